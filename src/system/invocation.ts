@@ -1,0 +1,23 @@
+/** How we were called. A launcher tells us through the environment, which no child may inherit. */
+export interface Invocation {
+  args: string[];
+  /** The script or executable that the caller ran, which tells its name and its skill folder. */
+  script: string;
+  /** The Node wrapper in front of us. It cannot pass on its own SIGKILL, so we watch it. */
+  wrapperPid?: number;
+}
+
+function take(name: string): string | undefined {
+  const value = Deno.env.get(name);
+  if (value !== undefined) Deno.env.delete(name);
+  return value || undefined;
+}
+
+/** Reads the invocation. Call it once, first. */
+export function readInvocation(args: string[]): Invocation {
+  return {
+    args,
+    script: take("DELEGATE_SCRIPT") ?? Deno.execPath(),
+    wrapperPid: Number(take("DELEGATE_WRAPPER_PID")) || undefined,
+  };
+}

@@ -1,0 +1,22 @@
+import { writeAll } from "./files.ts";
+import { encode } from "./text.ts";
+
+function write(stream: typeof Deno.stdout, content: string | Uint8Array): void {
+  const bytes = typeof content === "string" ? encode(content) : content;
+  try {
+    writeAll(stream, bytes);
+  } catch (error) {
+    // A reader that went away (`| head`, a closed terminal) must not cut a run's clean-up short.
+    if (!["EPIPE", "EIO"].includes((error as { code: string }).code)) throw error;
+  }
+}
+
+/** Writes to stdout, adding nothing. `console` would load slower. */
+export function print(content: string | Uint8Array): void {
+  write(Deno.stdout, content);
+}
+
+/** Writes to stderr, adding nothing. */
+export function printError(content: string | Uint8Array): void {
+  write(Deno.stderr, content);
+}

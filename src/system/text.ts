@@ -1,0 +1,37 @@
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** UTF-8 bytes of a text. */
+export function encode(text: string): Uint8Array<ArrayBuffer> {
+  return encoder.encode(text);
+}
+
+/** Text from UTF-8 bytes. Invalid bytes become U+FFFD, and a leading BOM is dropped. */
+export function decode(bytes: Uint8Array): string {
+  return decoder.decode(bytes);
+}
+
+/** Shows control characters as pictures (␛), so that nobody's text can drive a terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /\r\n|[\x00-\x08\x0b-\x1f\x7f-\x9f]/g,
+    (found) =>
+      found === "\r\n" ? "\n" : found < " " ? String.fromCharCode(0x2400 + found.charCodeAt(0)) : "\ufffd",
+  );
+}
+
+/** A text as one printable line of at most `limit` characters. */
+export function oneLine(text: string, limit: number = 300): string {
+  const line = printable(text.trimStart().slice(0, limit * 8)).replace(/\s+/g, " ").trimEnd();
+  return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line;
+}
+
+/** A value quoted for an error message. */
+export function quote(value: string): string {
+  return printable(JSON.stringify(value.length > 200 ? `${value.slice(0, 200)}…` : value));
+}
+
+/** One word for `sh`, whatever the text holds. */
+export function shellWord(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,25 @@
+/** A git work tree. All paths are absolute and real. */
+export interface Repo {
+  root: string;
+  gitDir: string;
+  /** Differs from `gitDir` in a linked worktree. */
+  commonDir: string;
+}
+
+/** One path that differs between the start and the end of a run, relative to the repository's root. */
+export interface Change {
+  path: string;
+  kind: "added" | "modified" | "deleted" | "renamed";
+  from?: string;
+}
+
+/** What a run did to its repository. */
+export interface Comparison {
+  /** Null if git could not answer. */
+  changes: Change[] | null;
+  /** The lines of `git status --porcelain` at the end; null if git could not answer. */
+  statusLines: string[] | null;
+  /** The tripwire: whether anything differs, git's own state included. Null if part could not be inspected. */
+  disturbed: boolean | null;
+  warnings: string[];
+}

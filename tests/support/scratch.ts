@@ -1,0 +1,139 @@
+// A private world for one test: a home, a store, a repository, and stand-in workers on PATH.
+import { dirname, join } from "node:path";
+
+/** Where `tests/run.ts` put the executables under test. */
+export const executables = Deno.env.get("DELEGATE_TEST_BIN")!;
+
+/** Polls until `check` gives something truthy, and returns that. */
+export async function until(what, check, timeoutMs = 30_000) {
+  for (const end = Date.now() + timeoutMs; Date.now() < end;) {
+    const found = await check();
+    if (found) return found;
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  throw new Error(`timed out waiting until ${what}`);
+}
+
+export function exists(path) {
+  try {
+    Deno.lstatSync(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export const readText = (path) => Deno.readTextFileSync(path);
+export const readJson = (path) => JSON.parse(readText(path));
+
+/** Whether a process runs. A zombie does not. */
+export function isAlive(pid) {
+  const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", String(pid)] }).outputSync();
+  return /^[^Z]/.test(new TextDecoder().decode(stdout).trim());
+}
+
+export class Scratch {
+  root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "delegate-test-" }));
+  home = join(this.root, "home");
+  bin = join(this.root, "bin");
+  tmp = join(this.root, "tmp");
+  repo = join(this.root, "repo");
+  /** The whole environment of what the test starts. PATH leaves out the user's own CLIs. */
+  env: Record<string, string> = {
+    PATH: `${this.bin}:/usr/bin:/bin`,
+    HOME: this.home,
+    TMPDIR: this.tmp,
+    LANG: "C.UTF-8",
+    SHELL: "/bin/bash",
+    GIT_CONFIG_NOSYSTEM: "1",
+    SCRATCH: this.root,
+  };
+  #children: Deno.ChildProcess[] = [];
+
+  /** The repository starts with one commit, which holds `a.txt`. */
+  constructor() {
+    for (const dir of [this.home, this.bin, this.tmp, this.repo]) Deno.mkdirSync(dir);
+    this.write("../home/.gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n");
+    this.write("a.txt", "one\n");
+    this.sh("git init -q -b main && git add . && git commit -q -m start");
+  }
+
+  /** Writes a file, by a path relative to the repository, and returns its full path. */
+  write(path, content, mode?) {
+    const full = join(this.repo, path);
+    Deno.mkdirSync(dirname(full), { recursive: true });
+    Deno.writeFileSync(full, typeof content === "string" ? new TextEncoder().encode(content) : content, {
+      mode,
+    });
+    return full;
+  }
+
+  read(path) {
+    return readText(join(this.repo, path));
+  }
+
+  /** Runs set-up commands in the repository and returns their output. A failure throws. */
+  sh(script, cwd = this.repo) {
+    const done = new Deno.Command("/bin/sh", { args: ["-ec", script], cwd, env: this.env, clearEnv: true })
+      .outputSync();
+    if (!done.success) throw new Error(`${script}: ${new TextDecoder().decode(done.stderr)}`);
+    return new TextDecoder().decode(done.stdout);
+  }
+
+  /** Puts a stand-in CLI on PATH. It answers `--version`, notes how it was called, then runs `script`. */
+  worker(name, script, version = "echo 1.0.0") {
+    const note = `"${this.root}/${name}"`;
+    this.write(
+      `../bin/${name}`,
+      `#!/bin/sh\nif [ "$1" = --version ]; then ${version}; exit; fi\n` +
+        `printf '%s\\0' "$@" > ${note}.argv; env > ${note}.env; cat > ${note}.stdin\n${script}\n`,
+      0o755,
+    );
+  }
+
+  /** How a stand-in was last called; undefined if it never was. */
+  call(name) {
+    const note = join(this.root, name);
+    if (!exists(`${note}.stdin`)) return undefined;
+    return {
+      argv: readText(`${note}.argv`).split("\0").slice(0, -1),
+      stdin: readText(`${note}.stdin`),
+      env: Object.fromEntries(readText(`${note}.env`).split("\n").map((line) => line.split(/=(.*)/, 2))),
+    };
+  }
+
+  /** Starts a program: one of our executables by its bare name, or any other by its path. */
+  start(program, args: string[] = [], options: { stdin?; env?; cwd?; uid?; gid? } = {}) {
+    const { stdin = "", env, cwd = this.repo, ...identity } = options;
+    const child = new Deno.Command(program.includes("/") ? program : join(executables, program), {
+      args,
+      cwd,
+      env: { ...this.env, ...env },
+      clearEnv: true,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+      ...identity,
+    }).spawn();
+    this.#children.push(child);
+    // A program that refuses its arguments never reads its input.
+    const fed = new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+    const done = Promise.all([child.output(), fed]).then(([{ code, signal, stdout, stderr }]) => ({
+      code,
+      signal,
+      stdout: new TextDecoder().decode(stdout),
+      stderr: new TextDecoder().decode(stderr),
+    }));
+    return { child, done };
+  }
+
+  /** Runs a program to its end: `{code, signal, stdout, stderr}`. */
+  run(...how: Parameters<Scratch["start"]>) {
+    return this.start(...how).done;
+  }
+
+  async [Symbol.asyncDispose]() {
+    for (const child of this.#children) await child[Symbol.asyncDispose]();
+    await new Deno.Command("rm", { args: ["-rf", this.root] }).output();
+  }
+}
