@@ -1,0 +1,40 @@
+import { basename, dirname, extname, join } from "./path.ts";
+
+/** How Deno runs a bundle: blind to the repository's own configuration, and with no update check. */
+export const denoArgs: string[] = ["run", "-A", "-q", "--no-config", "--no-lock", "--no-npm", "--no-remote"];
+
+/** As a first argument, makes the all-in-one executable act as `delegate` whatever its file is called. */
+export const AS_DELEGATE = "--as-delegate";
+
+/** The form in which this code is running. */
+export function selfForm(): "compiled" | "bundle" | "source" {
+  return Deno.build.standalone ? "compiled" : import.meta.url.endsWith(".ts") ? "source" : "bundle";
+}
+
+/** The folder of the running bundle, which a compiled program embeds; from source, the checkout. */
+export function selfDir(): string {
+  return selfForm() === "source" ? join(import.meta.dirname!, "..", "..") : import.meta.dirname!;
+}
+
+/** The program and leading arguments that start our own `delegate`. Append a command and its arguments. */
+export function delegateArgv(): string[] {
+  const program = Deno.execPath();
+  switch (selfForm()) {
+    case "source":
+      return [
+        program,
+        "run",
+        "-A",
+        "-q",
+        "-c",
+        join(selfDir(), "deno.json"),
+        join(selfDir(), "src/bin/delegate.ts"),
+      ];
+    case "bundle":
+      return [program, ...denoArgs, join(selfDir(), "delegate.mjs")];
+    case "compiled":
+      return basename(import.meta.filename!) === "delegate.mjs"
+        ? [program, AS_DELEGATE]
+        : [join(dirname(program), `delegate${extname(program)}`)];
+  }
+}

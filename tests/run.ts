@@ -1,0 +1,44 @@
+// `deno task test [FILE|DIR...] [--filter TEXT]`: bundles the executables, then runs the tests on them.
+// With DELEGATE_TEST_BIN set, the tests run on the executables in that folder instead.
+import { join, resolve } from "node:path";
+import { writeBundles, writeLaunchers } from "../src/build/bundle.ts";
+import { checkout } from "../src/build/checkout.ts";
+import { attempt, messageOf } from "../src/system/errors.ts";
+import { readText, remove } from "../src/system/files.ts";
+
+/** Counts a JUnit report's cases. A run that failed outside any test counts as one failure. */
+function summary(report, success) {
+  const count = (tag) => report.match(new RegExp(`<(${tag})[ />]`, "g"))?.length ?? 0;
+  const [failed, skipped] = [count("failure|error"), count("skipped")];
+  const passed = count("testcase") - failed - skipped;
+  return `${passed} passed, ${failed || Number(!success)} failed${skipped ? `, ${skipped} skipped` : ""}`;
+}
+
+async function runTests(work, report) {
+  const given = Deno.env.get("DELEGATE_TEST_BIN");
+  const bin = given ? resolve(given) : join(work, "bin");
+  if (!given) {
+    await writeBundles(bin);
+    writeLaunchers(bin);
+  }
+  const namesPaths = Deno.args.some((arg, at) => !arg.startsWith("-") && Deno.args[at - 1] !== "--filter");
+  const paths = namesPaths ? [] : ["tests", "src"];
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["test", "-A", "--no-check", "--parallel", `--junit-path=${report}`, ...Deno.args, ...paths],
+    cwd: checkout,
+    env: { DELEGATE_TEST_BIN: bin },
+  }).spawn();
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    attempt(() => Deno.addSignalListener(signal, () => attempt(() => child.kill(signal))));
+  }
+  return (await child.status).success;
+}
+
+const work = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "delegate-bin-" }));
+// Some tests run the executables as another user.
+if (Deno.build.os !== "windows") Deno.chmodSync(work, 0o755);
+const report = join(work, "report.xml");
+const success = await runTests(work, report).catch((error) => console.error(messageOf(error)));
+console.log(summary(readText(report) ?? "", success));
+remove(work);
+Deno.exit(success ? 0 : 1);
