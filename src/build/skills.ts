@@ -1,0 +1,12 @@
+import { relaySkills } from "./skills/relay.ts";
+import type { SkillFiles } from "./skills/template.ts";
+
+/** Each family renders its skills from a folder under `skills/_source`. */
+const families: (() => SkillFiles[])[] = [
+  relaySkills,
+];
+
+/** Every skill's text files, by their path relative to `skills/`. */
+export function renderSkills(): SkillFiles {
+  return new Map(families.flatMap((family) => family()).flatMap((skill) => [...skill]));
+}
