@@ -1,5 +1,6 @@
 // A private world for one test: a home, a store, a repository, and stand-in workers on PATH.
 import { dirname, join } from "node:path";
+import { systemPrograms } from "./programs.ts";
 
 /** Where `tests/run.ts` put the executables under test. */
 export const executables = Deno.env.get("DELEGATE_TEST_BIN")!;
@@ -36,11 +37,13 @@ export class Scratch {
   root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "delegate-test-" }));
   home = join(this.root, "home");
   bin = join(this.root, "bin");
+  /** Links to the system programs that `programs.ts` lists. */
+  system = join(this.root, "system");
   tmp = join(this.root, "tmp");
   repo = join(this.root, "repo");
   /** The whole environment of what the test starts. PATH leaves out the user's own CLIs. */
   env: Record<string, string> = {
-    PATH: `${this.bin}:/usr/bin:/bin`,
+    PATH: `${this.bin}:${this.system}`,
     HOME: this.home,
     TMPDIR: this.tmp,
     LANG: "C.UTF-8",
@@ -49,13 +52,29 @@ export class Scratch {
     SCRATCH: this.root,
   };
   #children: Deno.ChildProcess[] = [];
+  #launcher: string[] = [];
 
   /** The repository starts with one commit, which holds `a.txt`. */
   constructor() {
-    for (const dir of [this.home, this.bin, this.tmp, this.repo]) Deno.mkdirSync(dir);
+    for (const dir of [this.home, this.bin, this.system, this.tmp, this.repo]) Deno.mkdirSync(dir);
+    for (const [name, path] of systemPrograms) Deno.symlinkSync(path!, join(this.system, name!));
     this.write("../home/.gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n");
     this.write("a.txt", "one\n");
     this.sh("git init -q -b main && git add . && git commit -q -m start");
+  }
+
+  /** Takes system programs off PATH, as on a machine that lacks them. */
+  hide(...names: string[]) {
+    for (const path of names.map((name) => join(this.system, name))) if (exists(path)) Deno.removeSync(path);
+  }
+
+  /**
+   * From here on, `start` and `run` act as an ordinary user even if the tests run as root: file modes bind, and
+   * the uid is not 0. A user namespace does that, since another account could not reach a Deno in root's home.
+   */
+  dropRoot() {
+    if (Deno.uid() !== 0) return;
+    this.#launcher = [join(this.system, "unshare"), "--map-user=1000", "--map-group=1000"];
   }
 
   /** Writes a file, by a path relative to the repository, and returns its full path. */
@@ -105,8 +124,10 @@ export class Scratch {
   /** Starts a program: one of our executables by its bare name, or any other by its path. */
   start(program, args: string[] = [], options: { stdin?; env?; cwd?; uid?; gid? } = {}) {
     const { stdin = "", env, cwd = this.repo, ...identity } = options;
-    const child = new Deno.Command(program.includes("/") ? program : join(executables, program), {
-      args,
+    const path = program.includes("/") ? program : join(executables, program);
+    const [command, ...rest] = [...this.#launcher, path, ...args];
+    const child = new Deno.Command(command, {
+      args: rest,
       cwd,
       env: { ...this.env, ...env },
       clearEnv: true,

@@ -1,0 +1,120 @@
+// A scripted model on loopback. One script serves every CLI: the request's path picks the wire format.
+import { anthropicMessages } from "./wire/anthropic_messages.ts";
+import type { Reply, WireFormat } from "./wire/format.ts";
+import { gemini } from "./wire/gemini.ts";
+import { openaiChat } from "./wire/openai_chat.ts";
+import { openaiResponses } from "./wire/openai_responses.ts";
+
+const FORMATS = [anthropicMessages, openaiResponses, openaiChat, gemini];
+
+const TITLE_REQUEST =
+  /You are a title generator|You are naming a coding session|Generate a concise, single-line task title/;
+
+const ERROR_TYPES = {
+  400: "invalid_request_error",
+  401: "authentication_error",
+  404: "not_found_error",
+  429: "rate_limit_error",
+  529: "overloaded_error",
+};
+
+/** A request for a turn, as the CLI sent it. */
+export interface ModelRequest {
+  format: string;
+  headers: Headers;
+  /** The body as sent, its size, and its parsed form. */
+  text: string;
+  bytes: number;
+  body;
+  /** What the tools answered so far, oldest first. */
+  toolResults: string[];
+}
+
+/** What the model does with one request. An HTTP error stays, answering every retry, unless it is `once`. */
+export type Turn =
+  | Reply
+  | { write: string; content: string }
+  | { shell: string }
+  | { report: unknown }
+  | { status: number; message?: string; once?: boolean }
+  | { hang: true }
+  | ((request: ModelRequest) => Turn | Promise<Turn>);
+
+function failure(status, message = `scripted HTTP ${status}`) {
+  return Response.json({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }, {
+    status,
+  });
+}
+
+function replyFor(turn, format: WireFormat): Reply {
+  if ("write" in turn) return format.write(turn.write, turn.content);
+  if ("shell" in turn) return format.shell(turn.shell);
+  if ("report" in turn) return format.report?.(turn.report) ?? { text: JSON.stringify(turn.report) };
+  return turn;
+}
+
+/**
+ * Answers each request with the script's next turn, and with HTTP 400 once the script has run out.
+ *
+ *     await using model = new ModelServer([{ write: "b.txt", content: "hi\n" }, { shell: "ls" }, { text: "Done." }]);
+ *     await useRealCli(scratch, "claude", model);
+ *     …
+ *     assert.match(model.requests[2].toolResults[1], /b\.txt/);
+ *
+ * Claude asks for a closing `{ text }` after a `{ report }`; for the others the report is the last turn.
+ */
+export class ModelServer {
+  /** The requests so far, without those for a session's title. */
+  requests: ModelRequest[] = [];
+  /** The turns still to come. A test may change them between runs. */
+  script: Turn[];
+  #closing = Promise.withResolvers<void>();
+  #server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => this.#answer(request));
+  url = `http://127.0.0.1:${this.#server.addr.port}`;
+
+  constructor(script: Turn[] = []) {
+    this.script = [...script];
+  }
+
+  /** What the tools answered, as of the latest request. */
+  get toolResults() {
+    return this.requests.at(-1)?.toolResults ?? [];
+  }
+
+  async #answer(http: Request) {
+    const format = FORMATS.find(({ path }) => path.test(new URL(http.url).pathname));
+    if (!format || http.method !== "POST") return failure(404, "not a request for a completion");
+    const sent = await http.bytes();
+    const text = new TextDecoder().decode(sent);
+    const body = JSON.parse(text);
+    const toolResults = format.toolResults(body)
+      .map((result) => typeof result === "string" ? result : JSON.stringify(result));
+    const request = {
+      format: format.name,
+      headers: http.headers,
+      text,
+      bytes: sent.length,
+      body,
+      toolResults,
+    };
+    const turn = TITLE_REQUEST.test(text) ? { text: "Scripted session" } : await this.#nextTurn(request);
+    if ("status" in turn) return failure(turn.status, turn.message);
+    if ("hang" in turn) return this.#closing.promise.then(() => failure(503));
+    const events = format.stream(replyFor(turn, format), crypto.randomUUID().replaceAll("-", ""), body);
+    return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } });
+  }
+
+  async #nextTurn(request: ModelRequest) {
+    this.requests.push(request);
+    let turn = this.script.shift();
+    if (!turn) return { status: 400, message: "the model's script has no turn left" };
+    while (typeof turn === "function") turn = await turn(request);
+    if ("status" in turn && !turn.once) this.script.unshift(turn);
+    return turn;
+  }
+
+  async [Symbol.asyncDispose]() {
+    this.#closing.resolve();
+    await this.#server.shutdown();
+  }
+}

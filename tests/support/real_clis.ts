@@ -1,0 +1,92 @@
+// The real agent CLIs: fetched from their makers' npm packages, and pointed at a scripted model.
+import { join } from "node:path";
+import { exists, type Scratch } from "./scratch.ts";
+
+const CACHE = join(import.meta.dirname!, "../../node_modules/.cache/real-clis");
+
+interface RealCli {
+  /** The maker's package, at the version that the tests were written for. */
+  npm: string;
+  /** The environment, and the files in the home directory, that make it talk to `url` and nothing else. */
+  setUp(url: string, options: { retries: boolean }): { env: Record<string, string>; files?: object };
+}
+
+/** The CLIs by the name of their command. */
+export const REAL_CLIS: Record<string, RealCli> = {
+  claude: {
+    npm: "@anthropic-ai/claude-code@2.1.358",
+    setUp: (url, { retries }) => ({
+      env: {
+        ANTHROPIC_BASE_URL: url,
+        ANTHROPIC_API_KEY: "dummy",
+        DISABLE_AUTOUPDATER: "1",
+        DISABLE_TELEMETRY: "1",
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+        ...(!retries && { CLAUDE_CODE_MAX_RETRIES: "0" }),
+      },
+    }),
+  },
+  codex: {
+    npm: "@openai/codex@0.177.4",
+    setUp: (url, { retries }) => ({
+      env: { MOCK_API_KEY: "dummy" },
+      files: {
+        ".codex/config.toml": [
+          'model_provider = "mock"',
+          "check_for_update_on_startup = false",
+          "analytics.enabled = false",
+          "features.plugins = false",
+          // A scratch home lies under /tmp, where the sandbox would let a worker write to it.
+          "sandbox_workspace_write.exclude_slash_tmp = true",
+          "[model_providers.mock]",
+          'name = "mock"',
+          `base_url = "${url}/v1"`,
+          'wire_api = "responses"',
+          'env_key = "MOCK_API_KEY"',
+          ...(retries ? [] : ["request_max_retries = 0", "stream_max_retries = 0"]),
+          "",
+        ].join("\n"),
+      },
+    }),
+  },
+};
+
+/** The path of a CLI's command. The first call fetches it, while other test files wait on a lock. */
+export async function fetchCli(name: string) {
+  const { npm } = REAL_CLIS[name];
+  const directory = join(CACHE, npm.replace("/", "+"));
+  const complete = join(directory, "complete");
+  Deno.mkdirSync(directory, { recursive: true });
+  using lock = Deno.openSync(join(directory, "lock"), { create: true, write: true });
+  await lock.lock(true);
+  if (!exists(complete)) {
+    const args = ["install", "--prefix", directory, "--no-save", "--no-audit", "--no-fund", npm];
+    const { success, stderr } = await new Deno.Command("npm", { args, cwd: directory }).output();
+    if (!success) throw new Error(`npm could not fetch ${npm}:\n${new TextDecoder().decode(stderr)}`);
+    Deno.writeTextFileSync(complete, "");
+  }
+  return join(directory, "node_modules/.bin", name);
+}
+
+/**
+ * Puts a real CLI on a scratch PATH, talking to `model`, and returns its path. It gives up at the first HTTP
+ * error unless `retries` leaves it its own defaults.
+ *
+ *     await using scratch = new Scratch();
+ *     await using model = new ModelServer([{ text: "Done." }]);
+ *     await useRealCli(scratch, "codex", model);
+ *     await scratch.run("relay", ["--implementer", "codex"], { stdin: "Say done." });
+ */
+export async function useRealCli(
+  scratch: Scratch,
+  name: string,
+  model: { url: string },
+  { retries = false } = {},
+) {
+  const { env, files = {} } = REAL_CLIS[name].setUp(model.url, { retries });
+  Object.assign(scratch.env, env);
+  for (const [path, content] of Object.entries(files)) scratch.write(`../home/${path}`, content);
+  const command = join(scratch.bin, name);
+  Deno.symlinkSync(await fetchCli(name), command);
+  return command;
+}
