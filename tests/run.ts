@@ -17,10 +17,8 @@ function summary(report, success) {
 async function runTests(work, report) {
   const given = Deno.env.get("DELEGATE_TEST_BIN");
   const bin = given ? resolve(given) : join(work, "bin");
-  if (!given) {
-    await writeBundles(bin);
-    writeLaunchers(bin);
-  }
+  // An entry that does not bundle fails the run, but the tests of everything else still say something.
+  const broken = !given && await writeBundles(bin).then(() => writeLaunchers(bin)).catch(messageOf);
   const namesPaths = Deno.args.some((arg, at) => !arg.startsWith("-") && Deno.args[at - 1] !== "--filter");
   const paths = namesPaths ? [] : ["tests", "src"];
   const child = new Deno.Command(Deno.execPath(), {
@@ -31,7 +29,9 @@ async function runTests(work, report) {
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     attempt(() => Deno.addSignalListener(signal, () => attempt(() => child.kill(signal))));
   }
-  return (await child.status).success;
+  const { success } = await child.status;
+  if (broken) console.error(broken);
+  return success && !broken;
 }
 
 const work = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "delegate-bin-" }));
