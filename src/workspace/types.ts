@@ -4,6 +4,10 @@ export interface Repo {
   gitDir: string;
   /** Differs from `gitDir` in a linked worktree. */
   commonDir: string;
+  /** Where git looks for hooks, going by `core.hooksPath`. */
+  hooksDir: string;
+  /** Bytes in an object id: 20, or 32 with SHA-256. */
+  idLength: number;
 }
 
 /** One path that differs between the start and the end of a run, relative to the repository's root. */
@@ -13,10 +17,18 @@ export interface Change {
   from?: string;
 }
 
+/** Lines that a change adds and removes. */
+export interface LineCount {
+  added: number;
+  removed: number;
+}
+
 /** What a run did to its repository. */
 export interface Comparison {
   /** Null if git could not answer. */
   changes: Change[] | null;
+  /** One for each of `changes`, in its order; null for a binary file or one that is not in the patch. */
+  lineCounts: (LineCount | null)[];
   /** The lines of `git status --porcelain` at the end; null if git could not answer. */
   statusLines: string[] | null;
   /** The tripwire: whether anything differs, git's own state included. Null if part could not be inspected. */
