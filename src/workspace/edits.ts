@@ -24,7 +24,7 @@ export interface Edit {
 /** A repository inside ours, as a whole. */
 export const WHOLE_REPOSITORY: Version = { mode: GITLINK, read: () => undefined };
 
-// Some file systems keep times no finer than this.
+// Deno gives the change time in whole seconds, and some file systems keep only every second one.
 const CLOCK_GRAIN_MS = 2000;
 
 function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
@@ -62,10 +62,9 @@ export async function findEdits(
 ): Promise<Edit[]> {
   const { captured, prefix } = start;
   const look = fileReader(start.repo.root, scope.dir);
-  const touched = [...start.recent].filter(([path, old]) => !old || look(path)?.signature !== old);
   const edits: Edit[] = [];
   const clean: IndexEntry[] = [];
-  for (const path of new Set([...captured.keys(), ...suspects, ...touched.map(([path]) => path)])) {
+  for (const path of new Set([...captured.keys(), ...suspects])) {
     if (covers(scope.exempt, prefix + path) || covers(start.children, path)) continue;
     if (captured.has(path)) {
       const [before, after] = [captured.get(path), look(path)];

@@ -25,12 +25,9 @@ const SAFE_SETTINGS: Setting[] = [
   ["core.splitIndex", "false"],
 ];
 
-let program: string | undefined;
-let inherited: Record<string, string> | undefined;
-
 /** Our environment, without the variables that choose a repository. */
 export function ownEnv(): Record<string, string> {
-  return inherited ??= Object.fromEntries(
+  return Object.fromEntries(
     Object.entries(Deno.env.toObject()).filter(([name]) => !LOCATION.test(name)),
   );
 }
@@ -48,9 +45,10 @@ export function settingsEnv(env: Record<string, string>, settings: Setting[]): R
 
 /** Git pinned to one repository, where it writes no index, runs no hook or monitor and fetches nothing. */
 export function placeOf(repo: Repo, settings: Setting[] = []): GitPlace {
+  const inherited = ownEnv();
   const env = {
-    ...ownEnv(),
-    ...settingsEnv(ownEnv(), [...SAFE_SETTINGS, ...settings]),
+    ...inherited,
+    ...settingsEnv(inherited, [...SAFE_SETTINGS, ...settings]),
     GIT_DIR: repo.gitDir,
     GIT_COMMON_DIR: repo.commonDir,
     GIT_WORK_TREE: repo.root,
@@ -82,7 +80,7 @@ export async function git(
   args: string[],
   input?: Iterable<Uint8Array>,
 ): Promise<Uint8Array> {
-  program ??= findProgram("git");
+  const program = findProgram("git");
   if (!program) throw new Error("git is not on PATH");
   const signal = AbortSignal.timeout(TIME_LIMIT_MS);
   const child = new Deno.Command(program, {

@@ -18,7 +18,7 @@ export interface GitIndex {
   offsets: number[];
   /** Version 4 compresses paths, so they are decoded up front. */
   paths?: GitPath[];
-  /** The entries that `git status` may not look into: see `IndexEntry`. */
+  /** The entries that `git status` may not look into, or whose bytes the index does not pin down. */
   unwatched: number[];
   isSplit: boolean;
 }
@@ -30,17 +30,17 @@ export interface IndexEntry {
   mode: number;
   /** Of the file in the work tree, which filters and line endings can make differ from the blob's. */
   size: number;
-  /** Marked assume-unchanged or skip-worktree. */
-  hidden: boolean;
+  /** Marked skip-worktree. */
   skipped: boolean;
-  changedAtMs: number;
 }
 
 /** The mode of a submodule's entry. */
 export const GITLINK = 0o160000;
 
-const [CTIME, MODE, SIZE, ID] = [0, 24, 36, 40];
+const [CTIME, MTIME, MODE, SIZE, ID] = [0, 8, 24, 36, 40];
 const [ASSUME_UNCHANGED, EXTENDED, SKIP_WORKTREE, NAME_LENGTH] = [0x8000, 0x4000, 0x4000, 0xfff];
+// How the id of an empty file starts, with SHA-1 and with SHA-256.
+const EMPTY_BLOBS = [0xe69de29bb2d1d643n, 0x473a0f4c3be8a936n];
 
 function parse(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" | "modified"> {
   const index = { bytes, idLength, offsets: [] as number[], unwatched: [] as number[], isSplit: false };
@@ -49,17 +49,23 @@ function parse(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" 
   const version = view.getUint32(4);
   if (version < 2 || version > 4) throw new Error(`git's index has the unknown version ${version}`);
   const paths: GitPath[] | undefined = version === 4 ? [] : undefined;
-  // Git compares whole seconds, so it can miss an edit in the second of a file's last change.
+  // Git compares whole seconds, and makes up for that only by rereading files as new as the index. So it can miss
+  // an edit to a file that has just been given an older time.
   const recent = Date.now() / 1000 - 2;
   let at = 12;
   for (let number = 0, count = view.getUint32(8); number < count; number++) {
     const flags = view.getUint16(at + ID + idLength);
     let name = at + ID + idLength + (flags & EXTENDED ? 4 : 2);
     index.offsets.push(at);
+    const changed = view.getUint32(at + CTIME);
+    const backdated = changed >= recent && view.getUint32(at + MTIME) < changed;
+    // A size of 0 is also what git records when it does not know the real one.
+    const unsized = view.getUint32(at + SIZE) === 0 && !EMPTY_BLOBS.includes(view.getBigUint64(at + ID));
     if (
-      flags & (ASSUME_UNCHANGED | EXTENDED) || view.getUint32(at + MODE) === GITLINK ||
-      view.getUint32(at + CTIME) >= recent || view.getUint32(at + SIZE) === 0
-    ) index.unwatched.push(number);
+      flags & (ASSUME_UNCHANGED | EXTENDED) || view.getUint32(at + MODE) === GITLINK || backdated || unsized
+    ) {
+      index.unwatched.push(number);
+    }
     if (paths) {
       let dropped = bytes[name] & 127;
       while (bytes[name++] & 128) dropped = (dropped + 1) * 128 + (bytes[name] & 127);
@@ -132,9 +138,7 @@ export function entryAt(index: GitIndex, number: number): IndexEntry {
     id: bytes.subarray(at + ID, at + ID + idLength).toHex(),
     mode: view.getUint32(MODE),
     size: view.getUint32(SIZE),
-    hidden: skipped || Boolean(flags & ASSUME_UNCHANGED),
     skipped,
-    changedAtMs: view.getUint32(CTIME) * 1000,
   };
 }
 

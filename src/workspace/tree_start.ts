@@ -30,15 +30,11 @@ export interface TreeStart {
   takenAtMs: number;
   /** The files that the index does not describe. Undefined stands for a missing one. */
   captured: Map<GitPath, FileState | undefined>;
-  /** The signatures of clean files that changed so lately that git might miss another edit. */
-  recent: Map<GitPath, string | undefined>;
   /** The signatures of ignored files. An ignored directory has none. */
   ignored: Map<GitPath, string>;
   /** Submodules and nested repositories, by their path with a trailing slash. Null if git refuses one. */
   children: Map<GitPath, TreeStart | null>;
 }
-
-const EMPTY_BLOB = /^(e69de29bb2d1d643|473a0f4c3be8a936)/;
 
 /** The signature of an ignored file; empty for a directory or a missing file. */
 export function ignoredSignature(root: string, path: GitPath): string {
@@ -72,15 +68,11 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
   const dirty = status.tracked.flatMap(({ path, from }) => from ? [path, from] : [path]);
   const nested: GitPath[] = [];
   for (const path of status.untracked) (path.endsWith("/") ? nested : dirty).push(path);
-  const recent: TreeStart["recent"] = new Map();
   for (const number of index.unwatched) {
-    const { path, id, mode, size, hidden, skipped, changedAtMs } = entryAt(index, number);
+    const { path, mode, skipped } = entryAt(index, number);
     if (mode === GITLINK) {
       if (!isUtf8(path) || lstat(join(repo.root, plain(path), ".git"))) nested.push(`${path}/`);
-    } else if (skipped && !look(path)) continue;
-    // Git records a size of 0 when it does not know the real one.
-    else if (hidden || size === 0 && !EMPTY_BLOB.test(id)) dirty.push(path);
-    else if (changedAtMs > takenAtMs - 2000) recent.set(path, look(path)?.signature);
+    } else if (!skipped || look(path)) dirty.push(path);
   }
   const captured: TreeStart["captured"] = new Map();
   for (const path of new Set(dirty)) if (!isOurs(path)) captured.set(path, capture(look(path), scope.spool));
@@ -89,7 +81,7 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
   await inGroups([...new Set(nested)].filter((path) => !isOurs(path)), async (path) => {
     children.set(path, await startChild(join(repo.root, plain(path.slice(0, -1))), prefix + path, scope));
   });
-  return { repo, prefix, status, index, config, gitState, takenAtMs, captured, recent, ignored, children };
+  return { repo, prefix, status, index, config, gitState, takenAtMs, captured, ignored, children };
 }
 
 /** Runs `action` on every item, a few at a time, and returns the results in order. */
