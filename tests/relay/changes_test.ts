@@ -64,6 +64,19 @@ test("an in-repo out-dir is touched, but is no change and no violation", CLIS, a
   });
 });
 
+test("work committed in a submodule is named by its plain path", "claude", async (w) => {
+  w.sh(
+    "git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib",
+  );
+  w.succeeds("(cd lib; echo two >> a.txt; git commit -qam two)");
+  assert.deepEqual((await w.relay()).result.changes, [{ path: "lib/a.txt", kind: "modified" }]);
+});
+
+test("a result is written even after the worker removes the repository", CLIS, async (w) => {
+  w.succeeds(`rm -rf ${w.repo}`);
+  assertFields((await w.relay()).result, { status: "completed", touchedFiles: null, changes: null });
+});
+
 test("the worker cannot push to the repository's remote", CLIS, async (w) => {
   w.sh("git init -q --bare ../remote; git remote add origin ../remote");
   w.succeeds("git push -q origin main; echo $? > ../pushed");

@@ -49,6 +49,13 @@ test("an endless brief is refused", "claude", async (w) => {
   assertRefused(w, await w.relay(["--brief", "/dev/zero"]), /10,?000,?000|10 MB/);
 });
 
+test("a terminal is not read as the brief", "claude", async (w) => {
+  const relay = `"${executables}/relay" --implementer claude`;
+  const { code, stdout } = await w.run("/usr/bin/script", ["-qec", relay, "/dev/null"]);
+  assert.deepEqual([code, w.called], [2, undefined]);
+  assert.match(stdout, /relay: .*--brief/);
+});
+
 test("a brief at the limit arrives whole", "claude", async (w) => {
   assert.equal((await w.relay([], { stdin: "x".repeat(10_000_000) })).code, 0);
   assert.equal(w.called!.stdin.length, 10_000_000);

@@ -88,11 +88,16 @@ test("edits without a good result event are a failure", "claude", async (w) => {
   }
 });
 
-const retry = (error, status) => ({ type: "system", subtype: "api_retry", error, error_status: status });
-const REJECTED = retry("authentication_failed", 401);
+const retry = (attempt, error = "authentication_failed", status = 401) => ({
+  type: "system",
+  subtype: "api_retry",
+  attempt,
+  error,
+  error_status: status,
+});
 
 test("the second rejected login in a row stops the run", "claude", async (w) => {
-  w.does(`${notePid("worker")}; ${print(REJECTED, REJECTED)}; exec sleep 60`);
+  w.does(`${notePid("worker")}; ${print(retry(1), retry(2))}; exec sleep 60`);
   const { result } = await w.relay(["--timeout", "20s"]);
   assert.deepEqual([result.status, result.failure.kind], ["failed", "auth"]);
   await w.assertGone("worker");
@@ -100,7 +105,7 @@ test("the second rejected login in a row stops the run", "claude", async (w) => 
 
 test("rejected logins that are not in a row do not", "claude", async (w) => {
   const answer = { type: "assistant", message: { content: [{ type: "text", text: "Working." }] } };
-  w.succeeds(`${print(REJECTED, retry("overloaded", 529), REJECTED, answer, REJECTED)}; sleep 0.3`);
+  w.succeeds(`${print(retry(1), retry(2, "overloaded", 529), retry(3), answer, retry(1))}; sleep 0.3`);
   assertFields((await w.relay()).result, { status: "completed", failure: null });
 });
 
@@ -114,6 +119,7 @@ test("a login that fails inside Codex's sandbox names the sandbox and the fix", 
 const NOISE = {
   "a banner": "echo 'Update available!'",
   "a stray brace": "echo '{'",
+
   "an open string": `echo '{"type":"result'`,
   "JSON that is no event": `printf '%s\\n' null 7 '[]' '"x"' '{}' '{"type":7}' '{"type":"item.completed"}'`,
   "bytes that are not UTF-8": "printf '\\377\\376\\000\\n'",

@@ -1,8 +1,18 @@
 // No process outlives a run, however the run ends.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { isAlive, until } from "../support/scratch.ts";
-import { assertFields, CLIS, finish, isLocked, notePid, SESSION, test, testTogether } from "./world.ts";
+import { executables, isAlive, until } from "../support/scratch.ts";
+import {
+  assertFields,
+  BRIEF,
+  CLIS,
+  finish,
+  isLocked,
+  notePid,
+  SESSION,
+  test,
+  testTogether,
+} from "./world.ts";
 
 // Each process ends by itself after a minute, so that a failing test leaves none behind for good.
 const HANG = `${notePid("worker")}; exec sleep 60`;
@@ -187,4 +197,17 @@ test("twenty runs at once leave twenty records, each always parseable", "claude"
     runs.map(({ result }) => result.runId).sort(),
   );
   assert.equal(w.runs().length, 20);
+});
+
+test("a caller that stops reading still gets its result", CLIS, async (w) => {
+  w.succeeds("until [ -e ../closed ]; do sleep 0.02; done; seq 50000 >&2");
+  const relay = `"${executables}/relay" --implementer ${w.cli} --out-dir ${w.out}`;
+  await w.run("/bin/sh", ["-c", `${relay} 2>&1 | { exec <&-; touch ../closed; }`], { stdin: BRIEF });
+  assert.equal(JSON.parse(w.artifact("result.json")).status, "completed");
+});
+
+test("a worker that cannot be started has failed", CLIS, async (w) => {
+  w.write(`../bin/${w.cli}`, "#!/no/such/interpreter\n");
+  const { code, result } = await w.relay();
+  assert.deepEqual([code, result.status, typeof result.error], [1, "failed", "string"]);
 });

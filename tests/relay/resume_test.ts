@@ -1,6 +1,7 @@
 // Follow-ups: which session is resumed, at which level, and how its tokens are counted.
 import assert from "node:assert/strict";
-import { assertFields, CLIS, finish, opening, print, recording, SESSION, test } from "./world.ts";
+import { until } from "../support/scratch.ts";
+import { assertFields, CLIS, finish, notePid, opening, print, recording, SESSION, test } from "./world.ts";
 
 const OTHER = "11111111-1111-4111-8111-111111111111";
 const after = (argv, flag) => argv.includes(flag) ? argv[argv.indexOf(flag) + 1] : undefined;
@@ -70,4 +71,26 @@ test("the record of a follow-up counts only its own tokens and cost", CLIS, asyn
   assertFields(first.usage, { inputTokens: 300, outputTokens: 60 });
   assertFields(second.usage, { inputTokens: 100, outputTokens: 20 });
   if (w.cli === "claude") assert.equal(second.usage.costUsd.toFixed(6), "0.000800");
+});
+
+test("a session that is in use is not resumed a second time", CLIS, async (w) => {
+  await w.relay();
+  w.succeeds(`${notePid("worker")}; until [ -e ../go ]; do sleep 0.02; done`);
+  const { done } = w.launch(["--session", SESSION]);
+  await w.pid("worker");
+  const second = await w.relay(["--session", SESSION], { out: null });
+  w.write("../go", "");
+  assert.deepEqual([second.code, (await done).code], [2, 0]);
+  assert.match(second.stderr, /in use/);
+});
+
+test("a read-only session whose relay was killed is resumed read-only", "codex", async (w) => {
+  w.does("exec sleep 60");
+  const { child, done } = w.launch(["--read-only"]);
+  await until("the session is recorded", () => w.runs()[0]?.record.sessionId, 10_000);
+  child.kill("SIGKILL");
+  await done;
+  w.succeeds();
+  await w.relay(["--resume-last"]);
+  assert.deepEqual(w.called!.argv.slice(0, 5), ["exec", "-s", "read-only", "resume", SESSION]);
 });
