@@ -153,6 +153,15 @@ export class Scratch {
     return this.start(...how).done;
   }
 
+  /** Runs this Deno on the packages that it has fetched already, which a scratch home would hide. */
+  async deno(args: string[], env = {}) {
+    const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
+    const { denoDir } = JSON.parse(new TextDecoder().decode(info.stdout));
+    return this.run(Deno.execPath(), args, {
+      env: { DENO_DIR: denoDir, DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1", ...env },
+    });
+  }
+
   async [Symbol.asyncDispose]() {
     for (const child of this.#children) await child[Symbol.asyncDispose]();
     await new Deno.Command("rm", { args: ["-rf", this.root] }).output();
