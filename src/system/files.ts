@@ -39,6 +39,12 @@ export function readText(path: string): string | undefined {
   return attempt(() => Deno.readTextFileSync(path));
 }
 
+/** A JSON file's value, of a shape that the caller must check; undefined if it cannot be read or parsed. */
+// deno-lint-ignore no-explicit-any
+export function readJson(path: string): any {
+  return attempt(() => JSON.parse(Deno.readTextFileSync(path).replace(/^\ufeff/, "")));
+}
+
 /** What stands at a path, following links; undefined if nothing does. */
 export function stat(path: string): Deno.FileInfo | undefined {
   return attempt(() => Deno.statSync(path));

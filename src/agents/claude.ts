@@ -1,0 +1,138 @@
+import { isWindows, join } from "../system/path.ts";
+import { claudeEvents } from "./claude_events.ts";
+import { hasUntrustedHooks, profileOf, settingsFile, SHELL } from "./claude_profile.ts";
+import {
+  allowFlags,
+  effortFlag,
+  firstText,
+  maxBudgetFlag,
+  maxTurnsFlag,
+  modelFlag,
+  option,
+  readOnlyFlag,
+  REPORT_SCHEMA,
+  resumeFlags,
+  sum,
+} from "./common.ts";
+import type { Agent, Settings } from "./types.ts";
+
+function shellSandbox(settings: Settings): string {
+  const { tools, sandboxed } = profileOf(settings);
+  return sandboxed ? "strict" : tools.includes(SHELL) ? "unsupported-on-native-windows" : "not-applicable";
+}
+
+/** Claude Code. */
+export const claude: Agent = {
+  key: "claude",
+  title: "Claude Code",
+  binary: "claude",
+  install: "npm install -g @anthropic-ai/claude-code",
+  login: "claude auth login",
+  flags: {
+    model: modelFlag("@[]"),
+    effort: effortFlag(["low", "medium", "high", "xhigh", "max", "ultracode"]),
+    "max-turns": maxTurnsFlag,
+    "max-budget-usd": maxBudgetFlag,
+    autocompact: {
+      value: "SIZE",
+      allowed: /^(auto|[1-9]\d*(\.\d+)?[km]?)$/i,
+      rule: "must be auto or a token count such as 400k",
+      help: "When to compact the context: auto, or a token count such as 400k.",
+    },
+    ...resumeFlags,
+    "read-only": readOnlyFlag,
+    "dangerously-skip-permissions": {
+      access: "full",
+      help: "Let file tools write anywhere. Only with the user's explicit consent.",
+    },
+    ...allowFlags,
+  },
+  probeFirst: false,
+  cumulative: ["costUsd"],
+
+  launch(settings, { brief, dir }) {
+    const profile = profileOf(settings);
+    const hooksOff = settings.access !== "full" && hasUntrustedHooks(settings.cwd);
+    return {
+      args: [
+        ...["-p", "--output-format", "stream-json", "--verbose", "--tools", profile.tools.join(",")],
+        ...["--strict-mcp-config", "--disallowedTools", "mcp__*", "--disable-slash-commands"],
+        ...["--settings", join(dir, "profile.json")],
+        ...settings.access === "full"
+          ? ["--dangerously-skip-permissions"]
+          : ["--permission-mode", profile.mode],
+        ...option(
+          "--allowedTools",
+          isWindows && settings.access === "write" && profile.tools.includes(SHELL) ? SHELL : undefined,
+        ),
+        ...option("--continue", settings.resumeLast),
+        ...option("--resume", settings.session),
+        ...option("--model", settings.model),
+        ...option("--effort", settings.effort),
+        ...option("--max-turns", settings.maxTurns),
+        ...option("--max-budget-usd", settings.maxBudgetUsd),
+        ...option("--autocompact", settings.relayFlags?.autocompact),
+        ...option("--json-schema", settings.structured && JSON.stringify(REPORT_SCHEMA)),
+      ],
+      stdin: brief,
+      env: { CLAUDECODE: undefined },
+      files: { "profile.json": settingsFile(profile, settings, hooksOff) },
+      enforcedBy: profile.enforcedBy,
+      warnings: [
+        ...profile.warnings ?? [],
+        ...hooksOff
+          ? ["Hooks were off: this project has its own, and is not trusted yet. Open it once in Claude Code."]
+          : [],
+      ],
+    };
+  },
+
+  ...claudeEvents,
+
+  relay: {
+    alwaysFinal: true,
+    fields: ({ settings, flags, transcript: { native, sessionId, turns, usage }, version, dir }) => ({
+      tool: "claude",
+      claudeVersion: version,
+      effort: settings.effort ?? null,
+      timeout: flags.timeout ?? null,
+      maxTurns: settings.maxTurns ?? null,
+      maxBudgetUsd: settings.maxBudgetUsd ?? null,
+      autocompact: flags.autocompact ?? null,
+      readOnly: settings.access === "read",
+      dangerouslySkipPermissions: settings.access === "full",
+      resumeLast: Boolean(flags["resume-last"]),
+      resumed: Boolean(settings.session || settings.resumeLast),
+      toolSurface: profileOf(settings).tools,
+      shellSandbox: shellSandbox(settings),
+      permissionMode: native.permissionMode ?? profileOf(settings).mode,
+      sessionId: sessionId ?? settings.session ?? null,
+      resultSubtype: native.result?.subtype ?? null,
+      usage: native.result?.usage ?? null,
+      numTurns: turns ?? null,
+      totalCostUsd: usage?.costUsd ?? null,
+      stderrPath: join(dir, "stderr.txt"),
+      settingsPath: join(dir, "profile.json"),
+    }),
+    summary: ({ settings, transcript: { native, turns, usage } }) => ({
+      before: [
+        `permission mode: ${native.permissionMode ?? profileOf(settings).mode}  ·  shell sandbox: ${
+          shellSandbox(settings)
+        }`,
+        ...settings.access === "full"
+          ? ["warning: permission checks were bypassed; file tools could write anywhere"]
+          : [],
+      ],
+      after: [
+        ["result subtype: ", firstText(native.result?.subtype)],
+        ["turns: ", turns],
+        ["cost: $", usage?.costUsd],
+        [
+          "tokens: ",
+          native.result?.usage &&
+          `in ${sum(native.result.usage.input_tokens) ?? "?"}, out ${usage?.outputTokens ?? "?"}`,
+        ],
+      ].flatMap(([label, value]) => value === undefined || value === null ? [] : [`${label}${value}`]),
+    }),
+  },
+};

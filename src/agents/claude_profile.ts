@@ -1,0 +1,94 @@
+// What holds Claude Code to an access level: its tools, its permission mode and its settings file.
+import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
+import { findProgram, homeDir, readJson } from "../system/files.ts";
+import { isInside, isWindows, join } from "../system/path.ts";
+import type { Settings } from "./types.ts";
+
+export const SHELL: string = isWindows ? "PowerShell" : "Bash";
+
+const DENIED_COMMANDS = [
+  ...["commit", "push"].flatMap((verb) => [`git ${verb} *`, `git * ${verb} *`, `git * ${verb}`]),
+  "claude *",
+  "*claude-delegate*",
+];
+
+/** How Claude Code is run for one set of settings. */
+export interface Profile {
+  tools: string[];
+  mode: string;
+  sandboxed: boolean;
+  enforcedBy: string | null;
+  warnings?: string[];
+}
+
+/** What would give the worker a shell, if it can have none. A relay leaves a missing sandbox for the CLI to refuse. */
+function missingSandboxFix({ relayFlags }: Settings): string | undefined {
+  if (Deno.uid() === 0 && isUnderCodexSandboxHelper()) return "as root, run this outside Codex's sandbox";
+  if (relayFlags || Deno.build.os === "darwin") return undefined;
+  if (isWindows) return "run this under WSL";
+  return ["bwrap", "socat"].every(findProgram) ? undefined : "install bubblewrap and socat";
+}
+
+/** The profile for the settings' access level. */
+export function profileOf(settings: Settings): Profile {
+  const { access, shell, relayFlags } = settings;
+  const reading = ["Read", "Glob", "Grep"];
+  const editing = [...reading, "Edit", "Write"];
+  if (access === "read") {
+    const mode = relayFlags ? "plan" : "dontAsk";
+    return { tools: reading, mode, sandboxed: false, enforcedBy: "Claude Code with reading tools only" };
+  }
+  // The shell searches too, and each tool's description is paid for in every request.
+  const tools = relayFlags ? [...editing, SHELL] : ["Read", "Edit", "Write", SHELL];
+  if (access === "full") {
+    return {
+      tools,
+      mode: "bypassPermissions",
+      sandboxed: Boolean(relayFlags) && !isWindows,
+      enforcedBy: null,
+    };
+  }
+  const mode = "acceptEdits";
+  const fix = missingSandboxFix(settings);
+  if (shell !== false && !fix) {
+    return { tools, mode, sandboxed: !isWindows, enforcedBy: isWindows ? null : "Claude Code's sandbox" };
+  }
+  const warnings = shell === false ? [] : [`The worker could run no command, having no sandbox: ${fix}.`];
+  return { tools: editing, mode, sandboxed: false, enforcedBy: "Claude Code with file tools only", warnings };
+}
+
+/** Whether the project has hooks that its user has not trusted. Headless, the CLI would run them unsandboxed. */
+export function hasUntrustedHooks(cwd: string): boolean {
+  if (!["settings.json", "settings.local.json"].some((name) => readJson(join(cwd, ".claude", name))?.hooks)) {
+    return false;
+  }
+  const state = readJson(join(Deno.env.get("CLAUDE_CONFIG_DIR") || homeDir() || "/", ".claude.json"));
+  return !Object.keys(state?.projects ?? {}).some((path) =>
+    state.projects[path]?.hasTrustDialogAccepted && isInside(path, cwd)
+  );
+}
+
+/** The content of the file for `--settings`. */
+export function settingsFile({ tools, sandboxed }: Profile, settings: Settings, hooksOff: boolean): string {
+  const { allowNet = [], allowWrite = [] } = settings;
+  const sandbox = {
+    enabled: true,
+    failIfUnavailable: true,
+    autoAllowBashIfSandboxed: true,
+    allowUnsandboxedCommands: false,
+    excludedCommands: [],
+    filesystem: { disabled: false },
+    ...(allowNet.length && { network: { allowedDomains: allowNet } }),
+    // Inside another sandbox it cannot mount a /proc of its own.
+    ...(sandboxed && isUnderCodexSandboxHelper() && { enableWeakerNestedSandbox: true }),
+  };
+  const deny = tools.includes(SHELL) ? DENIED_COMMANDS.map((command) => `${SHELL}(${command})`) : [];
+  const content = {
+    disableClaudeAiConnectors: true,
+    permissions: { deny, ...(allowWrite.length && { additionalDirectories: allowWrite }) },
+    ...(sandboxed && { sandbox }),
+    ...(hooksOff && { disableAllHooks: true }),
+    ...(isWindows && { env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" } }),
+  };
+  return JSON.stringify(content, null, 2);
+}

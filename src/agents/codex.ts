@@ -1,0 +1,190 @@
+import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
+import { UserError } from "../system/errors.ts";
+import { join } from "../system/path.ts";
+import {
+  allowFlags,
+  effortFlag,
+  firstText,
+  modelFlag,
+  noteTool,
+  option,
+  readOnlyFlag,
+  REPORT_SCHEMA,
+  resumeFlags,
+  usageOf,
+} from "./common.ts";
+import { classify, failure } from "./failures.ts";
+import type { Access, Agent, Settings } from "./types.ts";
+
+const SANDBOXES: Record<Access, string> = {
+  read: "read-only",
+  write: "workspace-write",
+  full: "danger-full-access",
+};
+const TOOL_ITEMS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
+const CLEAN_ENV = ("PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR CODEX_HOME " +
+  "SystemRoot SystemDrive USERPROFILE APPDATA LOCALAPPDATA TEMP TMP PATHEXT COMSPEC").split(" ");
+
+/** A user's approval settings and saved rules would otherwise run commands outside the sandbox. */
+const NO_ESCALATION = ["-c", 'approval_policy="never"', "--ignore-rules"];
+
+function networkOptions(hosts: string[]): string[] {
+  if (!hosts.length) return [];
+  return [
+    "sandbox_workspace_write.network_access=true",
+    "features.network_proxy.enabled=true",
+    `features.network_proxy.domains={${hosts.map((host) => `"${host}"="allow"`).join(",")}}`,
+  ].flatMap((setting) => ["-c", setting]);
+}
+
+function keptNames({ relayFlags }: Settings): string[] {
+  return [...new Set(relayFlags?.["keep-env"] as string[] | undefined)];
+}
+
+/** OpenAI's Codex CLI. */
+export const codex: Agent = {
+  key: "codex",
+  title: "Codex",
+  binary: "codex",
+  install: "npm install -g @openai/codex",
+  login: "codex login",
+  flags: {
+    model: modelFlag(),
+    effort: effortFlag(),
+    ...resumeFlags,
+    "read-only": readOnlyFlag,
+    sandbox: {
+      value: "MODE",
+      allowed: Object.values(SANDBOXES),
+      access: { "read-only": "read", "workspace-write": "write", "danger-full-access": "full" },
+      help: "read-only, workspace-write (default) or, with the user's explicit consent, danger-full-access.",
+    },
+    "skip-git-repo-check": { help: "Run outside a git repository." },
+    "clean-env": { help: "Pass on only the variables that any program needs." },
+    "keep-env": {
+      value: "NAME",
+      repeatable: true,
+      allowed: /^[A-Za-z_][A-Za-z0-9_]*$/,
+      rule: "must be the name of an environment variable",
+      help: "With --clean-env, pass on this variable too. Repeatable.",
+    },
+    ...allowFlags,
+  },
+  probeFirst: true,
+  cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
+
+  check(settings) {
+    if (settings.access === "read" && isUnderCodexSandboxHelper()) {
+      throw new UserError(
+        "Codex's read-only sandbox cannot start inside Codex's sandbox: run this with escalated permissions",
+      );
+    }
+    for (const name of keptNames(settings)) {
+      if (!settings.relayFlags?.["clean-env"]) throw new UserError("--keep-env requires --clean-env");
+      if (!Deno.env.has(name)) {
+        throw new UserError(`--keep-env ${name} is not set: export it, or drop the flag`);
+      }
+    }
+  },
+
+  launch(settings, { brief, dir, finalPath }) {
+    const { access, session, resumeLast, relayFlags, structured, allowNet = [], allowWrite = [] } = settings;
+    const nested = access === "write" && isUnderCodexSandboxHelper();
+    // `resume` rejects these, so they go before it.
+    const sandbox = [
+      "-s",
+      SANDBOXES[nested ? "full" : access],
+      ...allowWrite.flatMap((path) => ["--add-dir", path]),
+    ];
+    const output = ["--json", "-o", finalPath];
+    return {
+      args: [
+        "exec",
+        ...session || resumeLast
+          ? [...sandbox, "resume", session ?? "--last", ...output]
+          : [...output, ...sandbox],
+        ...option("-m", settings.model),
+        ...option("-c", settings.effort && `model_reasoning_effort=${settings.effort}`),
+        ...access === "full" ? [] : NO_ESCALATION,
+        ...access === "write" && !nested ? networkOptions(allowNet) : [],
+        ...option("--output-schema", structured && join(dir, "schema.json")),
+        ...option("--skip-git-repo-check", relayFlags ? relayFlags["skip-git-repo-check"] : true),
+        "-",
+      ],
+      stdin: brief,
+      inherit: relayFlags?.["clean-env"] ? [...CLEAN_ENV, ...keptNames(settings)] : undefined,
+      files: structured ? { "schema.json": JSON.stringify(REPORT_SCHEMA) } : undefined,
+      enforcedBy: nested
+        ? "the caller's Codex sandbox"
+        : access === "full"
+        ? null
+        : `Codex's ${SANDBOXES[access]} sandbox`,
+      warnings: nested
+        ? ["Codex's sandbox does not nest, so the worker had the same limits as its caller."]
+        : [],
+    };
+  },
+
+  markers: {
+    every: ['"thread', '"turn.completed"', '"turn.failed"'],
+    last: ['"agent_message"'],
+    activity: ['"error"', ...TOOL_ITEMS.map((item) => `"${item}"`)],
+  },
+
+  read(event, transcript, { session }) {
+    const { type, item, thread, usage } = event;
+    transcript.sessionId = firstText(
+      event.thread_id,
+      event.threadId,
+      thread?.thread_id,
+      thread?.id,
+      transcript.sessionId,
+    );
+    // Codex takes an id that is no UUID for a thread's name, and starts afresh if it knows none.
+    if (session && transcript.sessionId && transcript.sessionId.toLowerCase() !== session.toLowerCase()) {
+      transcript.failure = failure(
+        "session_not_found",
+        `Codex has no thread ${session}, and began a new one`,
+      );
+      transcript.sessionId = undefined;
+      transcript.hopeless = true;
+    } else if (type === "error") {
+      transcript.retries++;
+    } else if (type === "turn.failed") {
+      transcript.finished = true;
+      transcript.failure = classify(firstText(event.error?.message) ?? "the turn failed");
+    } else if (type === "turn.completed") {
+      transcript.finished = true;
+      transcript.turns = (transcript.turns ?? 0) + 1;
+      transcript.usage = usageOf({
+        input: usage?.input_tokens,
+        cached: usage?.cached_input_tokens,
+        output: usage?.output_tokens,
+      });
+    } else if (item?.type === "agent_message") {
+      transcript.message = firstText(item.text);
+    } else if (TOOL_ITEMS.includes(item?.type)) {
+      if (type === "item.completed") noteTool(transcript, item.type);
+      transcript.activity = firstText(item.command, item.type);
+    }
+  },
+
+  conclude(transcript, { finalText }) {
+    transcript.message = firstText(finalText()?.trim(), transcript.message?.trim());
+  },
+
+  relay: {
+    sessionName: "thread",
+    keepsLevel: true,
+    fields: ({ settings, flags, transcript, version }) => ({
+      codexVersion: version,
+      threadId: transcript.sessionId ?? null,
+      sandbox: SANDBOXES[settings.access],
+      effort: settings.effort ?? null,
+      resumeLast: Boolean(flags["resume-last"]),
+      session: flags.session ?? null,
+      cleanEnv: Boolean(flags["clean-env"]),
+      keepEnv: keptNames(settings),
+    }),
+  },
+};

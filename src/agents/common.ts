@@ -1,0 +1,119 @@
+// The pieces from which an agent file is put together.
+import type { AgentFlag, Transcript, Usage } from "./types.ts";
+
+/** A value flag whose value is letters, digits and the given punctuation, and so can never be an option. */
+export function nameFlag(value: string, punctuation: string, help: string): AgentFlag {
+  return {
+    value,
+    allowed: new RegExp(`^[A-Za-z0-9][A-Za-z0-9${punctuation.replace(/[\][\\-]/g, "\\$&")}]*$`),
+    rule: `contains unsupported characters: start with a letter or digit, then use those and ${punctuation}`,
+    help,
+  };
+}
+
+/** `--model`, taking any `extra` punctuation that the CLI's names hold. */
+export function modelFlag(extra: string = ""): AgentFlag {
+  return nameFlag("NAME", `._:/-${extra}`, "The model; default the CLI's own.");
+}
+
+/** `--effort`, as one of the levels or, without them, any word. */
+export function effortFlag(levels?: string[]): AgentFlag {
+  return {
+    value: "LEVEL",
+    allowed: levels ?? /^[A-Za-z][A-Za-z0-9-]*$/,
+    rule: "contains unsupported characters: use one word, such as high",
+    help: `Reasoning effort${levels ? `: ${levels.join(", ")}` : ", such as high"}.`,
+  };
+}
+
+export const resumeFlags: Record<string, AgentFlag> = {
+  session: nameFlag("ID", "._:-", "Resume this session; send only what is new."),
+  "resume-last": { help: "Resume the last session run in this directory." },
+};
+
+export const readOnlyFlag: AgentFlag = { access: "read", help: "Let the worker read but not write." };
+
+export const maxTurnsFlag: AgentFlag = {
+  value: "N",
+  allowed: /^[1-9]\d{0,14}$/,
+  rule: "must be a positive integer",
+  help: "Stop after this many model turns.",
+};
+
+export const maxBudgetFlag: AgentFlag = {
+  value: "USD",
+  allowed: /^(?=.*[1-9])(0|[1-9]\d{0,14})(\.\d{1,15})?$/,
+  rule: "must be a positive decimal number, such as 10 or 0.5",
+  help: "Stop once this much is spent. The last turn may overshoot.",
+};
+
+/** The flags that widen a sandbox. */
+export const allowFlags: Record<string, AgentFlag> = {
+  "allow-net": {
+    value: "HOST",
+    repeatable: true,
+    allowed: /^(\*\.)?[A-Za-z0-9][A-Za-z0-9.-]*$/,
+    rule: "must be a host name such as example.com or *.example.com",
+    help: "Let the worker's shell reach this host. Repeatable.",
+  },
+  "allow-write": { value: "DIR", repeatable: true, help: "Let the worker write here too. Repeatable." },
+};
+
+/** `[flag, value]` if there is a value, `[flag]` for true, and nothing otherwise. */
+export function option(flag: string, value: unknown): string[] {
+  if (value === undefined || value === false) return [];
+  return value === true ? [flag] : [flag, String(value)];
+}
+
+/** The first of the values that is a non-empty string. */
+export function firstText(...values: unknown[]): string | undefined {
+  return values.find((value): value is string => typeof value === "string" && value !== "");
+}
+
+/** The first of the values that is a number. */
+export function firstNumber(...values: unknown[]): number | undefined {
+  return values.find((value): value is number => Number.isFinite(value));
+}
+
+/** The objects in what should be a list of them. */
+// deno-lint-ignore no-explicit-any
+export function objectsIn(list: unknown): Record<string, any>[] {
+  return Array.isArray(list) ? list.filter((item) => item && typeof item === "object") : [];
+}
+
+/** The sum of those values that are numbers; null if none is. */
+export function sum(...values: unknown[]): number | null {
+  const numbers = values.filter((value): value is number => Number.isFinite(value));
+  return numbers.length ? numbers.reduce((total, value) => total + value) : null;
+}
+
+/** Usage from a CLI's raw figures. */
+export function usageOf(
+  figures: { input?: unknown; cached?: unknown; output?: unknown; cost?: unknown },
+): Usage {
+  return {
+    inputTokens: sum(figures.input),
+    cachedInputTokens: sum(figures.cached),
+    outputTokens: sum(figures.output),
+    costUsd: sum(figures.cost),
+  };
+}
+
+/** Notes that the model has answered with a tool call. */
+export function noteTool(transcript: Transcript, name: unknown): void {
+  transcript.toolCalls++;
+  transcript.activity = firstText(name);
+  transcript.retries = 0;
+  transcript.finished = false;
+}
+
+/** The report that a worker is asked for. */
+export const REPORT_SCHEMA = {
+  type: "object",
+  properties: {
+    status: { type: "string", enum: ["completed", "partial", "failed", "needs_input"] },
+    report_markdown: { type: "string", minLength: 1 },
+  },
+  required: ["status", "report_markdown"],
+  additionalProperties: false,
+} as const;

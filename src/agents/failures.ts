@@ -1,0 +1,73 @@
+/** Why a run failed, in terms that a caller can act on. */
+export type FailureKind =
+  | "auth"
+  | "rate_limit"
+  | "overloaded"
+  | "network"
+  | "model_not_found"
+  | "max_turns"
+  | "budget"
+  | "sandbox_unavailable"
+  | "session_not_found"
+  | "stalled"
+  | "timeout"
+  | "cancelled"
+  | "cli_missing"
+  | "preflight"
+  | "storage"
+  | "no_output"
+  | "read_only_violation"
+  | "worker_error";
+
+/** A classified failure. `retryable` says whether the same call may succeed later. */
+export interface Failure {
+  kind: FailureKind;
+  message: string;
+  retryable: boolean;
+}
+
+const RETRYABLE: FailureKind[] = ["rate_limit", "overloaded", "network", "stalled", "timeout"];
+
+const MAX_MESSAGE = 4000;
+
+/** A failure of a known kind. */
+export function failure(kind: FailureKind, message: string): Failure {
+  return { kind, message: message.slice(0, MAX_MESSAGE).toWellFormed(), retryable: RETRYABLE.includes(kind) };
+}
+
+// Most CLIs give the cause only in words. The first match wins.
+const WORDINGS: [FailureKind, RegExp][] = [
+  [
+    "session_not_found",
+    /no (conversation|rollout|saved session) found|(session|thread|conversation) not found/i,
+  ],
+  ["sandbox_unavailable", /sandbox required but unavailable|^bwrap: /im],
+  ["rate_limit", /rate.?limit|too many requests|usage limit|quota|credit balance/i],
+  [
+    "auth",
+    /unauthori[sz]ed|not (logged|signed) in|api.?key|missing environment variable|authenticat|(log|sign) ?in again/i,
+  ],
+  ["model_not_found", /model.{0,80}(not found|not exist|not supported)|unknown model|model_not_found/i],
+  ["overloaded", /overloaded|high demand|at capacity/i],
+  [
+    "network",
+    /ECONNREFUSED|ENOTFOUND|connection (error|refused|failed)|unable to connect|error sending request/i,
+  ],
+];
+
+function kindOfStatus(status: number): FailureKind | undefined {
+  if (status === 401 || status === 403) return "auth";
+  if (status === 404) return "model_not_found";
+  if (status === 429) return "rate_limit";
+  return status >= 500 ? "overloaded" : undefined;
+}
+
+/** Classifies a CLI's error by its HTTP status, given or quoted, and else by its words. */
+export function classify(message: string, status?: number): Failure {
+  const text = message.slice(0, MAX_MESSAGE);
+  const code = status ?? Number(/\b(?:status(?: code)?|HTTP|API Error):? (\d{3})\b/i.exec(text)?.[1]);
+  return failure(
+    kindOfStatus(code) ?? WORDINGS.find(([, words]) => words.test(text))?.[0] ?? "worker_error",
+    text,
+  );
+}

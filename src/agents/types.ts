@@ -1,0 +1,162 @@
+import type { Flag, FlagValues } from "../system/flags.ts";
+import type { Failure } from "./failures.ts";
+
+/** What a worker may do: read; edit the tree and run sandboxed commands; or whatever its CLI allows. */
+export type Access = "read" | "write" | "full";
+
+/** How a worker is to be run, in terms that hold for every CLI. */
+export interface Settings {
+  cwd: string;
+  access: Access;
+  model?: string;
+  effort?: string;
+  maxTurns?: number;
+  maxBudgetUsd?: number;
+  /** The session to resume. */
+  session?: string;
+  /** Resume whichever session the CLI saw last. */
+  resumeLast?: boolean;
+  allowNet?: string[];
+  allowWrite?: string[];
+  /** False gives the worker file tools only. */
+  shell?: boolean;
+  /** Ask for the report as `{status, report_markdown}`, where the CLI can. */
+  structured?: boolean;
+  /** The flags given to `relay`. With them a CLI keeps the modes that its relay has always had. */
+  relayFlags?: FlagValues;
+}
+
+/** What the engine has prepared for a worker. */
+export interface LaunchContext {
+  brief: string;
+  /** The directory that holds the run's files. */
+  dir: string;
+  briefPath: string;
+  /** Where a CLI that writes its last message to a file should put it. */
+  finalPath: string;
+}
+
+/** How to start one worker. */
+export interface Launch {
+  args: string[];
+  stdin?: string;
+  /** Variables to set, or with undefined to remove. */
+  env?: Record<string, string | undefined>;
+  /** If present, the only variables that are inherited. */
+  inherit?: string[];
+  /** Files to write into the run's directory first, by name. */
+  files?: Record<string, string>;
+  /** What holds the worker to its access level; null if nothing does. */
+  enforcedBy: string | null;
+  warnings?: string[];
+}
+
+/** Tokens and cost. Null is unknown, not zero. */
+export interface Usage {
+  /** All input, the cached part included. */
+  inputTokens: number | null;
+  cachedInputTokens: number | null;
+  outputTokens: number | null;
+  costUsd: number | null;
+}
+
+/** One JSON object from a CLI. Its shape is the vendor's, so each reader checks what it takes. */
+// deno-lint-ignore no-explicit-any
+export type WorkerEvent = Record<string, any>;
+
+/** What a worker's output has said so far. An agent's `read` fills it in. */
+export interface Transcript {
+  sessionId?: string;
+  /** The model that the CLI says it runs. */
+  model?: string;
+  message?: string;
+  /** The answer to the report schema, where the CLI gives it apart from the message. */
+  structured?: unknown;
+  /** The worker has given its final result, and has only to exit. */
+  finished?: boolean;
+  failure?: Failure;
+  /** The failure is certain, so the worker need not be waited for. */
+  hopeless?: boolean;
+  /** Model requests that have failed in a row. */
+  retries: number;
+  usage?: Usage;
+  billing?: "subscription" | "api_key";
+  turns?: number;
+  toolCalls: number;
+  /** The tool in use, for a progress line. */
+  activity?: string;
+  deniedTools: string[];
+  /** The CLI's own values that its relay reports. */
+  native: WorkerEvent;
+}
+
+/** Texts that mark the lines worth parsing. The rest of a stream is only copied. */
+export interface Markers {
+  /** Each line with one of these is read. */
+  every: string[];
+  /** Of the lines with one of these, only the last is read, at the end. */
+  last?: string[];
+  /** Read for progress and counts, but passed over in a flood. */
+  activity?: string[];
+}
+
+/** What is known once a worker has ended. */
+export interface Ending {
+  /** Whether it exited by itself with code 0. */
+  succeeded: boolean;
+  /** The content of `finalPath`, if the CLI wrote one. */
+  finalText(): string | undefined;
+}
+
+/** A flag of one CLI's relay. */
+export interface AgentFlag extends Flag {
+  /** The access level that the flag, or each of its values, asks for. */
+  access?: Access | Record<string, Access>;
+}
+
+/** What a relay's result and summary are made from. */
+export interface RelayView {
+  settings: Settings;
+  flags: FlagValues;
+  transcript: Transcript;
+  version: string | null;
+  dir: string;
+}
+
+/** What is particular to one CLI's relay. */
+export interface RelayProfile {
+  /** The CLI's own fields of `result.json`. */
+  fields(view: RelayView): Record<string, unknown>;
+  /** Summary lines that stand before and after the session's. */
+  summary?(view: RelayView): { before?: string[]; after?: string[] };
+  /** What the CLI calls a session. */
+  sessionName?: string;
+  /** Whether a resume with no mode flag keeps the session's level. */
+  keepsLevel?: boolean;
+  /** Whether `final.txt` exists even when there is no message. */
+  alwaysFinal?: boolean;
+}
+
+/** Everything that we know about one CLI. It handles no process. */
+export interface Agent {
+  key: string;
+  title: string;
+  binary: string;
+  /** The commands that install it and log in. */
+  install: string;
+  login: string;
+  /** Its relay's flags. `model`, `effort`, `session` and the like also say what any other door may ask. */
+  flags: Record<string, AgentFlag>;
+  /** Whether a failed version probe stops the run. Otherwise the probe runs beside the worker. */
+  probeFirst: boolean;
+  /** The figures that a resumed session reports as running totals. */
+  cumulative?: (keyof Usage)[];
+  /** Throws a `UserError` for settings that the CLI cannot honour. */
+  check?(settings: Settings): void;
+  launch(settings: Settings, context: LaunchContext): Launch;
+  markers: Markers;
+  read(event: WorkerEvent, transcript: Transcript, settings: Settings): void;
+  /** Completes the transcript once the worker has ended. */
+  conclude?(transcript: Transcript, ending: Ending): void;
+  relay: RelayProfile;
+}

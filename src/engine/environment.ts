@@ -1,0 +1,51 @@
+import type { Launch } from "../agents/types.ts";
+import { UserError } from "../system/errors.ts";
+import { isWindows } from "../system/path.ts";
+import { pushGuardEnv } from "../workspace/push_guard.ts";
+import type { Run } from "./open_run.ts";
+
+const MAX_DEPTH = 4;
+/** Each run adds a variable of its own, so a nested worker carries the marks of all the runs above it. */
+const MARKER_PREFIX = "DELEGATE_RUN_MARK_";
+
+function depth(): number {
+  return Math.max(0, Number(Deno.env.get("DELEGATE_DEPTH")) || 0);
+}
+
+/** Refuses a run that has too many runs above it. */
+export function checkDepth(): void {
+  if (depth() < MAX_DEPTH) return;
+  throw new UserError(
+    `delegation is nested ${depth()} deep, and the limit is ${MAX_DEPTH}: do this task yourself`,
+  );
+}
+
+/** The name of the variable by which a run's processes are known. */
+export function markerOf(runId: string): string {
+  return MARKER_PREFIX + runId;
+}
+
+/** The whole environment of a program that a run starts. */
+export function environmentFor(
+  run: Run,
+  { env, inherit }: Pick<Launch, "env" | "inherit">,
+): Record<string, string> {
+  const fold = (name: string): string => isWindows ? name.toUpperCase() : name;
+  const kept = inherit && new Set(inherit.map(fold));
+  const inherited = Object.entries(Deno.env.toObject())
+    .filter(([name]) => !kept || kept.has(fold(name)) || name.startsWith(MARKER_PREFIX));
+  const wanted: Record<string, string | undefined> = {
+    ...Object.fromEntries(inherited),
+    // Some CLIs believe PWD over the directory that they are started in.
+    ...(!kept && { PWD: run.task.cwd }),
+    ...env,
+    // Access is granted to one run, not to what its worker delegates.
+    DELEGATE_ACCESS: run.task.access === "read" ? "read" : undefined,
+    DELEGATE_DEPTH: String(depth() + 1),
+    [markerOf(run.outcome.record.id)]: "1",
+  };
+  const set = Object.fromEntries(
+    Object.entries(wanted).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
+  return run.repo ? { ...set, ...pushGuardEnv(run.repo, run.outcome.dir, set) } : set;
+}

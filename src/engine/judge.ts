@@ -1,0 +1,60 @@
+import { REPORT_SCHEMA } from "../agents/common.ts";
+import { type Failure, failure } from "../agents/failures.ts";
+import type { Transcript } from "../agents/types.ts";
+import type { Status } from "../store/record.ts";
+import { advise } from "./advice.ts";
+import { parseObject } from "./stream/parse_line.ts";
+import type { Outcome, Task } from "./types.ts";
+
+const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
+  timeout: "timeout",
+  stalled: "timeout",
+  cancelled: "cancelled",
+};
+
+/** The worker's report, and the status that it claims. Plain text where a schema was asked for is `partial`. */
+function readReport({ structured, message = "" }: Transcript, task: Task): { claim: Status; report: string } {
+  if (!task.structured) return { claim: "completed", report: message };
+  const { status, report_markdown: report } = (structured as Record<string, unknown>) ??
+    parseObject(message) ?? {};
+  const claim = REPORT_SCHEMA.properties.status.enum.find((known) => known === status);
+  if (typeof report !== "string") return { claim: "partial", report: message };
+  return { claim: claim ?? "partial", report };
+}
+
+/** Settles the run's status, error and warnings, from how the worker ended and what it changed. */
+export function judge(task: Task, outcome: Outcome, workerFailure: Failure | undefined): void {
+  const { record, transcript, disturbed } = outcome;
+  const { claim, report } = readReport(transcript, task);
+  let error = workerFailure;
+  if (!error && !report.trim() && !record.changes?.length) {
+    error = failure("no_output", `${task.agent.binary} ended with no message and no change`);
+  }
+  if (task.access === "read" && outcome.dispatched) {
+    if (disturbed && !record.enforcedBy && !task.relayFlags) {
+      error ??= failure(
+        "read_only_violation",
+        "the repository changed during a read-only run that nothing enforced",
+      );
+    } else if (disturbed) {
+      record.warnings.push(
+        "The repository changed during this read-only run: by the worker, or by someone else.",
+      );
+    } else if (disturbed === null) {
+      record.warnings.push(
+        "The read-only check could not inspect everything, so a change may have been missed.",
+      );
+    }
+  }
+  if (transcript.deniedTools.length) {
+    const { length } = transcript.deniedTools;
+    const tools = [...new Set(transcript.deniedTools)].join(", ");
+    record.warnings.push(`The worker was denied ${length} tool call${length > 1 ? "s" : ""} (${tools}).`);
+  }
+  if (!error && task.access !== "read" && record.changes?.length === 0) {
+    record.warnings.push("The worker changed nothing.");
+  }
+  outcome.report = report;
+  record.error = error ? advise(task.agent, error) : null;
+  record.status = error ? STOP_STATUSES[error.kind] ?? "failed" : claim;
+}

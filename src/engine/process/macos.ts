@@ -1,0 +1,19 @@
+import { startGuard, sweepScript } from "./guard.ts";
+import type { Platform } from "./platform.ts";
+
+const FIND_MARKED = `ps -axEww -o pid= -o command= | awk -v marker="$1" 'index($0, marker "=") { print $1 }'`;
+
+/** With no subreaper, a process that left its group is found by the marker in its environment. */
+export const macos: Platform = {
+  command: (path, args) => [path, ...args],
+
+  contain: (marker) => ({
+    ...startGuard(marker, FIND_MARKED),
+    // Orphans go to launchd, which collects them.
+    reap() {},
+    async killStrays() {
+      await new Deno.Command("/bin/sh", { args: ["-c", sweepScript(FIND_MARKED), "delegate-sweep", marker] })
+        .output();
+    },
+  }),
+};

@@ -1,0 +1,43 @@
+import type { Access, Agent, Usage } from "../agents/types.ts";
+import type { RunRecord } from "../store/record.ts";
+import { lastSessionRun, runsOfSession, sessionBusy } from "../store/sessions.ts";
+import { findRepo } from "../workspace/repo.ts";
+
+/** The session that a resume will continue, and the level that it may keep. */
+export interface Resumption {
+  session?: string;
+  resumeLast?: boolean;
+  /** Never `full`, which must be asked for each time. Undefined for a session that we did not record. */
+  access?: Access;
+}
+
+/**
+ * Finds the session to resume: the named one, or else the last that we recorded in the directory.
+ * Only with no such record is the CLI asked for its own last, which may be the caller's live session.
+ */
+export async function findResumption(agent: Agent, cwd: string, session?: string): Promise<Resumption> {
+  const real = Deno.realPathSync(cwd);
+  const previous = session
+    ? runsOfSession(agent.key, session).next().value
+    : lastSessionRun(agent.key, real, (await findRepo(cwd))?.root ?? real);
+  if (!previous) return session ? { session } : { resumeLast: true };
+  if (previous.status === "running") throw sessionBusy(previous.sessionId!);
+  return { session: previous.sessionId!, access: previous.access === "read" ? "read" : "write" };
+}
+
+/** A turn's own share of figures that the CLI gives as the session's running totals. */
+export function ownShare(agent: Agent, reported: Usage, before: Usage | null | undefined): Usage {
+  const share = { ...reported };
+  for (const figure of agent.cumulative ?? []) {
+    const [now, earlier] = [reported[figure], before?.[figure] ?? 0];
+    // A total that has fallen was started afresh.
+    if (now !== null && now >= earlier) share[figure] = Number((now - earlier).toFixed(9));
+  }
+  return share;
+}
+
+/** The totals that a session last reported, in a run other than this one. */
+export function earlierTotals({ id, agent, sessionId }: RunRecord): Usage | null | undefined {
+  return runsOfSession(agent, sessionId!).find((run) => run.id !== id && run.reportedUsage?.outputTokens)
+    ?.reportedUsage;
+}

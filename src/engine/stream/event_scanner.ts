@@ -1,0 +1,138 @@
+import type { Markers, WorkerEvent } from "../../agents/types.ts";
+import { readRange } from "../../system/files.ts";
+import { decode } from "../../system/text.ts";
+import { type MarkerSearch, markerSearch } from "./marker_search.ts";
+import { parseLine, parseObject } from "./parse_line.ts";
+
+const NEWLINE = 10;
+const BLOCK = 65536;
+/** At least as long as any marker. */
+const SEAM = 40;
+/** Activity lines are parsed up to this much at once, and this much a second: far above a model's pace. */
+const ACTIVITY_BURST = 2 * 1024 ** 2;
+const MAX_LINE = 256 * 1024 ** 2;
+
+/**
+ * Picks the events that matter out of a stream that is being written to `file`. It keeps positions,
+ * not text, and reads a wanted line back from the file, so a line that is not wanted costs no memory.
+ */
+export class EventScanner {
+  /** Whether activity was passed over, which leaves counts short. */
+  skipped = false;
+  #search: MarkerSearch;
+  #kinds: (keyof Markers)[];
+  #seam = new Uint8Array(2 * SEAM);
+  #size: number;
+  /** Everything before this position has been dealt with. */
+  #done: number;
+  /** A wanted line that has not been read yet. Its end is -1 until it arrives. */
+  #open?: { at: number; end: number; essential: boolean };
+  #lastSeen: number[] = [];
+  #lastRead = new Set<number>();
+  #allowance = ACTIVITY_BURST;
+
+  /** The stream begins at `start` in the file. */
+  constructor(
+    private file: Deno.FsFile,
+    private start: number,
+    markers: Markers,
+    private onEvent: (event: WorkerEvent) => void,
+  ) {
+    const kinds = ["every", "activity", "last"] as const;
+    this.#kinds = kinds.flatMap((kind) => (markers[kind] ?? []).map(() => kind));
+    this.#search = markerSearch(kinds.flatMap((kind) => markers[kind] ?? []));
+    this.#size = this.#done = start;
+  }
+
+  /** Takes the next bytes, once they are in the file. */
+  feed(chunk: Uint8Array): void {
+    const base = this.#size;
+    this.#size += chunk.length;
+    const endOfLine = (at: number): number => {
+      const found = chunk.indexOf(NEWLINE, Math.max(0, at - base));
+      return found < 0 ? -1 : base + found;
+    };
+    const found = (at: number, marker: number): void => {
+      if (this.#open && this.#open.end >= 0 && this.#open.end < at) this.#readOpenLine();
+      const kind = this.#kinds[marker];
+      if (at < this.#done) return;
+      if (kind === "last") this.#lastSeen[marker] = at;
+      else if (this.#open) this.#open.essential ||= kind === "every";
+      else if (kind === "activity" && this.#allowance <= 0) this.skipped = true;
+      else this.#open = { at, end: endOfLine(at), essential: kind === "every" };
+    };
+    if (this.#open) this.#open.end = endOfLine(base);
+
+    // A marker may lie across two chunks.
+    const head = chunk.subarray(0, SEAM);
+    this.#seam.set(head, SEAM);
+    const lineBegins = this.#seam.lastIndexOf(NEWLINE, SEAM - 1);
+    this.#search(this.#seam.subarray(0, SEAM + head.length), (at, marker) => {
+      if (at > lineBegins && at < SEAM) found(base - SEAM + at, marker);
+    });
+    if (chunk.length >= SEAM) this.#seam.set(chunk.subarray(-SEAM));
+    else this.#seam.copyWithin(0, head.length, SEAM + head.length);
+
+    this.#search(chunk, (at, marker) => found(base + at, marker));
+    if (this.#open && this.#open.end >= 0) this.#readOpenLine();
+  }
+
+  /** Notes that time has passed. A whole event that still lacks its newline is read now. */
+  tick(ms: number): void {
+    this.#allowance = Math.min(ACTIVITY_BURST, this.#allowance + ACTIVITY_BURST * ms / 1000);
+    if (!this.#open?.essential) return;
+    const start = this.#startOfLine(this.#open.at, Math.max(this.#done, this.#size - ACTIVITY_BURST));
+    if (this.#size - start >= ACTIVITY_BURST) return;
+    if (!parseObject(decode(readRange(this.file, start, this.#size)))) return;
+    this.#open.end = this.#size;
+    this.#readOpenLine();
+  }
+
+  /** Reads what is left once the stream has ended. */
+  finish(): void {
+    if (this.#open) {
+      this.#open.end = this.#size;
+      this.#readOpenLine();
+    }
+    let readUpTo = this.start;
+    for (const at of this.#lastSeen.filter((at) => !this.#lastRead.has(at)).sort((a, b) => a - b)) {
+      if (at >= readUpTo) this.#read(this.#startOfLine(at, readUpTo), readUpTo = this.#endOfLine(at));
+    }
+  }
+
+  #readOpenLine(): void {
+    const { at, end, essential } = this.#open!;
+    const start = this.#startOfLine(at, this.#done);
+    this.#open = undefined;
+    this.#done = end;
+    if (!essential && end - start > ACTIVITY_BURST) {
+      this.skipped = true;
+      return;
+    }
+    if (!essential) this.#allowance -= end - start + 256;
+    this.#lastRead = new Set(this.#lastSeen.filter((seen) => this.#lastRead.has(seen) || seen >= start));
+    this.#read(start, end);
+  }
+
+  #read(start: number, end: number): void {
+    if (end - start > MAX_LINE) throw new RangeError("the worker sent an event over the limit of 256 MiB");
+    parseLine(decode(readRange(this.file, start, end))).forEach(this.onEvent);
+  }
+
+  #startOfLine(at: number, earliest: number): number {
+    for (let end = at, step = 512; end > earliest; end -= step, step = BLOCK) {
+      const from = Math.max(earliest, end - step);
+      const found = readRange(this.file, from, end).lastIndexOf(NEWLINE);
+      if (found >= 0) return from + found + 1;
+    }
+    return earliest;
+  }
+
+  #endOfLine(at: number): number {
+    for (let from = at; from < this.#size; from += BLOCK) {
+      const found = readRange(this.file, from, Math.min(this.#size, from + BLOCK)).indexOf(NEWLINE);
+      if (found >= 0) return from + found;
+    }
+    return this.#size;
+  }
+}

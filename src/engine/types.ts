@@ -1,0 +1,66 @@
+import type { Agent, Settings, Transcript } from "../agents/types.ts";
+import type { RunRecord } from "../store/record.ts";
+
+/** One piece of work for one worker: what every front door hands to the engine. */
+export interface Task extends Settings {
+  /** The front door's name, for the record. */
+  door: string;
+  agent: Agent;
+  /** The worker's whole prompt. */
+  brief: string;
+  /** The user's own words, where the prompt holds more. */
+  objective?: string;
+  /** Counted from the worker's launch. */
+  timeoutMs?: number;
+  /** How long the worker may be silent. */
+  stallMs?: number;
+  /** A directory of the caller's, which gets the run's files too. */
+  outDir?: string;
+  /** The caller's own files, which are no part of what changed. */
+  ownFiles?: string[];
+  /** The script that the caller ran, which the worker could replace. */
+  script?: string;
+}
+
+/** A running worker, as of now. */
+export interface Progress {
+  workerPid: number;
+  elapsedMs: number;
+  stdoutBytes: number;
+  stderrBytes: number;
+  lastOutputAt: number;
+  transcript: Transcript;
+}
+
+/** How a front door follows a run and stops it. */
+export interface RunHooks {
+  /** Cancels the run. Its reason is the name of the signal that we got. */
+  signal?: AbortSignal;
+  /** Called once the run is recorded, with an outcome that is filled in as the run goes. */
+  onStart?(outcome: Outcome): void;
+  /** Called when the worker starts, and a few times a second after that. */
+  onProgress?(progress: Progress): void;
+  /** The worker's stderr as it comes. The buffer is reused. */
+  onStderr?(bytes: Uint8Array): void;
+}
+
+/** How a run went: its record, and what is too large or too passing for one. */
+export interface Outcome {
+  record: RunRecord;
+  /** The run's directory in the store. */
+  dir: string;
+  /** The worker's whole report, or its last message. */
+  report: string;
+  transcript: Transcript;
+  /** The CLI's version; null if it is missing or its probe stopped the run. */
+  version: string | null;
+  stderrTail: string[];
+  /** Whether the worker had given its result and had to be stopped, so that its exit means nothing. */
+  lingered: boolean;
+  /** Whether the worker was ever launched. */
+  dispatched: boolean;
+  statusLines: string[] | null;
+  /** The tripwire's verdict. */
+  disturbed: boolean | null;
+  patchPath: string | null;
+}

@@ -1,0 +1,139 @@
+import { type Failure, failure } from "../agents/failures.ts";
+import type { Launch } from "../agents/types.ts";
+import type { Exit } from "../store/record.ts";
+import { saveRecord } from "../store/write.ts";
+import { isNetworkDisabled } from "../system/codex_sandbox.ts";
+import { formatDuration } from "../system/duration.ts";
+import { attempt, messageOf } from "../system/errors.ts";
+import { after, every } from "../system/timers.ts";
+import type { Run } from "./open_run.ts";
+import { supervise } from "./process/supervise.ts";
+import { EventScanner } from "./stream/event_scanner.ts";
+
+const TICK_MS = 250;
+/** How long a worker that has given its result may take to exit. */
+const LINGER_MS = 5000;
+/** With no network, how long a worker that reports no retry is waited for. */
+const OFFLINE_MS = 8000;
+/** Between SIGTERM and SIGKILL. A worker that ran out of time may have the most to save. */
+const TIMEOUT_GRACE_MS = 10_000;
+const GRACE_MS = 1000;
+const CANCEL_GRACE_MS = 2000;
+
+/** How a worker's process ended. */
+export interface WorkerEnd {
+  exit: Exit;
+  /** Why we stopped it; the first reason is the one that counts. */
+  stopped?: Failure | "lingered";
+  /** Whether the transcript's count of tool calls is short. */
+  skipped: boolean;
+}
+
+/** The failure for a run that the caller stopped. */
+export function cancellation(signal: AbortSignal): Failure {
+  return failure("cancelled", `the run was stopped by ${signal.reason}; the tree may hold part of the work`);
+}
+
+/** Runs the worker to its end, keeping its output and stopping it when there is reason to. */
+export async function runWorker(
+  run: Run,
+  path: string,
+  launch: Launch,
+  env: Record<string, string>,
+): Promise<WorkerEnd> {
+  const { task, hooks, events, stderr, containment, outcome: { record, transcript, dir } } = run;
+  const startedAt = Date.now();
+  let lastOutputAt = startedAt;
+  let finishedAt: number | undefined;
+  let stopped: WorkerEnd["stopped"];
+  const stop = (reason: Failure | "lingered", graceMs: number = GRACE_MS): void => {
+    stopped ??= reason;
+    worker.stop(graceMs);
+  };
+  const scanner = new EventScanner(events.file, events.size, task.agent.markers, (event) => {
+    if (transcript.hopeless) return;
+    task.agent.read(event, transcript, task);
+    if (transcript.hopeless) stop(transcript.failure!);
+  });
+  let broken = false;
+  const guarded = (action: () => void): void => {
+    try {
+      if (!broken) action();
+    } catch (error) {
+      broken = true;
+      stop(failure("storage", `cannot keep the worker's output: ${messageOf(error)}`));
+    }
+  };
+  const sink = (keep: (bytes: Uint8Array) => void) => (bytes: Uint8Array): void => {
+    lastOutputAt = Date.now();
+    guarded(() => keep(bytes));
+  };
+
+  const worker = supervise(containment, {
+    path,
+    args: launch.args,
+    cwd: task.cwd,
+    env,
+    stdin: launch.stdin,
+    stdout: sink((bytes) => {
+      events.append(bytes);
+      scanner.feed(bytes);
+    }),
+    stderr: sink((bytes) => {
+      stderr.append(bytes);
+      hooks.onStderr?.(bytes);
+    }),
+  });
+  run.outcome.dispatched = true;
+
+  const report = (): void =>
+    hooks.onProgress?.({
+      workerPid: worker.pid,
+      elapsedMs: Date.now() - startedAt,
+      stdoutBytes: events.size,
+      stderrBytes: stderr.size,
+      lastOutputAt,
+      transcript,
+    });
+  const review = (): void => {
+    const now = Date.now();
+    guarded(() => scanner.tick(TICK_MS));
+    containment.reap();
+    report();
+    // A run that is lost from here on can still be resumed.
+    if (transcript.sessionId && transcript.sessionId !== record.sessionId) {
+      record.sessionId = transcript.sessionId;
+      attempt(() => saveRecord(dir, record));
+    }
+    finishedAt = transcript.finished ? finishedAt ?? now : undefined;
+    if (stopped) return;
+    if (finishedAt) {
+      if (now - finishedAt >= LINGER_MS) stop("lingered");
+    } else if (task.stallMs && now - lastOutputAt >= task.stallMs) {
+      stop(failure("stalled", `the worker was silent for ${formatDuration(task.stallMs)}, and was stopped`));
+    } else if (isNetworkDisabled() && (transcript.retries || now - startedAt >= OFFLINE_MS)) {
+      stop(failure("network", "the worker cannot reach its model"));
+    }
+  };
+  const timeOut = (): void => {
+    if (transcript.finished) return stop("lingered");
+    const limit = formatDuration(task.timeoutMs!);
+    stop(
+      failure("timeout", `the worker did not finish within the timeout of ${limit}, and was stopped`),
+      TIMEOUT_GRACE_MS,
+    );
+  };
+  const cancel = (): void =>
+    stop(cancellation(hooks.signal!), hooks.signal!.reason === "SIGKILL" ? 0 : CANCEL_GRACE_MS);
+
+  using timers = new DisposableStack();
+  timers.defer(every(TICK_MS, review));
+  if (task.timeoutMs) timers.defer(after(task.timeoutMs, timeOut));
+  hooks.signal?.addEventListener("abort", cancel);
+  timers.defer(() => hooks.signal?.removeEventListener("abort", cancel));
+  report();
+
+  const exit = await worker.ended;
+  guarded(() => scanner.finish());
+  return { exit, stopped, skipped: scanner.skipped };
+}

@@ -1,0 +1,42 @@
+import { agentNamed, agents } from "../agents/table.ts";
+import type { Agent } from "../agents/types.ts";
+import { UserError } from "../system/errors.ts";
+import { describeFlags, type FlagTable } from "../system/flags.ts";
+import type { Invocation } from "../system/invocation.ts";
+
+/** The flags of every CLI's relay. */
+export const commonFlags: FlagTable = {
+  brief: { value: "FILE", help: "The task. Default: stdin." },
+  cd: { value: "DIR", help: "The worker's directory. Default: the current one." },
+  "out-dir": { value: "DIR", help: "Where result.json and the logs go. Default: a new temporary directory." },
+  timeout: { value: "DUR", help: "Stop the worker after this long, such as 90s or 1h30m." },
+  implementer: {
+    value: "KEY",
+    help: "The CLI to run. Default: the one whose skill folder holds this relay.",
+  },
+  help: { short: "-h", help: "Show this text." },
+};
+
+/** The CLI that `--implementer` names, or else the skill folder; undefined with neither. */
+export function chooseAgent({ args, script }: Invocation): Agent | undefined {
+  const at = args.lastIndexOf("--implementer");
+  if (at === args.length - 1 && at >= 0) throw new UserError("--implementer requires a value");
+  if (at >= 0) return agentNamed(args[at + 1], "--implementer");
+  const key = /([a-z]+)-delegate[\\/]+scripts[\\/]+[^\\/]+$/.exec(script)?.[1];
+  return key && Object.hasOwn(agents, key) ? agents[key] : undefined;
+}
+
+/** The text of `--help`. */
+export function usage(agent: Agent | undefined): string {
+  const implementer = agent ? "" : " --implementer KEY";
+  return `Usage: relay${implementer} [--brief FILE] [options]
+
+Hands one brief to ${agent?.title ?? "a coding-agent CLI"}, waits, and says what changed.
+Writes result.json, and never commits.
+
+${describeFlags({ ...commonFlags, ...agent?.flags })}
+${agent ? "" : `\nEach CLI adds flags of its own. KEY is one of:\n  ${Object.keys(agents).join(", ")}\n`}
+Example:
+  relay${implementer && " --implementer claude"} --brief brief.md --cd ~/project --timeout 30m
+`;
+}

@@ -1,0 +1,84 @@
+import type { RelayView } from "../agents/types.ts";
+import type { Outcome, Task } from "../engine/types.ts";
+import { exitCodeFor } from "../system/interrupt.ts";
+import { join } from "../system/path.ts";
+
+/** How a relay ended, in the terms of `result.json`. */
+export interface Verdict {
+  status: string;
+  exitCode: number;
+  signal: string | null;
+}
+
+/** The verdict of a relay that got this signal. */
+export function abortedBy(signal: string): Verdict {
+  return { status: "aborted", exitCode: exitCodeFor(signal), signal };
+}
+
+/** Maps an outcome to a relay's status and exit code. */
+export function verdictOf(
+  { agent }: Task,
+  { record, lingered, transcript }: Outcome,
+  interrupt: AbortSignal,
+): Verdict {
+  const { status, error } = record;
+  if (status === "cancelled") return abortedBy(interrupt.reason);
+  if (!error) return { status: "completed", exitCode: 0, signal: null };
+  if (error.kind === "cli_missing") {
+    return { status: `${agent.binary.replaceAll("-", "_")}_unavailable`, exitCode: 127, signal: null };
+  }
+  // The way a worker dies says nothing when we ended it for a failure that was already known.
+  const cutShort = lingered || (transcript.hopeless && record.exit?.signal) || error.kind === "storage";
+  const exit = cutShort ? null : record.exit;
+  const fallback = status === "timeout" && !exit ? 124 : 1;
+  return {
+    status: status === "timeout" ? status : "failed",
+    exitCode: exit?.code || fallback,
+    signal: exit?.signal ?? null,
+  };
+}
+
+/** What an agent's relay profile is shown of a run. */
+export function viewOf(task: Task, { transcript, version }: Outcome): RelayView {
+  return { settings: task, flags: task.relayFlags!, transcript, version, dir: task.outDir! };
+}
+
+/** The content of `final.txt`; undefined if there is to be none. */
+export function finalText({ agent }: Task, { report }: Outcome): string | undefined {
+  return report || (agent.relay.alwaysFinal ? "" : undefined);
+}
+
+/** The content of `result.json`. */
+export function resultOf(task: Task, outcome: Outcome, verdict: Verdict): Record<string, unknown> {
+  const { record, stderrTail } = outcome;
+  const inOutDir = (name: string): string => join(task.outDir!, name);
+  const missing = record.error?.kind === "cli_missing";
+  const error = record.error?.message ??
+    (verdict.status === "aborted" ? `stopped by ${verdict.signal}` : undefined);
+  return {
+    schema: "delegate-relay.result.v1",
+    ...verdict,
+    error,
+    failure: record.error,
+    runId: record.id,
+    lane: null,
+    laneSource: null,
+    workdir: task.cwd,
+    model: task.model ?? null,
+    startedAt: record.startedAt,
+    finishedAt: record.finishedAt ?? new Date().toISOString(),
+    ...task.agent.relay.fields(viewOf(task, outcome)),
+    enforcedBy: record.enforcedBy,
+    billing: record.billing,
+    finalMessage: outcome.report,
+    changes: record.changes,
+    touchedFiles: missing && task.agent.probeFirst ? null : outcome.statusLines,
+    readOnlyViolation: task.access === "read" ? outcome.disturbed : undefined,
+    warnings: record.warnings,
+    stderrTail: verdict.status === "completed" || missing ? undefined : stderrTail,
+    briefPath: inOutDir("brief.txt"),
+    eventsPath: inOutDir("events.jsonl"),
+    finalPath: finalText(task, outcome) === undefined ? null : inOutDir("final.txt"),
+    patchPath: outcome.patchPath,
+  };
+}

@@ -1,0 +1,52 @@
+import type { Access, Agent } from "../agents/types.ts";
+import { agreedAccess, allowances, defaultAccess, existingDirectory } from "../engine/access.ts";
+import { findResumption } from "../engine/resume.ts";
+import type { Task } from "../engine/types.ts";
+import { parseDuration } from "../system/duration.ts";
+import { UserError } from "../system/errors.ts";
+import type { FlagValues } from "../system/flags.ts";
+import { readBrief } from "../system/user_text.ts";
+
+function askedAccess(agent: Agent, flags: FlagValues): Access | undefined {
+  return agreedAccess(
+    Object.entries(agent.flags).flatMap(([name, { access }]): [string, Access][] => {
+      if (!access || !flags[name]) return [];
+      return [
+        typeof access === "string"
+          ? [`--${name}`, access]
+          : [`--${name} ${flags[name]}`, access[flags[name] as string]],
+      ];
+    }),
+  );
+}
+
+/** The task that a relay's flags describe. The brief is read last, so a wrong flag never waits on stdin. */
+export async function taskFromFlags(agent: Agent, flags: FlagValues): Promise<Task> {
+  const text = (name: string): string | undefined => flags[name] as string | undefined;
+  const number = (name: string): number | undefined => flags[name] ? Number(flags[name]) : undefined;
+  if (flags.session && flags["resume-last"]) {
+    throw new UserError("--session and --resume-last are mutually exclusive: pass only one");
+  }
+  const asked = askedAccess(agent, flags);
+  const timeoutMs = flags.timeout ? parseDuration(text("timeout")!, "--timeout") : undefined;
+  const cwd = existingDirectory(text("cd") ?? ".", "--cd");
+  const resumption = flags.session || flags["resume-last"]
+    ? await findResumption(agent, cwd, text("session"))
+    : {};
+  const access = asked ?? defaultAccess(agent.relay.keepsLevel ? resumption.access : undefined);
+  return {
+    door: "relay",
+    agent,
+    cwd,
+    ...resumption,
+    access,
+    ...allowances(access, flags),
+    model: text("model"),
+    effort: text("effort"),
+    maxTurns: number("max-turns"),
+    maxBudgetUsd: number("max-budget-usd"),
+    timeoutMs,
+    relayFlags: flags,
+    brief: readBrief(text("brief")),
+  };
+}

@@ -1,0 +1,58 @@
+import type { Failure } from "../agents/failures.ts";
+import type { Access, Usage } from "../agents/types.ts";
+import type { Change } from "../workspace/types.ts";
+
+/** The format of `run.json`. A reader passes over a record of a later one. */
+export const RECORD_VERSION = 1;
+
+/** `lost` is never stored: it is a `running` record whose lock nobody holds. */
+export type Status =
+  | "running"
+  | "completed"
+  | "partial"
+  | "needs_input"
+  | "failed"
+  | "timeout"
+  | "cancelled"
+  | "lost";
+
+/** How a process ended. `code` is 128 plus the number of a fatal signal. */
+export interface Exit {
+  code: number;
+  signal: string | null;
+}
+
+/** The small, lasting account of one run. */
+export interface RunRecord {
+  version: typeof RECORD_VERSION;
+  id: string;
+  /** The front door that started it. */
+  door: string;
+  status: Status;
+  agent: string;
+  model: string | null;
+  /** The start of the brief. */
+  objective: string;
+  cwd: string;
+  /** The work tree's root; null outside git. */
+  repo: string | null;
+  /** The supervisor's. Only the lock says whether it still is. */
+  pid: number;
+  startedAt: string;
+  finishedAt: string | null;
+  access: Access;
+  enforcedBy: string | null;
+  sessionId: string | null;
+  /** The start of the worker's report. */
+  summary: string;
+  changes: Change[] | null;
+  warnings: string[];
+  /** This run's own share. */
+  usage: Usage | null;
+  /** The figures as the CLI gave them, from which a resumed run's share is worked out. */
+  reportedUsage: Usage | null;
+  /** Who paid, where the CLI tells. A subscription's cost is what the API would have charged. */
+  billing: "subscription" | "api_key" | null;
+  exit: Exit | null;
+  error: Failure | null;
+}

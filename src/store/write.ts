@@ -1,0 +1,46 @@
+import { messageOf } from "../system/errors.ts";
+import { makePrivateDir, randomName, replaceJson } from "../system/files.ts";
+import { ownTempDir } from "../system/own_temp.ts";
+import { join } from "../system/path.ts";
+import { keyFor, preferredStore, TEMP_STORE } from "./location.ts";
+import type { RunRecord } from "./record.ts";
+
+/** A run's directory, held by its supervisor. Disposing of it tells every reader that the run is over. */
+export interface RunSlot extends Disposable {
+  id: string;
+  dir: string;
+  store: string;
+}
+
+function claim(store: string, place: string): RunSlot {
+  // Ids sort by time, so the newest runs are found from their names alone.
+  const id = `${Date.now().toString(36).padStart(9, "0")}${randomName(5)}`;
+  const dir = join(store, "runs", keyFor(place), id);
+  makePrivateDir(dir);
+  const lock = Deno.openSync(join(dir, "lock"), { write: true, createNew: true, mode: 0o600 });
+  lock.lockSync(true);
+  return { id, dir, store, [Symbol.dispose]: () => lock.close() };
+}
+
+/** Creates and locks the directory of a new run. `place` is its repository's root, or else its directory. */
+export function createRun(place: string): RunSlot {
+  const preferred = preferredStore();
+  let refusal = "there is no home directory";
+  try {
+    if (preferred) return claim(preferred, place);
+  } catch (error) {
+    refusal = messageOf(error);
+  }
+  try {
+    return claim(ownTempDir(TEMP_STORE), place);
+  } catch (error) {
+    throw new Error(
+      `cannot record the run (${refusal}; ${messageOf(error)}): set DELEGATE_HOME to a writable directory`,
+    );
+  }
+}
+
+/** Publishes a run's record. */
+export function saveRecord(dir: string, record: RunRecord): void {
+  replaceJson(join(dir, "run.json"), record);
+}

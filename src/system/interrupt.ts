@@ -1,0 +1,31 @@
+import { isWindows } from "./path.ts";
+import { every } from "./timers.ts";
+
+const SIGNAL_NUMBERS: Record<string, number> = {
+  SIGHUP: 1,
+  SIGINT: 2,
+  SIGQUIT: 3,
+  SIGKILL: 9,
+  SIGTERM: 15,
+};
+
+/** The exit code by which a shell reports one of the signals that stop a run. */
+export function exitCodeFor(signal: string): number {
+  return 128 + SIGNAL_NUMBERS[signal];
+}
+
+/**
+ * Aborts, with the signal's name as its reason, when the caller asks us to stop.
+ * A wrapper in front of us that vanishes was killed, and counts as SIGKILL.
+ */
+export function listenForInterrupt(wrapperPid?: number): AbortSignal {
+  const interrupt = new AbortController();
+  const signals: Deno.Signal[] = isWindows
+    ? ["SIGINT", "SIGBREAK"]
+    : ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"];
+  for (const signal of signals) {
+    Deno.addSignalListener(signal, () => interrupt.abort(signal === "SIGBREAK" ? "SIGINT" : signal));
+  }
+  if (wrapperPid) every(100, () => Deno.ppid !== wrapperPid && interrupt.abort("SIGKILL"));
+  return interrupt.signal;
+}

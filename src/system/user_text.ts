@@ -1,0 +1,59 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
+import { attempt, messageOf, UserError } from "./errors.ts";
+import { quote } from "./text.ts";
+
+/** The most that we read of any one file that a user wrote. */
+export const MAX_TEXT_BYTES = 10_000_000;
+
+function readBounded(source: { readSync(into: Uint8Array): number | null }, what: string): Uint8Array {
+  // Pages that are never filled are never allocated.
+  const bytes = new Uint8Array(MAX_TEXT_BYTES + 1);
+  let size = 0;
+  for (let count; (count = source.readSync(bytes.subarray(size)));) {
+    size += count;
+    if (size > MAX_TEXT_BYTES) {
+      throw new UserError(
+        `${what} is over the limit of 10,000,000 bytes: name large files instead of pasting them`,
+      );
+    }
+  }
+  return bytes.subarray(0, size);
+}
+
+/** Text as its author meant it: UTF-8, or the UTF-16 that a BOM names, with LF line ends. */
+export function decodeUserText(bytes: Uint8Array, what: string): string {
+  const text = attempt(() =>
+    new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes)
+  );
+  if (text === undefined || text.includes("\0")) {
+    throw new UserError(`${what} is not valid UTF-8 text (a legacy encoding such as GBK?): save it as UTF-8`);
+  }
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** The bytes of a file, or of stdin when there is no path. `what` names it in errors, such as "the brief". */
+export function readUserBytes(path: string | undefined, what: string): Uint8Array {
+  try {
+    using file = path === undefined ? undefined : Deno.openSync(path);
+    return readBounded(file ?? Deno.stdin, what);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const reason = error instanceof Deno.errors.NotFound ? "file not found" : messageOf(error);
+    throw new UserError(`cannot read ${what} from ${path === undefined ? "stdin" : quote(path)}: ${reason}`);
+  }
+}
+
+/** The text of a file that a user wrote, or of stdin when there is no path. */
+export function readUserText(path: string | undefined, what: string): string {
+  return decodeUserText(readUserBytes(path, what), path === undefined ? what : `${what} ${quote(path)}`);
+}
+
+/** A brief from a file or from piped input. */
+export function readBrief(path: string | undefined): string {
+  if (path === undefined && Deno.stdin.isTerminal()) {
+    throw new UserError("no brief: pass --brief FILE, or pipe the text to stdin");
+  }
+  const brief = readUserText(path, "the brief");
+  if (!brief.trim()) throw new UserError("the brief is empty: pass --brief FILE, or pipe the text to stdin");
+  return brief;
+}
