@@ -1,0 +1,36 @@
+// A scratch repository in which `relay` runs a real CLI against a scripted model.
+import { join } from "node:path";
+import { ModelServer, type Turn } from "../support/model_server.ts";
+import { CLAUDE_SANDBOX, needs } from "../support/programs.ts";
+import { useRealCli } from "../support/real_clis.ts";
+import { executables, readJson, Scratch } from "../support/scratch.ts";
+
+/** Each CLI, with a `Deno.test` that knows what its sandbox needs. */
+export const WORKERS = [["claude", needs(CLAUDE_SANDBOX)], ["codex", needs([])]] as const;
+
+export const DONE = { text: "Done." };
+
+/** The CLI keeps its own retries, so that only the relay can make a failure quick. */
+export async function realWorld(cli: string, script: Turn[] = []) {
+  await using held = new AsyncDisposableStack();
+  const model = held.use(new ModelServer(script));
+  const scratch = held.use(new Scratch());
+  await useRealCli(scratch, cli, model, { retries: true });
+  const outDir = join(scratch.tmp, "out");
+
+  /** Runs the relay, behind the command `within` if given. A run that would hang ends as a timeout. */
+  async function relay(flags: string[] = [], { brief = "Do the task.", within = [] as string[] } = {}) {
+    const [program, ...args] = [
+      ...[...within, join(executables, "relay")],
+      ...["--implementer", cli, "--out-dir", outDir, "--timeout", "45s", ...flags],
+    ];
+    const done = await scratch.run(program, args, { stdin: brief });
+    const output = done.stdout + done.stderr;
+    if (done.code === 2) throw new Error(`the relay refused to run: ${output}`);
+    const result = readJson(join(outDir, "result.json"));
+    return { ...done, output, result, session: result.sessionId ?? result.threadId };
+  }
+
+  const owned = held.move();
+  return { scratch, model, relay, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+}
