@@ -61,7 +61,7 @@ function replyFor(turn, format: WireFormat): Reply {
  *     …
  *     assert.match(model.requests[2].toolResults[1], /b\.txt/);
  *
- * Claude asks for a closing `{ text }` after a `{ report }`; for the others the report is the last turn.
+ * A `{ text }` or a `{ report }` ends the worker's run.
  */
 export class ModelServer {
   /** The requests so far, without those for a session's title. */
