@@ -1,0 +1,100 @@
+// `deno task bench`: measures the rows of every file in rows/, and prints each beside its budget.
+import { join, resolve } from "node:path";
+import { writeBundles, writeLaunchers } from "../../src/build/bundle.ts";
+import { launcherText } from "../../src/install/launcher.ts";
+import { messageOf } from "../../src/system/errors.ts";
+import { listNames } from "../../src/system/files.ts";
+import { describeFlags, type FlagTable, parseFlags } from "../../src/system/flags.ts";
+import { decode, shellWord } from "../../src/system/text.ts";
+import { Scratch } from "../support/scratch.ts";
+import { medianTimes, peakMemory } from "./measure.ts";
+import type { Row } from "./row.ts";
+
+const FLAGS: FlagTable = {
+  compiled: { value: "DIR", help: "Measure the executables that `deno task build` wrote to DIR." },
+  huge: { help: "Add the 2 GB streams, which need 5 GB of free disk." },
+  rounds: { value: "N", allowed: /^[1-9]\d*$/, rule: "must be above 0", help: "Measurements of each row." },
+  help: { short: "-h", help: "Show this text." },
+};
+/** The Deno that compiles offline starts this much more slowly, in N. */
+const COMPILED_ALLOWANCE = 0.5;
+const WIDTHS = [-46, 8, 6, 7, 8, 6, 7, 0];
+
+function printLine(...cells: string[]): void {
+  const padded = cells.map((cell, at) =>
+    WIDTHS[at] < 0 ? cell.padEnd(-WIDTHS[at]) : cell.padStart(WIDTHS[at])
+  );
+  console.log(padded.join(" ").trimEnd());
+}
+
+async function loadRows(): Promise<Row[]> {
+  const files = listNames(join(import.meta.dirname!, "rows")).sort();
+  return (await Promise.all(files.map((file) => import(`./rows/${file}`)))).flatMap(({ rows }) => rows);
+}
+
+/** Prints one row, and says whether it kept to its budget. */
+async function measureRow(row: Row, { bin, node, allowance, rounds }): Promise<boolean> {
+  await using scratch = new Scratch();
+  scratch.sh(
+    `${shellWord(join(bin, "delegate"))} install --all --dir . && git add . && git commit -qm skills`,
+  );
+  const floorProgram = join(import.meta.dirname!, "floor.js");
+  const job = row.prepare({
+    scratch,
+    script: (skill, name) => join(scratch.repo, ".claude/skills", skill, "scripts", name),
+    floor: scratch.write("../floor", launcherText(floorProgram, [Deno.execPath()]), 0o755),
+    node,
+  });
+  const jobs = [{ argv: [node, scratch.write("../empty.mjs", "")] }, job, ...job.floor ? [job.floor] : []];
+  const [unit, ms, floorMs] = medianTimes(scratch, jobs, Number(rounds ?? row.rounds ?? 41));
+  const mb = peakMemory(scratch, job);
+
+  const { n, nOverFloor, mb: maxMb } = row.budget;
+  const maxN = (nOverFloor === undefined ? n ?? Infinity : floorMs / unit + nOverFloor) + allowance;
+  const within = ms / unit <= maxN && mb <= (maxMb ?? Infinity);
+  printLine(
+    row.name,
+    ms.toFixed(1),
+    unit.toFixed(1),
+    (ms / unit).toFixed(2),
+    maxN < Infinity ? maxN.toFixed(2) : "-",
+    mb.toFixed(0),
+    String(maxMb ?? "-"),
+    within ? "" : "OVER",
+  );
+  return within;
+}
+
+async function main(work: string): Promise<number> {
+  const { flags, words } = parseFlags(Deno.args, FLAGS);
+  if (flags.help) {
+    console.log(`deno task bench [FILTER]\n\n${describeFlags(FLAGS)}\n\nExample: deno task bench "200 MB"`);
+    return 0;
+  }
+  const filter = words.join(" ");
+  const rows = (await loadRows()).filter(({ name, huge }) => name.includes(filter) && (!huge || flags.huge));
+  if (!rows.length) throw new Error(`no row's name holds "${filter}"`);
+  const bin = flags.compiled ? resolve(String(flags.compiled)) : work;
+  if (!flags.compiled) {
+    await writeBundles(bin);
+    writeLaunchers(bin);
+  }
+  // A version manager's shim in front of Node would make N larger, and every ratio smaller.
+  const asked = new Deno.Command("node", {
+    args: ["-p", "JSON.stringify([process.execPath, process.version])"],
+  });
+  const [node, nodeVersion] = JSON.parse(decode(asked.outputSync().stdout));
+  const subject = flags.compiled ? "Compiled executables" : `Bundles on Deno ${Deno.version.deno}`;
+  console.log(`${subject}. N is \`node empty.mjs\` on Node ${nodeVersion}; the budgets assume Node 20.\n`);
+  printLine("", "ms", "N, ms", "in N", "budget", "MB", "budget");
+
+  const setting = { bin, node, allowance: flags.compiled ? COMPILED_ALLOWANCE : 0, rounds: flags.rounds };
+  let over = 0;
+  for (const row of rows) over += Number(!await measureRow(row, setting));
+  return over ? 1 : 0;
+}
+
+const work = Deno.makeTempDirSync({ prefix: "delegate-bench-" });
+const code = await main(work).catch((error) => console.error(`bench: ${messageOf(error)}`));
+Deno.removeSync(work, { recursive: true });
+Deno.exit(code ?? 2);

@@ -1,0 +1,33 @@
+// What a file in rows/ exports, as `rows`.
+import type { Scratch } from "../support/scratch.ts";
+
+/** One command to measure. It runs in the scratch repository, with only PATH and HOME, and must exit 0. */
+export interface Job {
+  argv: string[];
+  /** Throws unless this output shows that the work was done. */
+  check?(stdout: string): void;
+  /** Runs after each measurement, outside the clock. */
+  reset?(): void;
+}
+
+/** A scratch world whose repository has every skill installed and committed. */
+export interface Bench {
+  scratch: Scratch;
+  /** The path of an installed skill's script. */
+  script(skill: string, name: string): string;
+  /** The command that runs floor.js as an installed script is run. */
+  floor: string;
+  node: string;
+}
+
+/** One line of the table. */
+export interface Row {
+  name: string;
+  /** Time in N, or in N above the `floor` job, and peak memory in MB. */
+  budget: { n?: number; nOverFloor?: number; mb?: number };
+  /** How many times to measure; fewer for slow rows. */
+  rounds?: number;
+  /** Measured only with `--huge`. */
+  huge?: boolean;
+  prepare(bench: Bench): Job & { floor?: Job };
+}
