@@ -1,6 +1,7 @@
 // No process outlives a run, however the run ends.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { decode } from "../../src/system/text.ts";
 import { executables, isAlive, until } from "../support/scratch.ts";
 import {
   assertFields,
@@ -142,6 +143,17 @@ test("our SIGKILL ends the worker's tree and frees the run's lock", CLIS, async 
   assert.equal(isLocked(dir), false);
   await until("the tree has ended", () => !pids.some(isAlive), 10_000);
   assert.equal((await done).result, undefined);
+});
+
+test("SIGKILL of the relay.mjs in front of us ends the worker's tree", "claude", async (w) => {
+  assert.equal((await w.run("delegate", ["install", "claude-delegate", "--dir", w.repo])).code, 0);
+  w.does(`trap '' TERM; ${CHILDREN}\n${HANG}`);
+  const node = decode(new Deno.Command("node", { args: ["-p", "process.execPath"] }).outputSync().stdout)
+    .trim();
+  const { child } = w.start(node, [".claude/skills/claude-delegate/scripts/relay.mjs"], { stdin: BRIEF });
+  const pids = [await w.pid("worker"), await w.pid("child"), await w.pid("loner")];
+  child.kill("SIGKILL");
+  await until("the run is over", () => !pids.some(isAlive) && !isLocked(w.runs()[0].dir), 8_000);
 });
 
 test("a worker that kills the relay with its first command does not leak", "claude", async (w) => {
