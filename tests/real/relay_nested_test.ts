@@ -65,19 +65,26 @@ for (const [cli, test] of WORKERS) {
       assertAdvised(await world.relay(settings), [NETWORK, world.writableHome]);
     }
   });
-
-  test(`real ${cli} in Codex's sandbox: a --read-only worker still cannot write`, async () => {
-    await using world = await nestedWorld(cli, [
-      { write: "b.txt", content: "x\n" },
-      { shell: "touch c.txt" },
-      DONE,
-    ]);
-    const { output, result } = await world.relay([NETWORK, world.writableHome], ["--read-only"]);
-    assert.deepEqual(["b.txt", "c.txt"].filter((name) => exists(join(world.scratch.repo, name))), [], output);
-    if (result.status === "completed") assert.equal(world.model.toolResults.length, 2);
-    else assert.match(result.error, /Codex's sandbox/);
-  });
 }
+
+Deno.test("real claude in Codex's sandbox: a --read-only worker runs on the network alone, and cannot write", async () => {
+  await using world = await nestedWorld("claude", [{ write: "b.txt", content: "x\n" }, {
+    shell: "touch c.txt",
+  }, DONE]);
+  const { code, output, result } = await world.relay([NETWORK], ["--read-only"]);
+  assert.equal(code, 0, output);
+  assert.equal(world.model.toolResults.length, 2);
+  assert.deepEqual(result.changes, []);
+});
+
+Deno.test("real codex in Codex's sandbox: --read-only is refused, since nothing could enforce it", async () => {
+  await using world = await nestedWorld("codex", [DONE]);
+  await assert.rejects(
+    world.relay([NETWORK, world.writableHome], ["--read-only"]),
+    /refused.*escalated permissions/,
+  );
+  assert.equal(world.model.requests.length, 0);
+});
 
 Deno.test("real codex in Codex's sandbox: with a read-only home the relay fails and prints the settings", async () => {
   await using world = await nestedWorld("codex", [DONE]);
