@@ -67,7 +67,8 @@ function play(world, script) {
       if (exists(full) && !(isFile && action === "write")) Deno.removeSync(full, { recursive: true });
       Deno.mkdirSync(dirname(full), { recursive: true });
       if (action === "write") Deno.writeFileSync(full, content);
-      if (action === "link") Deno.symlinkSync(other, full);
+      // `git apply` cannot put a directory in place of a link that loops.
+      if (action === "link") Deno.symlinkSync(other[0] === path[0] ? "nowhere" : other, full);
       if (action === "move") Deno.renameSync(join(world.repo, other), full);
     }
   }
