@@ -1,3 +1,4 @@
+import { homeDir, listNames, stat } from "../system/files.ts";
 import { isWindows, join } from "../system/path.ts";
 import { claudeEvents } from "./claude_events.ts";
 import { hasUntrustedHooks, profileOf, settingsFile, SHELL } from "./claude_profile.ts";
@@ -48,10 +49,20 @@ export const claude: Agent = {
     ...allowFlags,
   },
   probeFirst: false,
+  takesSchema: true,
   cumulative: ["costUsd"],
+
+  prepare: ({ keepSession, session }) =>
+    Promise.resolve(keepSession && !session ? { newSession: crypto.randomUUID() } : {}),
+
+  hasSession(id) {
+    const projects = join(Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeDir() ?? "/", ".claude"), "projects");
+    return ["", ...listNames(projects)].some((project) => stat(join(projects, project, `${id}.jsonl`)));
+  },
 
   launch(settings, { brief, dir }) {
     const profile = profileOf(settings);
+    const limit = settings.shellTimeoutMs ? String(settings.shellTimeoutMs) : undefined;
     const hooksOff = settings.access !== "full" && hasUntrustedHooks(settings.cwd);
     return {
       args: [
@@ -67,6 +78,8 @@ export const claude: Agent = {
         ),
         ...option("--continue", settings.resumeLast),
         ...option("--resume", settings.session),
+        ...option("--session-id", settings.newSession),
+        ...option("--no-session-persistence", settings.keepSession === false),
         ...option("--model", settings.model),
         ...option("--effort", settings.effort),
         ...option("--max-turns", settings.maxTurns),
@@ -75,7 +88,10 @@ export const claude: Agent = {
         ...option("--json-schema", settings.structured && JSON.stringify(REPORT_SCHEMA)),
       ],
       stdin: brief,
-      env: { CLAUDECODE: undefined },
+      env: {
+        CLAUDECODE: undefined,
+        ...(limit && { BASH_DEFAULT_TIMEOUT_MS: limit, BASH_MAX_TIMEOUT_MS: limit }),
+      },
       files: { "profile.json": settingsFile(profile, settings, hooksOff) },
       enforcedBy: profile.enforcedBy,
       warnings: [

@@ -6,6 +6,7 @@ import type { Settings } from "./types.ts";
 
 export const SHELL: string = isWindows ? "PowerShell" : "Bash";
 
+const WEB_TOOLS = ["WebSearch", "WebFetch"];
 const DENIED_COMMANDS = [
   ...["commit", "push"].flatMap((verb) => [`git ${verb} *`, `git * ${verb} *`, `git * ${verb}`]),
   "claude *",
@@ -31,12 +32,17 @@ function missingSandboxFix({ relayFlags }: Settings): string | undefined {
 
 /** The profile for the settings' access level. */
 export function profileOf(settings: Settings): Profile {
-  const { access, shell, relayFlags } = settings;
+  const { access, shell, web, relayFlags } = settings;
   const reading = ["Read", "Glob", "Grep"];
   const editing = [...reading, "Edit", "Write"];
   if (access === "read") {
     const mode = relayFlags ? "plan" : "dontAsk";
-    return { tools: reading, mode, sandboxed: false, enforcedBy: "Claude Code with reading tools only" };
+    return {
+      tools: [...reading, ...web ? WEB_TOOLS : []],
+      mode,
+      sandboxed: false,
+      enforcedBy: "Claude Code with reading tools only",
+    };
   }
   // The shell searches too, and each tool's description is paid for in every request.
   const tools = relayFlags ? [...editing, SHELL] : ["Read", "Edit", "Write", SHELL];
@@ -70,7 +76,9 @@ export function hasUntrustedHooks(cwd: string): boolean {
 
 /** The content of the file for `--settings`. */
 export function settingsFile({ tools, sandboxed }: Profile, settings: Settings, hooksOff: boolean): string {
-  const { allowNet = [], allowWrite = [] } = settings;
+  const { allowNet = [], allowWrite = [], scratchDir } = settings;
+  const directories = [...allowWrite, ...scratchDir ? [scratchDir] : []];
+  const allow = WEB_TOOLS.filter((tool) => tools.includes(tool));
   const sandbox = {
     enabled: true,
     failIfUnavailable: true,
@@ -85,7 +93,11 @@ export function settingsFile({ tools, sandboxed }: Profile, settings: Settings, 
   const deny = tools.includes(SHELL) ? DENIED_COMMANDS.map((command) => `${SHELL}(${command})`) : [];
   const content = {
     disableClaudeAiConnectors: true,
-    permissions: { deny, ...(allowWrite.length && { additionalDirectories: allowWrite }) },
+    permissions: {
+      deny,
+      ...(allow.length && { allow }),
+      ...(directories.length && { additionalDirectories: directories }),
+    },
     ...(sandboxed && { sandbox }),
     ...(hooksOff && { disableAllHooks: true }),
     ...(isWindows && { env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" } }),

@@ -71,6 +71,7 @@ export const codex: Agent = {
     ...allowFlags,
   },
   probeFirst: true,
+  takesSchema: true,
   cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
 
   check(settings) {
@@ -107,6 +108,9 @@ export const codex: Agent = {
         ...option("-c", settings.effort && `model_reasoning_effort=${settings.effort}`),
         ...access === "full" ? [] : NO_ESCALATION,
         ...access === "write" && !nested ? networkOptions(allowNet) : [],
+        ...option("-c", settings.web && 'web_search="live"'),
+        ...option("--ephemeral", settings.keepSession === false),
+        ...option("--dangerously-bypass-hook-trust", settings.trustHooks),
         ...option("--output-schema", structured && join(dir, "schema.json")),
         ...option("--skip-git-repo-check", relayFlags ? relayFlags["skip-git-repo-check"] : true),
         "-",

@@ -103,6 +103,7 @@ export function usageOf(
 export function noteTool(transcript: Transcript, name: unknown): void {
   transcript.toolCalls++;
   transcript.activity = firstText(name);
+  transcript.answeredAt ??= Date.now();
   transcript.retries = 0;
   transcript.finished = false;
 }

@@ -5,6 +5,7 @@ export type FailureKind =
   | "overloaded"
   | "network"
   | "model_not_found"
+  | "model_catalog_unavailable"
   | "max_turns"
   | "budget"
   | "sandbox_unavailable"
@@ -24,9 +25,18 @@ export interface Failure {
   kind: FailureKind;
   message: string;
   retryable: boolean;
+  /** The models that the CLI offers in place of an unknown one. */
+  available?: string[];
 }
 
-const RETRYABLE: FailureKind[] = ["rate_limit", "overloaded", "network", "stalled", "timeout"];
+const RETRYABLE: FailureKind[] = [
+  "rate_limit",
+  "overloaded",
+  "network",
+  "model_catalog_unavailable",
+  "stalled",
+  "timeout",
+];
 
 const MAX_MESSAGE = 4000;
 
@@ -39,7 +49,7 @@ export function failure(kind: FailureKind, message: string): Failure {
 const WORDINGS: [FailureKind, RegExp][] = [
   [
     "session_not_found",
-    /no (conversation|rollout|saved session) found|(session|thread|conversation) not found/i,
+    /no (conversation|rollout|saved session) found|(session|thread|conversation) not found|does not match any session/i,
   ],
   ["sandbox_unavailable", /sandbox required but unavailable|^bwrap: /im],
   ["rate_limit", /rate.?limit|too many requests|usage limit|quota|credit balance/i],
@@ -60,6 +70,12 @@ function kindOfStatus(status: number): FailureKind | undefined {
   if (status === 404) return "model_not_found";
   if (status === 429) return "rate_limit";
   return status >= 500 ? "overloaded" : undefined;
+}
+
+/** The failure for a model that the CLI refused, with the names that it listed in its place. */
+export function unknownModel(model: string, listed: string[]): Failure {
+  const available = listed.map((name) => name.trim()).filter(Boolean).slice(0, 8);
+  return { ...failure("model_not_found", `the CLI does not know the model ${model}`), available };
 }
 
 /** Classifies a CLI's error by its HTTP status, given or quoted, and else by its words. */

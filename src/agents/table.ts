@@ -2,13 +2,21 @@ import { UserError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
-import type { Agent } from "./types.ts";
+import { cursor } from "./cursor.ts";
+import { devin } from "./devin.ts";
+import { grok } from "./grok.ts";
+import type { Agent, RelayAgent } from "./types.ts";
 
 /** Every CLI, by key, in the order in which one is chosen by default. */
-export const agents: Record<string, Agent> = { claude, codex };
+export const agents: Record<string, Agent> = { claude, codex, cursor, devin, grok };
+
+/** The CLIs that have a relay. */
+export const relayAgents: Record<string, RelayAgent> = Object.fromEntries(
+  Object.entries(agents).filter((entry): entry is [string, RelayAgent] => entry[1].relay !== undefined),
+);
 
 /** The agent that a user named; `label` says where, for the error. */
-export function agentNamed(key: string, label: string): Agent {
-  if (Object.hasOwn(agents, key)) return agents[key];
-  throw new UserError(`unknown ${label} ${quote(key)}: use one of ${Object.keys(agents).join(", ")}`);
+export function agentNamed<A extends Agent>(among: Record<string, A>, key: string, label: string): A {
+  if (Object.hasOwn(among, key)) return among[key];
+  throw new UserError(`unknown ${label} ${quote(key)}: use one of ${Object.keys(among).join(", ")}`);
 }

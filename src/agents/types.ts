@@ -22,6 +22,18 @@ export interface Settings {
   shell?: boolean;
   /** Ask for the report as `{status, report_markdown}`, where the CLI can. */
   structured?: boolean;
+  /** Let a reading worker search the web. */
+  web?: boolean;
+  /** A directory outside the tree that holds files for the worker. */
+  scratchDir?: string;
+  /** Whether the session will be resumed. False keeps none; true fixes its id before the worker starts. */
+  keepSession?: boolean;
+  /** The id chosen for a new session. */
+  newSession?: string;
+  /** The longest that one of the worker's commands may take. */
+  shellTimeoutMs?: number;
+  /** Run the project's hooks though the user has not reviewed them. */
+  trustHooks?: boolean;
   /** The flags given to `relay`. With them a CLI keeps the modes that its relay has always had. */
   relayFlags?: FlagValues;
 }
@@ -29,8 +41,10 @@ export interface Settings {
 /** What the engine has prepared for a worker. */
 export interface LaunchContext {
   brief: string;
-  /** The directory that holds the run's files. */
+  /** The directory that holds the run's files, which may be the caller's. */
   dir: string;
+  /** The run's directory in the store. */
+  privateDir: string;
   briefPath: string;
   /** Where a CLI that writes its last message to a file should put it. */
   finalPath: string;
@@ -44,7 +58,7 @@ export interface Launch {
   env?: Record<string, string | undefined>;
   /** If present, the only variables that are inherited. */
   inherit?: string[];
-  /** Files to write into the run's directory first, by name. */
+  /** Files to write first, by their path from the run's directory. */
   files?: Record<string, string>;
   /** What holds the worker to its access level; null if nothing does. */
   enforcedBy: string | null;
@@ -74,6 +88,8 @@ export interface Transcript {
   structured?: unknown;
   /** The worker has given its final result, and has only to exit. */
   finished?: boolean;
+  /** When it gave that result, as a time in milliseconds. */
+  finishedAt?: number;
   failure?: Failure;
   /** The failure is certain, so the worker need not be waited for. */
   hopeless?: boolean;
@@ -83,6 +99,10 @@ export interface Transcript {
   billing?: "subscription" | "api_key";
   turns?: number;
   toolCalls: number;
+  /** Whether a flood of events was passed over, which leaves `toolCalls` short. */
+  sampled?: boolean;
+  /** When the model first answered, as a time in milliseconds. */
+  answeredAt?: number;
   /** The tool in use, for a progress line. */
   activity?: string;
   deniedTools: string[];
@@ -106,12 +126,22 @@ export interface Ending {
   succeeded: boolean;
   /** The content of `finalPath`, if the CLI wrote one. */
   finalText(): string | undefined;
+  /** All of stdout, for a CLI that prints text or one document. */
+  stdout(): string;
+  /** The end of stderr. */
+  stderr: string;
+  context: LaunchContext;
 }
+
+/** Runs the CLI with other arguments and gives its output; undefined if it fails or takes too long. */
+export type Ask = (args: string[], limitMs: number) => Promise<string | undefined>;
 
 /** A flag of one CLI's relay. */
 export interface AgentFlag extends Flag {
   /** The access level that the flag, or each of its values, asks for. */
   access?: Access | Record<string, Access>;
+  /** The common flag that this is the CLI's own name for. */
+  means?: "session" | "resume-last" | "effort";
 }
 
 /** What a relay's result and summary are made from. */
@@ -135,6 +165,8 @@ export interface RelayProfile {
   keepsLevel?: boolean;
   /** Whether `final.txt` exists even when there is no message. */
   alwaysFinal?: boolean;
+  /** The timeout where none is given. */
+  timeout?: string;
 }
 
 /** Everything that we know about one CLI. It handles no process. */
@@ -142,6 +174,10 @@ export interface Agent {
   key: string;
   title: string;
   binary: string;
+  /** Another name that it is installed under, which other programs use too, and how its version looks. */
+  alias?: { binary: string; version: RegExp };
+  /** The ways to ask for its version, tried in turn. Default `--version`. */
+  versionArgs?: string[][];
   /** The commands that install it and log in. */
   install: string;
   login: string;
@@ -149,14 +185,24 @@ export interface Agent {
   flags: Record<string, AgentFlag>;
   /** Whether a failed version probe stops the run. Otherwise the probe runs beside the worker. */
   probeFirst: boolean;
+  /** Whether it can hold its last message to a JSON schema. */
+  takesSchema?: boolean;
   /** The figures that a resumed session reports as running totals. */
   cumulative?: (keyof Usage)[];
   /** Throws a `UserError` for settings that the CLI cannot honour. */
   check?(settings: Settings): void;
+  /** Settles what only the CLI itself can tell, or says why the task cannot start. */
+  prepare?(settings: Settings, ask: Ask): Promise<Partial<Settings> | Failure>;
+  /** Whether the CLI still has a session, where that can be seen without starting it. */
+  hasSession?(id: string): boolean;
   launch(settings: Settings, context: LaunchContext): Launch;
   markers: Markers;
   read(event: WorkerEvent, transcript: Transcript, settings: Settings): void;
   /** Completes the transcript once the worker has ended. */
   conclude?(transcript: Transcript, ending: Ending): void;
-  relay: RelayProfile;
+  /** Absent for a CLI that has no relay. */
+  relay?: RelayProfile;
 }
+
+/** A CLI that has a relay. */
+export type RelayAgent = Agent & { relay: RelayProfile };

@@ -17,7 +17,6 @@ export function entryNames(): string[] {
  */
 export async function writeBundles(out: string): Promise<void> {
   const lib = join(out, "lib");
-  remove(lib);
   Deno.mkdirSync(lib, { recursive: true });
   await Promise.all(
     entryNames().map((name) =>
@@ -25,7 +24,7 @@ export async function writeBundles(out: string): Promise<void> {
     ),
   );
   const payload: Payload = { skills: {}, bundles: {} };
-  for (const name of listNames(lib).sort()) payload.bundles[name] = Deno.readTextFileSync(join(lib, name));
+  for (const name of entryNames()) payload.bundles[`${name}.mjs`] = Deno.readTextFileSync(join(lib, `${name}.mjs`));
   for (const [path, text] of readSkillFiles()) {
     const [skill, ...rest] = path.split("/");
     (payload.skills[skill] ??= {})[rest.join("/")] = text;

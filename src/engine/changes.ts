@@ -1,7 +1,7 @@
 import { stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
 import { type Baseline, takeBaseline } from "../workspace/baseline.ts";
-import { compare, release } from "../workspace/compare.ts";
+import { compare, PATCH_FILE, release } from "../workspace/compare.ts";
 import type { Run } from "./open_run.ts";
 
 /** Starts to take the tree's baseline. There is none outside a repository. */
@@ -21,14 +21,14 @@ export async function noteChanges(run: Run): Promise<void> {
   // Only now is no git of ours at work, so whatever a version probe left behind can go.
   await run.containment.killStrays();
   if (!baseline) return;
-  const { changes, statusLines, disturbed, warnings } = await compare(baseline);
-  const patchPath = join(outcome.dir, "changes.patch");
+  const { changes, lineCounts, statusLines, disturbed, warnings } = await compare(baseline);
+  const patchPath = join(outcome.dir, PATCH_FILE);
   Object.assign(outcome, {
     statusLines,
     disturbed,
     patchPath: changes?.length && stat(patchPath) ? patchPath : null,
   });
-  outcome.record.changes = changes;
+  Object.assign(outcome.record, { changes, lineCounts });
   outcome.record.warnings.push(...warnings);
   release(baseline);
 }

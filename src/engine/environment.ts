@@ -2,6 +2,7 @@ import type { Launch } from "../agents/types.ts";
 import { UserError } from "../system/errors.ts";
 import { isWindows } from "../system/path.ts";
 import { pushGuardEnv } from "../workspace/push_guard.ts";
+import { CHAIN_VARIABLE } from "./chain.ts";
 import type { Run } from "./open_run.ts";
 
 const MAX_DEPTH = 4;
@@ -38,7 +39,9 @@ export function environmentFor(
     ...Object.fromEntries(inherited),
     // Some CLIs believe PWD over the directory that they are started in.
     ...(!kept && { PWD: run.task.cwd }),
+    ...run.task.env,
     ...env,
+    ...(run.task.chain && { [CHAIN_VARIABLE]: JSON.stringify(run.task.chain) }),
     // Access is granted to one run, not to what its worker delegates.
     DELEGATE_ACCESS: run.task.access === "read" ? "read" : undefined,
     DELEGATE_DEPTH: String(depth() + 1),

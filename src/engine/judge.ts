@@ -1,9 +1,7 @@
-import { REPORT_SCHEMA } from "../agents/common.ts";
 import { type Failure, failure } from "../agents/failures.ts";
-import type { Transcript } from "../agents/types.ts";
 import type { Status } from "../store/record.ts";
 import { advise } from "./advice.ts";
-import { parseObject } from "./stream/parse_line.ts";
+import { readReport } from "./report.ts";
 import type { Outcome, Task } from "./types.ts";
 
 const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
@@ -12,23 +10,16 @@ const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
   cancelled: "cancelled",
 };
 
-/** The worker's report, and the status that it claims. Plain text where a schema was asked for is `partial`. */
-function readReport({ structured, message = "" }: Transcript, task: Task): { claim: Status; report: string } {
-  if (!task.structured) return { claim: "completed", report: message };
-  const { status, report_markdown: report } = (structured as Record<string, unknown>) ??
-    parseObject(message) ?? {};
-  const claim = REPORT_SCHEMA.properties.status.enum.find((known) => known === status);
-  if (typeof report !== "string") return { claim: "partial", report: message };
-  return { claim: claim ?? "partial", report };
-}
-
 /** Settles the run's status, error and warnings, from how the worker ended and what it changed. */
 export function judge(task: Task, outcome: Outcome, workerFailure: Failure | undefined): void {
   const { record, transcript, disturbed } = outcome;
   const { claim, report } = readReport(transcript, task);
   let error = workerFailure;
-  if (!error && !report.trim() && !record.changes?.length) {
-    error = failure("no_output", `${task.agent.binary} ended with no message and no change`);
+  if (!error && !report.trim() && (task.structured || !record.changes?.length)) {
+    error = failure(
+      "no_output",
+      `${task.agent.binary} ended with no ${task.structured ? "report" : "message and no change"}`,
+    );
   }
   if (task.access === "read" && outcome.dispatched) {
     if (disturbed && !record.enforcedBy && !task.relayFlags) {
@@ -54,7 +45,9 @@ export function judge(task: Task, outcome: Outcome, workerFailure: Failure | und
   if (!error && task.access !== "read" && record.changes?.length === 0) {
     record.warnings.push("The worker changed nothing.");
   }
-  outcome.report = report;
+  Object.assign(outcome, { report, claim });
   record.error = error ? advise(task.agent, error) : null;
-  record.status = error ? STOP_STATUSES[error.kind] ?? "failed" : claim;
+  record.status = error
+    ? STOP_STATUSES[error.kind] ?? "failed"
+    : claim ?? (task.structured ? "partial" : "completed");
 }

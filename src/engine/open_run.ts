@@ -3,6 +3,7 @@ import { RECORD_VERSION } from "../store/record.ts";
 import { holdSession } from "../store/sessions.ts";
 import { createRun, saveRecord } from "../store/write.ts";
 import { remove } from "../system/files.ts";
+import { join } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
 import type { Baseline } from "../workspace/baseline.ts";
 import type { Repo } from "../workspace/types.ts";
@@ -41,7 +42,8 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
       door: task.door,
       status: "running",
       agent: task.agent.key,
-      model: task.model ?? null,
+      model: task.modelName ?? task.model ?? null,
+      type: task.type ?? null,
       objective: oneLine(task.objective ?? task.brief, 200),
       cwd,
       repo: repo?.root ?? null,
@@ -53,6 +55,7 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
       sessionId: task.session ?? null,
       summary: "",
       changes: null,
+      lineCounts: [],
       warnings: [],
       usage: null,
       reportedUsage: null,
@@ -67,6 +70,7 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
     stderrTail: [],
     lingered: false,
     dispatched: false,
+    logs: { stdout: join(dir, "events.jsonl"), stderr: join(dir, "stderr.txt") },
     statusLines: null,
     disturbed: null,
     patchPath: null,
@@ -75,7 +79,7 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
     if (task.session) held.use(holdSession(store, task.agent.key, task.session));
     const events = held.use(new LogFile("events.jsonl", dir, task.outDir));
     const stderr = held.use(new LogFile("stderr.txt", dir, task.outDir));
-    const containment = held.use(platform.contain(markerOf(id)));
+    const containment = held.use(platform.contain(markerOf(id), task.testament));
     saveRecord(dir, outcome.record);
     return { task, hooks, outcome, repo, store, containment, events, stderr };
   } catch (error) {

@@ -4,69 +4,80 @@ import { messageOf } from "../system/errors.ts";
 import { decode } from "../system/text.ts";
 import { after } from "../system/timers.ts";
 import type { Run } from "./open_run.ts";
-import { supervise, type Supervised } from "./process/supervise.ts";
+import { supervise } from "./process/supervise.ts";
 
 const PROBE_MS = 10_000;
-const MAX_OUTPUT = 4096;
+const MAX_OUTPUT = 16_384;
 
-/** What asking a CLI for its version gave. */
-export interface Probed {
-  version?: string;
-  failure?: Failure;
-  exit?: Exit;
+/** A CLI, and the environment that it runs in. */
+export interface Program {
+  path: string;
+  env: Record<string, string>;
+}
+
+/** What a short call to a CLI gave. `trouble` says in words how it failed. */
+export interface Answer {
+  stdout: string;
   stderr: string;
+  exit?: Exit;
+  trouble?: string;
 }
 
-/** A version probe under way. */
-export interface Probe {
-  answer: Promise<Probed>;
-  /** Gives up on it after `ms` more. */
-  limit(ms: number): void;
-}
-
-/** Asks the CLI for its version, which also shows that it can start. */
-export function startProbe(
-  { task, hooks, containment }: Run,
-  path: string,
-  env: Record<string, string>,
-): Probe {
+/** Puts a short question to the CLI. It is given up after `limitMs`, on `giveUp`, or when the run is cancelled. */
+export async function askCli(
+  run: Run,
+  program: Program,
+  args: string[],
+  limitMs: number,
+  giveUp?: AbortSignal,
+): Promise<Answer> {
   const output = { stdout: "", stderr: "" };
   const collect = (name: keyof typeof output) => (bytes: Uint8Array): void => {
     if (output[name].length < MAX_OUTPUT) output[name] += decode(bytes.subarray(0, MAX_OUTPUT));
   };
-  const refusal = (kind: "timeout" | "preflight", what: string): Failure =>
-    failure(kind, `${task.agent.binary} version preflight ${what}; the task was not dispatched`);
-  let child: Supervised | undefined;
-  let gaveUp = false;
-  const giveUp = (): void => {
-    gaveUp = true;
-    child?.stop(0);
-  };
-  const ask = async (): Promise<Probed> => {
-    const cancelLimit = after(Math.min(PROBE_MS, task.timeoutMs ?? PROBE_MS), giveUp);
-    hooks.signal?.addEventListener("abort", giveUp);
-    try {
-      const sinks = { stdout: collect("stdout"), stderr: collect("stderr") };
-      child = supervise(containment, {
-        path,
-        args: ["--version"],
-        cwd: task.cwd,
-        env,
-        ...sinks,
-        sparesStrays: true,
-      });
-      const exit = await child.ended;
-      if (gaveUp) return { ...output, failure: refusal("timeout", "timed out") };
-      if (exit.code !== 0) {
-        return { ...output, exit, failure: refusal("preflight", `failed with exit code ${exit.code}`) };
-      }
-      return { ...output, version: output.stdout.trim() || "unknown" };
-    } catch (error) {
-      return { ...output, failure: refusal("preflight", `could not start (${messageOf(error)})`) };
-    } finally {
-      cancelLimit();
-      hooks.signal?.removeEventListener("abort", giveUp);
+  if (run.hooks.signal?.aborted) return { ...output, trouble: "was cancelled" };
+  using held = new DisposableStack();
+  try {
+    const sinks = { stdout: collect("stdout"), stderr: collect("stderr") };
+    const child = supervise(run.containment, {
+      ...program,
+      args,
+      cwd: run.task.cwd,
+      ...sinks,
+      sparesStrays: true,
+    });
+    let late = false;
+    const stop = (): void => {
+      late = true;
+      child.stop(0);
+    };
+    held.defer(after(limitMs, stop));
+    for (const signal of [giveUp, run.hooks.signal]) {
+      signal?.addEventListener("abort", stop);
+      held.defer(() => signal?.removeEventListener("abort", stop));
     }
-  };
-  return { answer: ask(), limit: (ms) => void after(ms, giveUp) };
+    const exit = await child.ended;
+    if (late) return { ...output, trouble: "timed out" };
+    return { ...output, exit, trouble: exit.code ? `failed with exit code ${exit.code}` : undefined };
+  } catch (error) {
+    return { ...output, trouble: `could not start (${messageOf(error)})` };
+  }
+}
+
+/** Asks the CLI for its version, which also shows that it can start. */
+export async function probeVersion(
+  run: Run,
+  program: Program,
+  giveUp?: AbortSignal,
+): Promise<Answer & { version?: string; failure?: Failure }> {
+  const { agent, timeoutMs = PROBE_MS } = run.task;
+  const deadline = Date.now() + Math.min(PROBE_MS, timeoutMs);
+  let answer!: Answer;
+  for (const args of agent.versionArgs ?? [["--version"]]) {
+    answer = await askCli(run, program, args, Math.max(0, deadline - Date.now()), giveUp);
+    if (!answer.trouble) return { ...answer, version: answer.stdout.trim() || "unknown" };
+    if (!answer.exit) break;
+  }
+  const message = `${agent.binary} version preflight ${answer.trouble}; the task was not dispatched`;
+  return { ...answer, failure: failure(answer.trouble === "timed out" ? "timeout" : "preflight", message) };
 }

@@ -1,7 +1,7 @@
 import type { Access, Agent, Usage } from "../agents/types.ts";
 import type { RunRecord } from "../store/record.ts";
 import { lastSessionRun, runsOfSession, sessionBusy } from "../store/sessions.ts";
-import { findRepo } from "../workspace/repo.ts";
+import { repoOf } from "./place.ts";
 
 /** The session that a resume will continue, and the level that it may keep. */
 export interface Resumption {
@@ -19,7 +19,7 @@ export async function findResumption(agent: Agent, cwd: string, session?: string
   const real = Deno.realPathSync(cwd);
   const previous = session
     ? runsOfSession(agent.key, session).next().value
-    : lastSessionRun(agent.key, real, (await findRepo(cwd))?.root ?? real);
+    : lastSessionRun(agent.key, real, (await repoOf(cwd))?.root ?? real);
   if (!previous) return session ? { session } : { resumeLast: true };
   if (previous.status === "running") throw sessionBusy(previous.sessionId!);
   return { session: previous.sessionId!, access: previous.access === "read" ? "read" : "write" };

@@ -1,21 +1,23 @@
+import { checkSupport } from "../agents/support.ts";
 import { applyRetention } from "../store/retention.ts";
 import { saveRecord } from "../store/write.ts";
 import { messageOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
-import { findRepo } from "../workspace/repo.ts";
+
 import { noteChanges } from "./changes.ts";
 import { checkDepth } from "./environment.ts";
 import { judge } from "./judge.ts";
 import { openRun, type Run } from "./open_run.ts";
+import { repoOf } from "./place.ts";
 import { takeTurn } from "./turn.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
 
 /** Throws a `UserError` for a task that must not start. Nothing has been written by then. */
 export function checkTask(task: Task): void {
   checkDepth();
-  task.agent.check?.(task);
+  checkSupport(task.agent, task);
 }
 
 function closeRun({ outcome: { record, dir, report }, store, events, stderr }: Run): void {
@@ -34,7 +36,7 @@ function closeRun({ outcome: { record, dir, report }, store, events, stderr }: R
 export async function runTask(task: Task, hooks: RunHooks = {}): Promise<Outcome> {
   checkTask(task);
   using held = new DisposableStack();
-  const repo = await findRepo(task.cwd);
+  const repo = await repoOf(task.cwd);
   const run = openRun(task, hooks, repo, held);
   const { outcome } = run;
   hooks.onStart?.(outcome);

@@ -1,5 +1,6 @@
 import type { Agent, Settings, Transcript } from "../agents/types.ts";
-import type { RunRecord } from "../store/record.ts";
+import type { RunRecord, Status } from "../store/record.ts";
+import type { Testament } from "./process/platform.ts";
 
 /** One piece of work for one worker: what every front door hands to the engine. */
 export interface Task extends Settings {
@@ -10,10 +11,23 @@ export interface Task extends Settings {
   brief: string;
   /** The user's own words, where the prompt holds more. */
   objective?: string;
+  /** The model as the user named it, where the CLI knows it by another name. */
+  modelName?: string;
   /** Counted from the worker's launch. */
   timeoutMs?: number;
   /** How long the worker may be silent. */
   stallMs?: number;
+  /** Ask the CLI for its version too. */
+  wantsVersion?: boolean;
+  /** The task's type, and the types of the delegations above it, ending with this one. */
+  type?: string;
+  chain?: string[];
+  /** Variables for the worker. */
+  env?: Record<string, string>;
+  /** A file in which the worker may leave its report, in place of its last message. */
+  reportFile?: string;
+  /** A file to move into place if we are killed, for readers that cannot see our lock. */
+  testament?: Testament;
   /** A directory of the caller's, which gets the run's files too. */
   outDir?: string;
   /** The caller's own files, which are no part of what changed. */
@@ -51,6 +65,10 @@ export interface Outcome {
   dir: string;
   /** The worker's whole report, or its last message. */
   report: string;
+  /** The status that the worker gave its own report, if it gave one. */
+  claim?: Status;
+  /** The id that was chosen for a new session before the worker started. */
+  newSession?: string;
   transcript: Transcript;
   /** The CLI's version; null if it is missing or its probe stopped the run. */
   version: string | null;
@@ -59,6 +77,8 @@ export interface Outcome {
   lingered: boolean;
   /** Whether the worker was ever launched. */
   dispatched: boolean;
+  /** The files that hold its raw output. */
+  logs: { stdout: string; stderr: string };
   statusLines: string[] | null;
   /** The tripwire's verdict. */
   disturbed: boolean | null;

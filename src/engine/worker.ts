@@ -25,8 +25,6 @@ export interface WorkerEnd {
   exit: Exit;
   /** Why we stopped it; the first reason is the one that counts. */
   stopped?: Failure | "lingered";
-  /** Whether the transcript's count of tool calls is short. */
-  skipped: boolean;
 }
 
 /** The failure for a run that the caller stopped. */
@@ -44,7 +42,7 @@ export async function runWorker(
   const { task, hooks, events, stderr, containment, outcome: { record, transcript, dir } } = run;
   const startedAt = Date.now();
   let lastOutputAt = startedAt;
-  let finishedAt: number | undefined;
+
   let stopped: WorkerEnd["stopped"];
   const stop = (reason: Failure | "lingered", graceMs: number = GRACE_MS): void => {
     stopped ??= reason;
@@ -53,6 +51,7 @@ export async function runWorker(
   const scanner = new EventScanner(events.file, events.size, task.agent.markers, (event) => {
     if (transcript.hopeless) return;
     task.agent.read(event, transcript, task);
+    transcript.finishedAt = transcript.finished ? transcript.finishedAt ?? Date.now() : undefined;
     if (transcript.hopeless) stop(transcript.failure!);
   });
   let broken = false;
@@ -105,10 +104,10 @@ export async function runWorker(
       record.sessionId = transcript.sessionId;
       attempt(() => saveRecord(dir, record));
     }
-    finishedAt = transcript.finished ? finishedAt ?? now : undefined;
+
     if (stopped) return;
-    if (finishedAt) {
-      if (now - finishedAt >= LINGER_MS) stop("lingered");
+    if (transcript.finishedAt) {
+      if (now - transcript.finishedAt >= LINGER_MS) stop("lingered");
     } else if (task.stallMs && now - lastOutputAt >= task.stallMs) {
       stop(failure("stalled", `the worker was silent for ${formatDuration(task.stallMs)}, and was stopped`));
     } else if (isNetworkDisabled() && (transcript.retries || now - startedAt >= OFFLINE_MS)) {
@@ -135,5 +134,7 @@ export async function runWorker(
 
   const exit = await worker.ended;
   guarded(() => scanner.finish());
-  return { exit, stopped, skipped: scanner.skipped };
+  report();
+  transcript.sampled = scanner.skipped;
+  return { exit, stopped };
 }

@@ -1,5 +1,3 @@
-import { basename } from "../system/path.ts";
-
 /** A name that callers run from a skill's `scripts/` folder. */
 export interface Script {
   /** The file in src/bin that serves it. Several names may share one, and be told apart by `scriptName`. */
@@ -12,15 +10,36 @@ export interface Script {
   skills: RegExp;
 }
 
+const GENERIC = /^delegate-(chore|implement|explore|review|htmldoc|imagegen|x-research)$/;
+
+function protocolScripts(entry: string, skills: RegExp, ...names: string[]): Record<string, Script> {
+  return Object.fromEntries(names.map((name) => [name, { entry, shim: "sh", skills }]));
+}
+
 /** Every script by its name without an extension. Build, install and `delegate` all read this table. */
 export const scripts: Record<string, Script> = {
   relay: { entry: "relay", shim: "mjs", skills: /-delegate$/ },
+  ...protocolScripts("run", GENERIC, "run"),
+  ...protocolScripts("run", /^delegate-imagegen$/, "run-imagegen"),
+  ...protocolScripts("run", /^delegate-x-research$/, "run-x-research"),
+  ...protocolScripts(
+    "prepare",
+    GENERIC,
+    "prepare",
+    "build-request",
+    "build-response",
+    "resolve-model",
+    "check-delegate-chain",
+  ),
+  ...protocolScripts("prepare", /^delegate-imagegen$/, "prepare-imagegen"),
+  ...protocolScripts("dispatch", GENERIC, "dispatch"),
+  ...protocolScripts("dispatch", /^delegate-imagegen$/, "delegate-imagegen-codex"),
+  ...protocolScripts("dispatch", /^delegate-x-research$/, "delegate-x-research-grok"),
+  ...protocolScripts("read-response", GENERIC, "read-response", "read-request"),
+  ...protocolScripts("read-json", GENERIC, "read-json"),
 };
 
-/** The name that a path was called by: `relay` for `relay`, `relay.mjs` and `relay.exe`. */
-export function scriptName(path: string): string {
-  return basename(path).replace(/\.(sh|mjs|exe)$/i, "");
-}
+export { scriptName } from "../system/invocation.ts";
 
 /** The scripts that a skill carries. */
 export function scriptsOf(skill: string): [name: string, script: Script][] {

@@ -1,5 +1,5 @@
-import { agentNamed, agents } from "../agents/table.ts";
-import type { Agent } from "../agents/types.ts";
+import { agentNamed, relayAgents } from "../agents/table.ts";
+import type { RelayAgent } from "../agents/types.ts";
 import { UserError } from "../system/errors.ts";
 import { describeFlags, type FlagTable } from "../system/flags.ts";
 import type { Invocation } from "../system/invocation.ts";
@@ -18,16 +18,16 @@ export const commonFlags: FlagTable = {
 };
 
 /** The CLI that `--implementer` names, or else the skill folder; undefined with neither. */
-export function chooseAgent({ args, script }: Invocation): Agent | undefined {
+export function chooseAgent({ args, script }: Invocation): RelayAgent | undefined {
   const at = args.lastIndexOf("--implementer");
   if (at === args.length - 1 && at >= 0) throw new UserError("--implementer requires a value");
-  if (at >= 0) return agentNamed(args[at + 1], "--implementer");
+  if (at >= 0) return agentNamed(relayAgents, args[at + 1], "--implementer");
   const key = /([a-z]+)-delegate[\\/]+scripts[\\/]+[^\\/]+$/.exec(script)?.[1];
-  return key && Object.hasOwn(agents, key) ? agents[key] : undefined;
+  return key && Object.hasOwn(relayAgents, key) ? relayAgents[key] : undefined;
 }
 
 /** The text of `--help`. */
-export function usage(agent: Agent | undefined): string {
+export function usage(agent: RelayAgent | undefined): string {
   const implementer = agent ? "" : " --implementer KEY";
   return `Usage: relay${implementer} [--brief FILE] [options]
 
@@ -35,7 +35,7 @@ Hands one brief to ${agent?.title ?? "a coding-agent CLI"}, waits, and says what
 Writes result.json, and never commits.
 
 ${describeFlags({ ...commonFlags, ...agent?.flags })}
-${agent ? "" : `\nEach CLI adds flags of its own. KEY is one of:\n  ${Object.keys(agents).join(", ")}\n`}
+${agent ? "" : `\nEach CLI adds flags of its own. KEY is one of:\n  ${Object.keys(relayAgents).join(", ")}\n`}
 Example:
   relay${implementer && " --implementer claude"} --brief brief.md --cd ~/project --timeout 30m
 `;

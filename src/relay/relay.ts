@@ -1,7 +1,7 @@
 import { codexSandboxAdvice } from "../engine/advice.ts";
 import { checkTask, runTask } from "../engine/run.ts";
-import type { Outcome, Task } from "../engine/types.ts";
-import { agents } from "../agents/table.ts";
+import type { Outcome } from "../engine/types.ts";
+import { relayAgents } from "../agents/table.ts";
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
 import { attempt, messageOf, UserError } from "../system/errors.ts";
 import { parseFlags } from "../system/flags.ts";
@@ -14,13 +14,13 @@ import { chooseAgent, commonFlags, usage } from "./flags.ts";
 import { artifactPaths, prepareOutDir, publish } from "./out_dir.ts";
 import { abortedBy, finalText, resultOf, type Verdict, verdictOf } from "./result.ts";
 import { summaryOf } from "./summary.ts";
-import { taskFromFlags } from "./task.ts";
+import { type RelayTask, taskFromFlags } from "./task.ts";
 
 function complain(message: string): void {
   printError(`relay: ${printable(message)}\n`);
 }
 
-async function runAndReport(task: Task, signal: AbortSignal): Promise<number> {
+async function runAndReport(task: RelayTask, signal: AbortSignal): Promise<number> {
   const write = (outcome: Outcome, verdict: Verdict): void =>
     publish(task.outDir!, finalText(task, outcome), resultOf(task, outcome, verdict));
   const stderrDecoder = new TextDecoder();
@@ -46,11 +46,11 @@ async function runAndReport(task: Task, signal: AbortSignal): Promise<number> {
 
 /** The `relay` front door. Returns the exit code. */
 export async function relay(invocation: Invocation): Promise<number> {
-  let task: Task | undefined;
+  let task: RelayTask | undefined;
   try {
     const agent = chooseAgent(invocation);
     if (!agent && !invocation.args.some((arg) => arg === "-h" || arg === "--help")) {
-      const keys = Object.keys(agents).join("|");
+      const keys = Object.keys(relayAgents).join("|");
       throw new UserError(
         `no CLI is chosen: pass --implementer ${keys}, or run the relay in a <key>-delegate skill`,
       );

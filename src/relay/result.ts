@@ -1,7 +1,8 @@
 import type { RelayView } from "../agents/types.ts";
-import type { Outcome, Task } from "../engine/types.ts";
+import type { Outcome } from "../engine/types.ts";
 import { exitCodeFor } from "../system/interrupt.ts";
 import { join } from "../system/path.ts";
+import type { RelayTask } from "./task.ts";
 
 /** How a relay ended, in the terms of `result.json`. */
 export interface Verdict {
@@ -17,7 +18,7 @@ export function abortedBy(signal: string): Verdict {
 
 /** Maps an outcome to a relay's status and exit code. */
 export function verdictOf(
-  { agent }: Task,
+  { agent }: RelayTask,
   { record, lingered, transcript }: Outcome,
   interrupt: AbortSignal,
 ): Verdict {
@@ -39,17 +40,17 @@ export function verdictOf(
 }
 
 /** What an agent's relay profile is shown of a run. */
-export function viewOf(task: Task, { transcript, version }: Outcome): RelayView {
-  return { settings: task, flags: task.relayFlags!, transcript, version, dir: task.outDir! };
+export function viewOf(task: RelayTask, { transcript, version }: Outcome): RelayView {
+  return { settings: task, flags: task.relayFlags, transcript, version, dir: task.outDir! };
 }
 
 /** The content of `final.txt`; undefined if there is to be none. */
-export function finalText({ agent }: Task, { report }: Outcome): string | undefined {
+export function finalText({ agent }: RelayTask, { report }: Outcome): string | undefined {
   return report || (agent.relay.alwaysFinal ? "" : undefined);
 }
 
 /** The content of `result.json`. */
-export function resultOf(task: Task, outcome: Outcome, verdict: Verdict): Record<string, unknown> {
+export function resultOf(task: RelayTask, outcome: Outcome, verdict: Verdict): Record<string, unknown> {
   const { record, stderrTail } = outcome;
   const inOutDir = (name: string): string => join(task.outDir!, name);
   const missing = record.error?.kind === "cli_missing";

@@ -1,7 +1,8 @@
-import type { Outcome, Task } from "../engine/types.ts";
+import type { Outcome } from "../engine/types.ts";
 import { oneLine, printable } from "../system/text.ts";
 import type { Change } from "../workspace/types.ts";
 import { type Verdict, viewOf } from "./result.ts";
+import type { RelayTask } from "./task.ts";
 
 const MAX_LISTED = 40;
 /** The caller pays for every character. The stored files keep the whole report. */
@@ -23,7 +24,7 @@ function reportText(report: string): string {
 
 /** What a relay prints: all that a caller needs for the review, with no second read. */
 export function summaryOf(
-  task: Task,
+  task: RelayTask,
   outcome: Outcome,
   { status, exitCode, signal }: Verdict,
   resultPath?: string,
@@ -49,7 +50,8 @@ export function summaryOf(
     ...after,
     ...billing === "subscription" ? ["paid by a subscription: the cost is the API equivalent"] : [],
     ...changes ? [`changed by this run: ${changes.length}`, ...listed(changes.map(describeChange))] : [],
-    `touched files: ${statusLines?.length ?? "git unavailable, so inspect the directory yourself"}`,
+    ...outcome.patchPath ? [`patch: ${outcome.patchPath}`] : [],
+`touched files: ${statusLines?.length ?? "git unavailable, so inspect the directory yourself"}`,
     ...listed(statusLines ?? []),
     ...status !== "completed" && stderrTail.length
       ? ["last stderr:", ...stderrTail.slice(-8).map((line) => `  ${line.slice(0, 500)}`)]

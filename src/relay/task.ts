@@ -1,4 +1,4 @@
-import type { Access, Agent } from "../agents/types.ts";
+import type { Access, Agent, RelayAgent } from "../agents/types.ts";
 import { agreedAccess, allowances, defaultAccess, existingDirectory } from "../engine/access.ts";
 import { findResumption } from "../engine/resume.ts";
 import type { Task } from "../engine/types.ts";
@@ -6,6 +6,9 @@ import { parseDuration } from "../system/duration.ts";
 import { UserError } from "../system/errors.ts";
 import type { FlagValues } from "../system/flags.ts";
 import { readBrief } from "../system/user_text.ts";
+
+/** A task of this door. */
+export type RelayTask = Task & { agent: RelayAgent; relayFlags: FlagValues };
 
 function askedAccess(agent: Agent, flags: FlagValues): Access | undefined {
   return agreedAccess(
@@ -21,7 +24,11 @@ function askedAccess(agent: Agent, flags: FlagValues): Access | undefined {
 }
 
 /** The task that a relay's flags describe. The brief is read last, so a wrong flag never waits on stdin. */
-export async function taskFromFlags(agent: Agent, flags: FlagValues): Promise<Task> {
+export async function taskFromFlags(agent: RelayAgent, given: FlagValues): Promise<RelayTask> {
+  const flags: FlagValues = { timeout: agent.relay.timeout, ...given };
+  for (const [name, { means }] of Object.entries(agent.flags)) {
+    if (means && flags[name]) flags[means] = flags[name];
+  }
   const text = (name: string): string | undefined => flags[name] as string | undefined;
   const number = (name: string): number | undefined => flags[name] ? Number(flags[name]) : undefined;
   if (flags.session && flags["resume-last"]) {
@@ -47,6 +54,7 @@ export async function taskFromFlags(agent: Agent, flags: FlagValues): Promise<Ta
     maxBudgetUsd: number("max-budget-usd"),
     timeoutMs,
     relayFlags: flags,
+    wantsVersion: true,
     brief: readBrief(text("brief")),
   };
 }

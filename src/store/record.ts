@@ -1,6 +1,6 @@
 import type { Failure } from "../agents/failures.ts";
 import type { Access, Usage } from "../agents/types.ts";
-import type { Change } from "../workspace/types.ts";
+import type { Change, LineCount } from "../workspace/types.ts";
 
 /** The format of `run.json`. A reader passes over a record of a later one. */
 export const RECORD_VERSION = 1;
@@ -30,7 +30,9 @@ export interface RunRecord {
   door: string;
   status: Status;
   agent: string;
+  /** As the user named it. */
   model: string | null;
+  type: string | null;
   /** The start of the brief. */
   objective: string;
   cwd: string;
@@ -46,6 +48,8 @@ export interface RunRecord {
   /** The start of the worker's report. */
   summary: string;
   changes: Change[] | null;
+  /** One for each of `changes`; null for a binary file. */
+  lineCounts: (LineCount | null)[];
   warnings: string[];
   /** This run's own share. */
   usage: Usage | null;

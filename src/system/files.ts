@@ -84,13 +84,18 @@ export function homeDir(): string | undefined {
   return Deno.env.get(isWindows ? "USERPROFILE" : "HOME") || undefined;
 }
 
-/** Finds a program on PATH. Relative entries are skipped: they would run a repository's own files. */
-export function findProgram(name: string): string | undefined {
+/** Every program of a name on PATH, in order. Relative entries are skipped: they would run a repository's own files. */
+export function* findPrograms(name: string): Generator<string, undefined> {
   const endings = isWindows ? [".exe", ".cmd"] : [""];
   const places = isAbsolute(name) ? [name] : (Deno.env.get("PATH") ?? "").split(delimiter).filter(isAbsolute)
     .flatMap((directory) => endings.map((ending) => join(directory, name + ending)));
-  return places.find((path) => {
+  for (const path of places) {
     const info = stat(path);
-    return info?.isFile && (isWindows || (info.mode! & 0o111) !== 0);
-  });
+    if (info?.isFile && (isWindows || (info.mode! & 0o111) !== 0)) yield path;
+  }
+}
+
+/** The program that a name runs; undefined if there is none. */
+export function findProgram(name: string): string | undefined {
+  return findPrograms(name).next().value;
 }

@@ -1,3 +1,5 @@
+import { basename, resolve } from "./path.ts";
+
 /** How we were called. A launcher tells us through the environment, which no child may inherit. */
 export interface Invocation {
   args: string[];
@@ -13,11 +15,18 @@ function take(name: string): string | undefined {
   return value || undefined;
 }
 
-/** Reads the invocation. Call it once, first. */
+let invocation: Invocation | undefined;
+
+/** Reads the invocation. Call it first. `delegate` hands over to other entries, which get the same answer. */
 export function readInvocation(args: string[]): Invocation {
-  return {
+  return invocation ??= {
     args,
-    script: take("DELEGATE_SCRIPT") ?? Deno.execPath(),
+    script: resolve(take("DELEGATE_SCRIPT") ?? Deno.execPath()),
     wrapperPid: Number(take("DELEGATE_WRAPPER_PID")) || undefined,
   };
+}
+
+/** The name that a path was called by: `relay` for `relay`, `relay.mjs` and `relay.exe`. */
+export function scriptName(path: string): string {
+  return basename(path).replace(/\.(sh|mjs|exe)$/i, "");
 }

@@ -5,17 +5,17 @@ import { quote } from "./text.ts";
 /** The most that we read of any one file that a user wrote. */
 export const MAX_TEXT_BYTES = 10_000_000;
 
-function readBounded(source: { readSync(into: Uint8Array): number | null }, what: string): Uint8Array {
-  // Pages that are never filled are never allocated.
-  const bytes = new Uint8Array(MAX_TEXT_BYTES + 1);
+function readBounded(
+  source: { readSync(into: Uint8Array): number | null },
+  what: string,
+  limit: number,
+): Uint8Array {
+  let bytes = new Uint8Array(65536);
   let size = 0;
   for (let count; (count = source.readSync(bytes.subarray(size)));) {
     size += count;
-    if (size > MAX_TEXT_BYTES) {
-      throw new UserError(
-        `${what} is over the limit of 10,000,000 bytes: name large files instead of pasting them`,
-      );
-    }
+    if (size > limit) throw new UserError(`${what} is over the limit of ${limit.toLocaleString("en")} bytes`);
+    if (size === bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(size * 4));
   }
   return bytes.subarray(0, size);
 }
@@ -31,11 +31,20 @@ export function decodeUserText(bytes: Uint8Array, what: string): string {
   return text.replace(/\r\n?/g, "\n");
 }
 
+/** Text that a program wrote, which is never refused: what cannot be decoded becomes U+FFFD. */
+export function decodeLossily(bytes: Uint8Array): string {
+  return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(bytes);
+}
+
 /** The bytes of a file, or of stdin when there is no path. `what` names it in errors, such as "the brief". */
-export function readUserBytes(path: string | undefined, what: string): Uint8Array {
+export function readUserBytes(
+  path: string | undefined,
+  what: string,
+  limit: number = MAX_TEXT_BYTES,
+): Uint8Array {
   try {
     using file = path === undefined ? undefined : Deno.openSync(path);
-    return readBounded(file ?? Deno.stdin, what);
+    return readBounded(file ?? Deno.stdin, what, limit);
   } catch (error) {
     if (error instanceof UserError) throw error;
     const reason = error instanceof Deno.errors.NotFound ? "file not found" : messageOf(error);

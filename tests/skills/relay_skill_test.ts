@@ -1,7 +1,7 @@
 // What the relay skills tell a model to do must work as it is written.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { agents } from "../../src/agents/table.ts";
+import { relayAgents } from "../../src/agents/table.ts";
 import { renderSkills } from "../../src/build/skills.ts";
 import { commonFlags } from "../../src/relay/flags.ts";
 import { executables, exists, readJson, Scratch } from "../support/scratch.ts";
@@ -33,7 +33,7 @@ function dispatch(scratch, key) {
   return { summary, result: readJson(/^result: (.*)$/m.exec(summary)[1]) };
 }
 
-for (const [key, agent] of Object.entries(agents)) {
+for (const [key, agent] of Object.entries(relayAgents)) {
   Deno.test(`${key}-delegate names only flags that its relay takes`, () => {
     const known = [...Object.keys({ ...commonFlags, ...agent.flags }), "flag"];
     for (const [path, text] of files) {

@@ -1,4 +1,4 @@
-import { agents } from "../../agents/table.ts";
+import { relayAgents } from "../../agents/table.ts";
 import type { Agent } from "../../agents/types.ts";
 import { commonFlags } from "../../relay/flags.ts";
 import type { FlagTable } from "../../system/flags.ts";
@@ -24,5 +24,5 @@ function relaySkill({ key, title, binary, flags }: Agent): SkillFiles {
 
 /** A `<key>-delegate` skill for each CLI: the shared text, the agent's own data, and its notes. */
 export function relaySkills(): SkillFiles[] {
-  return Object.values(agents).map(relaySkill);
+  return Object.values(relayAgents).map(relaySkill);
 }

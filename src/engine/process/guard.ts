@@ -1,6 +1,6 @@
 import { attempt } from "../../system/errors.ts";
 import { encode } from "../../system/text.ts";
-import type { Containment } from "./platform.ts";
+import type { Containment, Testament } from "./platform.ts";
 
 /** Shell code that kills, round after round, the processes whose ids `findMarked` prints for the marker `$1`. */
 export function sweepScript(findMarked: string): string {
@@ -22,12 +22,13 @@ export interface Guard extends Omit<Containment, "reap" | "killStrays"> {
  * Starts a shell that outlives us. It reads the live process groups from a pipe, which closes without
  * warning only if we are killed. It then kills those groups, and whatever else carries the marker.
  */
-export function startGuard(marker: string, findMarked: string): Guard {
+export function startGuard(marker: string, findMarked: string, testament?: Testament): Guard {
   const script = `while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
+[ -z "$2" ] || mv -f "$2" "$3"
 ${sweepScript(findMarked)}`;
   const shell = new Deno.Command("/bin/sh", {
-    args: ["-c", script, "delegate-guard", marker],
+    args: ["-c", script, "delegate-guard", marker, ...testament ? [testament.draft, testament.path] : []],
     cwd: "/",
     detached: true,
     stdin: "piped",

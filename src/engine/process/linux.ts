@@ -22,13 +22,13 @@ function childPids(): number[] {
 export const linux: Platform = {
   command: (path, args) => [path, ...args],
 
-  contain(marker) {
+  contain(marker, testament) {
     const { prctl, waitpid } = Deno.dlopen("libc.so.6", {
       prctl: { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" },
       waitpid: { parameters: ["i32", "pointer", "i32"], result: "i32" },
     }).symbols;
     prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
-    const guard = startGuard(marker, FIND_MARKED);
+    const guard = startGuard(marker, FIND_MARKED, testament);
     const strays = (): number[] => childPids().filter((pid) => !guard.owns(pid));
     const reap = (): void => strays().forEach((pid) => waitpid(pid, null, WNOHANG));
     return {

@@ -7,8 +7,8 @@ const FIND_MARKED = `ps -axEww -o pid= -o command= | awk -v marker="$1" 'index($
 export const macos: Platform = {
   command: (path, args) => [path, ...args],
 
-  contain: (marker) => ({
-    ...startGuard(marker, FIND_MARKED),
+  contain: (marker, testament) => ({
+    ...startGuard(marker, FIND_MARKED, testament),
     // Orphans go to launchd, which collects them.
     reap() {},
     async killStrays() {

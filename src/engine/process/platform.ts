@@ -7,7 +7,13 @@ export interface Platform {
   /** The argv that starts a program. */
   command(path: string, args: string[]): string[];
   /** Starts to keep track of everything that we start, even past our own death. */
-  contain(marker: string): Containment;
+  contain(marker: string, testament?: Testament): Containment;
+}
+
+/** A file that is renamed from `draft` to `path` after our death. */
+export interface Testament {
+  draft: string;
+  path: string;
 }
 
 /** The hold on one run's processes. Each has the variable `marker` in its environment. */

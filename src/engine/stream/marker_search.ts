@@ -14,6 +14,7 @@ function standsAt(bytes: Uint8Array, start: number, pattern: Uint8Array): boolea
  * say how far it can jump, so most of a stream is never looked at. Longer markers give longer jumps.
  */
 export function markerSearch(markers: string[]): MarkerSearch {
+  if (!markers.length) return () => {};
   const patterns = markers.map(encode);
   const last = Math.min(255, ...patterns.map((pattern) => pattern.length)) - 1;
   const jumps = new Uint8Array(65536).fill(last);

@@ -1,6 +1,9 @@
 import type { WorkerEvent } from "../../agents/types.ts";
 import { attempt } from "../../system/errors.ts";
 
+/** Each stray closing brace costs a pass over the line. */
+const MAX_STRAYS = 16;
+
 function isEscaped(line: string, quoteAt: number): boolean {
   let before = quoteAt;
   while (line[before - 1] === "\\") before--;
@@ -34,12 +37,17 @@ export function parseLine(line: string): WorkerEvent[] {
   const whole = parseObject(line);
   if (whole) return [whole];
   const events: WorkerEvent[] = [];
-  for (let end = line.lastIndexOf("}"); end > 0;) {
+  for (let end = line.lastIndexOf("}"), strays = 0; end > 0 && strays < MAX_STRAYS;) {
     const start = openingOf(line, end);
-    if (start < 0) break;
-    const event = parseObject(line.slice(start, end + 1));
+    const event = start < 0 ? undefined : parseObject(line.slice(start, end + 1));
+    if (!event) {
+      // The brace was junk, and may have been paired across good events.
+      if (start < 0 || line.slice(start, end).includes("}")) strays++;
+      end = line.lastIndexOf("}", end - 1);
+      continue;
+    }
     // After a colon it is a value, of an event that was cut short.
-    if (event && line.slice(Math.max(0, start - 2), start) !== '":') events.push(event);
+    if (line.slice(Math.max(0, start - 2), start) !== '":') events.push(event);
     end = line.lastIndexOf("}", start);
   }
   return events.reverse();

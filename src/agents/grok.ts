@@ -1,0 +1,176 @@
+import { findProgram } from "../system/files.ts";
+import {
+  effortFlag,
+  firstNumber,
+  firstText,
+  maxTurnsFlag,
+  modelFlag,
+  nameFlag,
+  noteTool,
+  option,
+  readOnlyFlag,
+  resumeFlags,
+  sum,
+  usageOf,
+} from "./common.ts";
+import { classify, failure } from "./failures.ts";
+import type { Access, Agent, Launch, Settings } from "./types.ts";
+
+const AUTONOMY: Record<Access, string> = { read: "read-only", write: "workspace-write", full: "full-access" };
+const FALLBACK_MODEL = "grok-build";
+
+function deny(...tools: string[]): string[] {
+  return tools.flatMap((tool) => ["--deny", tool]);
+}
+
+function modeOf({ access, shell, relayFlags }: Settings): Pick<Launch, "args" | "enforcedBy" | "warnings"> {
+  const canSandbox = Boolean(relayFlags) || Deno.build.os === "darwin" || Boolean(findProgram("bwrap"));
+  if (access === "full") return { args: ["--always-approve", "--sandbox", "off"], enforcedBy: null };
+  if (access === "read") {
+    // The sandbox alone leaves /tmp writable, and a `--tools` list would drop X search.
+    const mode = [
+      "--sandbox",
+      canSandbox ? "read-only" : "off",
+      "--permission-mode",
+      relayFlags ? "plan" : "dontAsk",
+    ];
+    return { args: [...mode, ...deny("Bash", "Edit", "Write", "MCPTool")], enforcedBy: "Grok's deny rules" };
+  }
+  if (canSandbox && shell !== false) {
+    return { args: ["--always-approve", "--sandbox", "workspace"], enforcedBy: "Grok's workspace sandbox" };
+  }
+  return {
+    args: [
+      "--sandbox",
+      "off",
+      "--permission-mode",
+      "dontAsk",
+      "--allow",
+      "Edit(./**)",
+      ...deny("Bash", "MCPTool"),
+    ],
+    enforcedBy: "Grok with file tools only",
+    warnings: shell === false
+      ? []
+      : ["The worker could run no command, having no sandbox: install bubblewrap."],
+  };
+}
+
+/** xAI's Grok Build. */
+export const grok: Agent = {
+  key: "grok",
+  title: "Grok Build",
+  binary: "grok",
+  versionArgs: [["version"], ["--version"]],
+  install: "npm install -g @xai-official/grok",
+  login: "grok login",
+  flags: {
+    model: modelFlag(),
+    effort: effortFlag(),
+    "max-turns": maxTurnsFlag,
+    ...resumeFlags,
+    session: nameFlag("ID", "._:/-", resumeFlags.session.help),
+    "read-only": readOnlyFlag,
+    "full-access": { access: "full", help: "No sandbox. Only with the user's explicit consent." },
+  },
+  probeFirst: true,
+
+  async prepare({ model, relayFlags }, ask) {
+    if (relayFlags || !model || model === FALLBACK_MODEL) return {};
+    const listed = Array.from(
+      (await ask(["models"], 10_000) ?? "").matchAll(/^[ \t]*[*•-][ \t]+(\S+)/gm),
+      ([, name]) => name,
+    );
+    return !listed.includes(model) && listed.includes(FALLBACK_MODEL) ? { model: FALLBACK_MODEL } : {};
+  },
+
+  launch(settings, { briefPath }) {
+    const { args, ...guarantees } = modeOf(settings);
+    return {
+      args: [
+        ...[
+          "--no-auto-update",
+          "--no-alt-screen",
+          "--output-format",
+          "streaming-json",
+          "--cwd",
+          settings.cwd,
+        ],
+        ...option("--no-memory", !settings.relayFlags),
+        ...option("--continue", settings.resumeLast),
+        ...option("--resume", settings.session),
+        ...args,
+        ...option("--model", settings.model),
+        ...option("--effort", settings.effort),
+        ...option("--max-turns", settings.maxTurns),
+        ...["--prompt-file", briefPath],
+      ],
+      ...guarantees,
+    };
+  },
+
+  markers: {
+    every: ['"text"', '"end"', '"error"'],
+    last: ['"session', '"usage"'],
+    activity: ['"tool_call"'],
+  },
+
+  read(event, transcript, { relayFlags }) {
+    const { type, session, usage, stopReason } = event;
+    transcript.sessionId = firstText(
+      event.sessionId,
+      event.session_id,
+      session?.id,
+      session?.sessionId,
+      transcript.sessionId,
+    );
+    if (type === "text") {
+      transcript.message = (transcript.message ?? "") + (firstText(event.data, event.text) ?? "");
+    }
+    if (type === "error") transcript.failure = classify(firstText(event.message) ?? "Grok reported an error");
+    if (type === "tool_call") {
+      noteTool(transcript, event.toolName);
+      // What came before was a remark, not the report. A relay's message has always held both.
+      if (!relayFlags) transcript.message = "";
+    }
+    if (type === "end") {
+      transcript.finished = true;
+      transcript.turns = firstNumber(event.num_turns);
+      // A call that would have needed approval ends the run like this, with exit code 0.
+      if (/^cancelled$/i.test(stopReason)) {
+        transcript.failure ??= failure(
+          "worker_error",
+          "Grok ended early: a tool call was refused, or it ran out of turns",
+        );
+      }
+    }
+    if (!usage) return;
+    transcript.native.usage = usage;
+    const cached = usage.cache_read_input_tokens;
+    transcript.usage = usageOf({
+      input: sum(usage.input_tokens, cached),
+      cached,
+      output: usage.output_tokens,
+      cost: event.total_cost_usd,
+    });
+  },
+
+  conclude(transcript) {
+    transcript.message = transcript.message?.trim();
+  },
+
+  relay: {
+    alwaysFinal: true,
+    // It refuses to resume a session under another sandbox.
+    keepsLevel: true,
+    fields: ({ settings, flags, transcript, version }) => ({
+      tool: "grok",
+      grokVersion: version,
+      autonomy: AUTONOMY[settings.access],
+      effort: settings.effort ?? null,
+      resumeLast: Boolean(flags["resume-last"]),
+      sessionId: transcript.sessionId ?? settings.session ?? null,
+      usage: transcript.native.usage ?? null,
+    }),
+  },
+};

@@ -1,0 +1,22 @@
+import { main } from "../commands/main.ts";
+import { scriptName, scripts } from "../install/scripts.ts";
+import { readInvocation } from "../system/invocation.ts";
+import { AS_DELEGATE } from "../system/self.ts";
+
+/** The other entries, so that this one file is a whole installation. Each runs and exits when imported. */
+const entries: Record<string, () => Promise<unknown>> = {
+  relay: () => import("./relay.ts"),
+  run: () => import("./run.ts"),
+  prepare: () => import("./prepare.ts"),
+  dispatch: () => import("./dispatch.ts"),
+  "read-json": () => import("./read-json.ts"),
+  "read-response": () => import("./read-response.ts"),
+};
+
+const invocation = readInvocation(Deno.args);
+const forced = Deno.args[0] === AS_DELEGATE;
+const script = forced ? undefined : scripts[scriptName(invocation.script)];
+if (script && script.entry in entries) await entries[script.entry]();
+else {Deno.exit(
+    await main({ ...invocation, args: [...script?.command ?? [], ...Deno.args.slice(Number(forced))] }),
+  );}

@@ -1,0 +1,10 @@
+import { readRequestScript, readResponseScript } from "../protocol/readers.ts";
+import { runScript } from "../protocol/script.ts";
+import { readInvocation } from "../system/invocation.ts";
+
+Deno.exit(
+  await runScript(
+    { "read-response": readResponseScript, "read-request": readRequestScript },
+    readInvocation(Deno.args),
+  ),
+);

@@ -1,0 +1,10 @@
+import type { Command } from "./main_command.ts";
+
+/**
+ * Every command: its line in `delegate --help`, and its module, which is imported only when it runs.
+ * A name may be two words, as in "pane spawn".
+ */
+export const commands: Record<string, [summary: string, load: () => Promise<Command>]> = {
+  install: ["Write the skills into a repository or your home", () => import("./install.ts")],
+  uninstall: ["Remove what install wrote", () => import("./uninstall.ts")],
+};

@@ -1,0 +1,19 @@
+import type { TaskType } from "../config/task_types.ts";
+import { writePrivate } from "../system/files.ts";
+import { join } from "../system/path.ts";
+import { describeHistory } from "../workspace/history.ts";
+import { repoOf } from "./place.ts";
+
+/** A reviewer has no shell, so git's answers are left for it in `dir`. Returns the prompt lines that say so. */
+export async function provideHistory(
+  type: TaskType,
+  request: string,
+  cwd: string,
+  dir: string,
+): Promise<string[]> {
+  const repo = type.history ? await repoOf(cwd) : null;
+  if (!repo) return [];
+  const path = join(dir, "review.diff");
+  writePrivate(path, await describeHistory(repo, request));
+  return [`Diffs and recent history are in ${path}`];
+}

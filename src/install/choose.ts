@@ -1,0 +1,30 @@
+import { agents } from "../agents/table.ts";
+import { UserError } from "../system/errors.ts";
+import { findProgram } from "../system/files.ts";
+import { quote } from "../system/text.ts";
+
+const anyAgent: string[] = Object.values(agents).map(({ binary }) => binary);
+
+/** The programs of which one must be on PATH for a skill to be of use. A skill with no row takes any agent. */
+const servedBy: Record<string, string[]> = {
+  ...Object.fromEntries(Object.values(agents).map(({ key, binary }) => [`${key}-delegate`, [binary]])),
+};
+
+/** What the user asked for, and what is there already. */
+export interface Choice {
+  named: string[];
+  all: boolean;
+  installed: string[];
+}
+
+/** The skills to write. Those already installed are among them, since all share one program. */
+export function chooseSkills(known: string[], { named, all, installed }: Choice): string[] {
+  if (all && named.length) throw new UserError("--all and skill names contradict each other: give one");
+  const unknown = named.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new UserError(`unknown skill ${quote(unknown)}: use one of ${known.join(", ")}`);
+  const asked = (skill: string): boolean =>
+    named.length ? named.includes(skill) : all || (servedBy[skill] ?? anyAgent).some(findProgram);
+  const skills = known.filter((skill) => installed.includes(skill) || asked(skill));
+  if (skills.length) return skills;
+  throw new UserError(`no agent CLI is on PATH (${anyAgent.join(", ")}): install one, name a skill, or pass --all`, 3);
+}
