@@ -49,6 +49,42 @@ export const REAL_CLIS: Record<string, RealCli> = {
       },
     }),
   },
+  opencode: {
+    npm: "opencode-ai@1.19.5",
+    setUp: (url) => ({
+      env: {
+        OPENCODE_DISABLE_AUTOUPDATE: "1",
+        OPENCODE_DISABLE_MODELS_FETCH: "1",
+        OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+        OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({
+          model: "mock/m",
+          share: "disabled",
+          provider: {
+            mock: {
+              npm: "@ai-sdk/openai-compatible",
+              options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+              models: { m: {} },
+            },
+          },
+        }),
+      },
+    }),
+  },
+  gemini: {
+    npm: "@google/gemini-cli@0.72.0",
+    setUp: (url) => ({
+      env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "dummy" },
+      files: {
+        ".gemini/settings.json": JSON.stringify({
+          security: { auth: { selectedType: "gemini-api-key" } },
+          telemetry: { enabled: false },
+          privacy: { usageStatisticsEnabled: false },
+          general: { enableAutoUpdate: false },
+        }),
+      },
+    }),
+  },
 };
 
 /** The path of a CLI's command. The first call fetches it, while other test files wait on a lock. */
