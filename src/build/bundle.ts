@@ -20,11 +20,22 @@ export async function writeBundles(out: string): Promise<void> {
   Deno.mkdirSync(lib, { recursive: true });
   await Promise.all(
     entryNames().map((name) =>
-      deno(["bundle", "--minify", "-o", join(lib, `${name}.mjs`), `src/bin/${name}.ts`])
+      // The browser platform picks the libraries' lean builds, which use no Node global.
+      deno([
+        "bundle",
+        "--minify",
+        "--platform=browser",
+        "--external=node:*",
+        "-o",
+        join(lib, `${name}.mjs`),
+        `src/bin/${name}.ts`,
+      ])
     ),
   );
   const payload: Payload = { skills: {}, bundles: {} };
-  for (const name of entryNames()) payload.bundles[`${name}.mjs`] = Deno.readTextFileSync(join(lib, `${name}.mjs`));
+  for (const name of entryNames()) {
+    payload.bundles[`${name}.mjs`] = Deno.readTextFileSync(join(lib, `${name}.mjs`));
+  }
   for (const [path, text] of readSkillFiles()) {
     const [skill, ...rest] = path.split("/");
     (payload.skills[skill] ??= {})[rest.join("/")] = text;
