@@ -1,5 +1,6 @@
 import { homeDir, listNames, stat } from "../system/files.ts";
 import { isWindows, join } from "../system/path.ts";
+import { claudeAccount } from "./claude_account.ts";
 import { claudeEvents } from "./claude_events.ts";
 import { hasUntrustedHooks, profileOf, settingsFile, SHELL } from "./claude_profile.ts";
 import {
@@ -29,6 +30,8 @@ export const claude: Agent = {
   binary: "claude",
   install: "npm install -g @anthropic-ai/claude-code",
   login: "claude auth login",
+  homeVariable: "CLAUDE_CONFIG_DIR",
+  account: claudeAccount,
   flags: {
     model: modelFlag("@[]"),
     effort: effortFlag(["low", "medium", "high", "xhigh", "max", "ultracode"]),
@@ -67,7 +70,10 @@ export const claude: Agent = {
     return {
       args: [
         ...["-p", "--output-format", "stream-json", "--verbose", "--tools", profile.tools.join(",")],
-        ...["--strict-mcp-config", "--disallowedTools", "mcp__*", "--disable-slash-commands"],
+        ...settings.access === "full" && !settings.relayFlags
+          ? []
+          : ["--strict-mcp-config", "--disallowedTools", "mcp__*"],
+        "--disable-slash-commands",
         ...["--settings", join(dir, "profile.json")],
         ...settings.access === "full"
           ? ["--dangerously-skip-permissions"]

@@ -1,6 +1,7 @@
 import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
 import { UserError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
+import { codexAccount } from "./codex_account.ts";
 import {
   allowFlags,
   effortFlag,
@@ -48,6 +49,8 @@ export const codex: Agent = {
   binary: "codex",
   install: "npm install -g @openai/codex",
   login: "codex login",
+  homeVariable: "CODEX_HOME",
+  account: codexAccount,
   flags: {
     model: modelFlag(),
     effort: effortFlag(),

@@ -1,4 +1,5 @@
 import { isWindows, join, resolve } from "../system/path.ts";
+import { askAtHome, variable } from "./account.ts";
 import {
   firstText,
   modelFlag,
@@ -64,6 +65,7 @@ export const cursor: Agent = {
   alias: { binary: "agent", version: /^\d{4}\.\d\d\.\d\d-\w+/ },
   install: "curl https://cursor.com/install -fsS | bash",
   login: "cursor-agent login",
+  account: () => ({ credentials: [variable("CURSOR_API_KEY")], otherwise: askAtHome("status") }),
   flags: {
     model: modelFlag("@[],="),
     ...resumeFlags,

@@ -1,5 +1,6 @@
 import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { askAtHome } from "./account.ts";
 import {
   firstText,
   modelFlag,
@@ -40,6 +41,7 @@ export const devin: Agent = {
   binary: "devin",
   install: "curl -fsSL https://cli.devin.ai/install.sh | bash",
   login: "devin auth login",
+  account: () => ({ credentials: [], otherwise: askAtHome("auth", "status") }),
   flags: { model: modelFlag(), ...resumeFlags, "read-only": readOnlyFlag },
   probeFirst: true,
   cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],

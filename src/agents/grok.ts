@@ -14,6 +14,7 @@ import {
   usageOf,
 } from "./common.ts";
 import { classify, failure } from "./failures.ts";
+import { grokAccount } from "./grok_account.ts";
 import type { Access, Agent, Launch, Settings } from "./types.ts";
 
 const AUTONOMY: Record<Access, string> = { read: "read-only", write: "workspace-write", full: "full-access" };
@@ -64,6 +65,8 @@ export const grok: Agent = {
   versionArgs: [["version"], ["--version"]],
   install: "npm install -g @xai-official/grok",
   login: "grok login",
+  homeVariable: "GROK_HOME",
+  account: grokAccount,
   flags: {
     model: modelFlag(),
     effort: effortFlag(),

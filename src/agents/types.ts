@@ -1,4 +1,5 @@
 import type { Flag, FlagValues } from "../system/flags.ts";
+import type { Account, ReadToml } from "./account.ts";
 import type { Failure } from "./failures.ts";
 
 /** What a worker may do: read; edit the tree and run sandboxed commands; or whatever its CLI allows. */
@@ -26,6 +27,8 @@ export interface Settings {
   web?: boolean;
   /** A directory outside the tree that holds files for the worker. */
   scratchDir?: string;
+  /** Variables for the worker. */
+  env?: Record<string, string>;
   /** Whether the session will be resumed. False keeps none; true fixes its id before the worker starts. */
   keepSession?: boolean;
   /** The id chosen for a new session. */
@@ -181,6 +184,10 @@ export interface Agent {
   /** The commands that install it and log in. */
   install: string;
   login: string;
+  /** The variable that moves its own files, which `doctor` points elsewhere. */
+  homeVariable?: string;
+  /** Where its credential comes from, for `doctor`. Without this its login state is unknown. */
+  account?(readToml: ReadToml): Account;
   /** Its relay's flags. `model`, `effort`, `session` and the like also say what any other door may ask. */
   flags: Record<string, AgentFlag>;
   /** Whether a failed version probe stops the run. Otherwise the probe runs beside the worker. */

@@ -1,9 +1,11 @@
+import { codexOrchestrationSkills } from "./skills/codex_orchestration.ts";
 import { relaySkills } from "./skills/relay.ts";
 import { scriptSkills } from "./skills/scripts.ts";
 import type { SkillFiles } from "./skills/template.ts";
 
 /** Each family renders its skills from a folder under `skills/_source`. */
 const families: (() => SkillFiles[])[] = [
+  codexOrchestrationSkills,
   relaySkills,
   scriptSkills,
 ];

@@ -18,6 +18,7 @@ function protocolScripts(entry: string, skills: RegExp, ...names: string[]): Rec
 
 /** Every script by its name without an extension. Build, install and `delegate` all read this table. */
 export const scripts: Record<string, Script> = {
+  "delegate-env": { entry: "delegate", command: ["env"], shim: "sh", skills: /^codex-orchestration$/ },
   relay: { entry: "relay", shim: "mjs", skills: /-delegate$/ },
   ...protocolScripts("run", GENERIC, "run"),
   ...protocolScripts("run", /^delegate-imagegen$/, "run-imagegen"),

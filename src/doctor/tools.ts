@@ -1,0 +1,96 @@
+import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts";
+import { findProgram } from "../system/files.ts";
+import { oneLine } from "../system/text.ts";
+import type { Checked, Finding } from "./finding.ts";
+import { type Prober, versionIn } from "./prober.ts";
+
+/** A system program that Delegate or a worker's sandbox uses. */
+export interface ToolState {
+  name: string;
+  /** Null if it is not installed. */
+  path: string | null;
+  version: string | null;
+}
+
+interface Tool {
+  name: string;
+  package?: string;
+  versionFlag: string;
+  level: Finding["level"];
+  /** What is lost without it. */
+  loss: string;
+}
+
+/** The first git to read GIT_CONFIG_COUNT, which carries the push guard. */
+const OLDEST_GIT = "2.31";
+
+function toolsHere(): Tool[] {
+  const sandbox = {
+    level: findProgram("claude") ? "problem" : "advice",
+    loss: "Claude Code has no sandbox and its workers get no shell",
+  } as const;
+  return [
+    { name: "git", versionFlag: "--version", level: "problem", loss: "no run can say what it changed" },
+    { name: "tmux", versionFlag: "-V", level: "advice", loss: "no worker can run in a pane" },
+    ...Deno.build.os !== "linux" ? [] : [
+      { name: "bwrap", package: "bubblewrap", versionFlag: "--version", ...sandbox },
+      { name: "socat", versionFlag: "-V", ...sandbox },
+    ],
+  ];
+}
+
+function installCommand(name: string): string {
+  if (Deno.build.os === "darwin") return `brew install ${name}`;
+  if (Deno.build.os === "windows") return name === "git" ? "winget install Git.Git" : "wsl --install";
+  const managers = ["apt-get install", "dnf install", "pacman -S", "zypper install", "apk add"];
+  return `sudo ${managers.find((line) => findProgram(line.split(" ")[0])) ?? managers[0]} ${name}`;
+}
+
+/** Bubblewrap is often installed where the kernel or a container forbids its namespaces. */
+async function checkNamespaces(prober: Prober, path: string, { level, loss }: Tool): Promise<Finding[]> {
+  if (isInCodexSandbox()) return [];
+  const args = ["--ro-bind", "/", "/", "--unshare-pid", "--unshare-net", "/bin/sh", "-c", ":"];
+  const { trouble, stderr } = await prober.ask(path, args);
+  return !trouble ? [] : [{
+    id: "bwrap.namespaces",
+    level,
+    message: `bwrap cannot make a sandbox here (${oneLine(stderr, 200) || trouble}), so ${loss}.`,
+    fix: "Allow unprivileged user namespaces: give bwrap an AppArmor profile on Ubuntu 24.04 and later, " +
+      "or relax the seccomp profile of a container.",
+  }];
+}
+
+async function checkTool(prober: Prober, tool: Tool): Promise<Checked<ToolState>> {
+  const { name, level, loss } = tool;
+  const path = findProgram(name) ?? null;
+  const answer = path ? await prober.ask(path, [tool.versionFlag]) : undefined;
+  const version = answer ? versionIn(answer) : null;
+  const state = { name, path, version };
+  const wanting = (message: string, fix: string): Checked<ToolState> => ({
+    state,
+    findings: [{ id: name, level, message, fix, lines: [installCommand(tool.package ?? name)] }],
+  });
+  if (!path) return wanting(`${name} is not on PATH, so ${loss}.`, "Install it:");
+  if (answer?.trouble) return wanting(`${path} ${answer.trouble}, so ${loss}.`, "Install it again:");
+  if (name === "git" && version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0) {
+    return wanting(`git ${version} is too old to stop a worker's push.`, `Install ${OLDEST_GIT} or later:`);
+  }
+  return { state, findings: name === "bwrap" ? await checkNamespaces(prober, path, tool) : [] };
+}
+
+/** Git, tmux and the sandbox's programs. */
+export function checkTools(prober: Prober): Promise<Checked<ToolState>[]> {
+  return Promise.all(toolsHere().map((tool) => checkTool(prober, tool)));
+}
+
+/** Whether the caller's own sandbox cuts every worker off from its model. */
+export function checkCallerSandbox(): Finding[] {
+  return !isNetworkDisabled() ? [] : [{
+    id: "codex.sandbox",
+    level: "problem",
+    message: "This is Codex's sandbox with the network off, where no worker can reach its model.",
+    fix: "Run Delegate with escalated permissions, or set this in Codex's config.toml " +
+      "and add each worker's home to writable_roots there:",
+    lines: ["[sandbox_workspace_write]", "network_access = true"],
+  }];
+}
