@@ -1,11 +1,14 @@
 // What holds Claude Code to an access level: its tools, its permission mode and its settings file.
 import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
-import { findProgram, homeDir, readJson } from "../system/files.ts";
+import { findProgram, homeDir, readJson, tempDir } from "../system/files.ts";
 import { isInside, isWindows, join } from "../system/path.ts";
+import { encode } from "../system/text.ts";
 import type { Settings } from "./types.ts";
 
 export const SHELL: string = isWindows ? "PowerShell" : "Bash";
 
+/** The sandbox binds sockets in TMPDIR. Their names take 36 bytes, and a socket's whole path may have 103. */
+const MAX_TEMP_BYTES = 67;
 const WEB_TOOLS = ["WebSearch", "WebFetch"];
 const DENIED_COMMANDS = [
   ...["commit", "push"].flatMap((verb) => [`git ${verb} *`, `git * ${verb} *`, `git * ${verb}`]),
@@ -77,8 +80,11 @@ export function hasUntrustedHooks(cwd: string): boolean {
 /** The content of the file for `--settings`. */
 export function settingsFile({ tools, sandboxed }: Profile, settings: Settings, hooksOff: boolean): string {
   const { allowNet = [], allowWrite = [], scratchDir } = settings;
-  const directories = [...allowWrite, ...scratchDir ? [scratchDir] : []];
+  // The sandbox describes each added directory to the model, at 1.5 KB a request. A rule for reading is free.
+  const directories = [...allowWrite, ...scratchDir && !sandboxed ? [scratchDir] : []];
+  const temp = settings.env?.TMPDIR ?? tempDir();
   const allow = WEB_TOOLS.filter((tool) => tools.includes(tool));
+  if (scratchDir && sandboxed) allow.push(`Read(/${scratchDir}/**)`);
   const sandbox = {
     enabled: true,
     failIfUnavailable: true,
@@ -101,6 +107,7 @@ export function settingsFile({ tools, sandboxed }: Profile, settings: Settings, 
     ...(sandboxed && { sandbox }),
     ...(hooksOff && { disableAllHooks: true }),
     ...(isWindows && { env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" } }),
+    ...(sandboxed && encode(temp).length > MAX_TEMP_BYTES && { env: { TMPDIR: "/tmp" } }),
   };
   return JSON.stringify(content, null, 2);
 }

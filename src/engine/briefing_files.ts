@@ -1,5 +1,5 @@
 import type { TaskType } from "../config/task_types.ts";
-import { writePrivate } from "../system/files.ts";
+import { replaceFile } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { describeHistory } from "../workspace/history.ts";
 import { repoOf } from "./place.ts";
@@ -14,6 +14,6 @@ export async function provideHistory(
   const repo = type.history ? await repoOf(cwd) : null;
   if (!repo) return [];
   const path = join(dir, "review.diff");
-  writePrivate(path, await describeHistory(repo, request));
+  replaceFile(path, await describeHistory(repo, request));
   return [`Diffs and recent history are in ${path}`];
 }

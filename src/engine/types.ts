@@ -22,8 +22,6 @@ export interface Task extends Settings {
   /** The task's type, and the types of the delegations above it, ending with this one. */
   type?: string;
   chain?: string[];
-  /** Variables for the worker. */
-  env?: Record<string, string>;
   /** A file in which the worker may leave its report, in place of its last message. */
   reportFile?: string;
   /** A file to move into place if we are killed, for readers that cannot see our lock. */

@@ -4,10 +4,11 @@ import { taskType } from "../config/task_types.ts";
 import { runTask } from "../engine/run.ts";
 import type { Outcome, Progress } from "../engine/types.ts";
 import { attempt } from "../system/errors.ts";
-import { makePrivateDir, remove, writePrivate } from "../system/files.ts";
+import { makePrivateDir } from "../system/files.ts";
 import { exitCodeFor, listenForInterrupt } from "../system/interrupt.ts";
-import { basename, dirname, join } from "../system/path.ts";
-import { companionOf, type Document } from "./documents.ts";
+import { basename, dirname } from "../system/path.ts";
+import { type Claim, claimJob } from "./claim.ts";
+import { type Document, withCompanion } from "./documents.ts";
 import type { Job } from "./job.ts";
 import { recordMetric, timestamp } from "./metrics.ts";
 import { noteEvent, saveObservation } from "./observe.ts";
@@ -26,12 +27,16 @@ export interface Dispatched {
   outcome?: Outcome;
 }
 
-function exitCodeOf({ record: { error, exit }, lingered, transcript }: Outcome, signal: AbortSignal): number {
+function exitCodeOf(
+  { session }: Job,
+  { record: { error, exit }, lingered, transcript }: Outcome,
+  signal: AbortSignal,
+): number {
   if (!error) return 0;
   if (error.kind === "cancelled") return exitCodeFor(signal.reason);
   if (error.kind === "stalled") return EXIT.stalled;
   if (error.kind === "cli_missing") return EXIT.missing;
-  if (error.kind === "session_not_found") return EXIT.refused;
+  if (error.kind === "session_not_found" && session) return EXIT.refused;
   // 3 to 6 are ours, and a worker that we stopped has no code of its own.
   const own = lingered || transcript.hopeless || error.kind === "storage" ? 0 : exit?.code ?? 0;
   return own === 0 || (own >= 3 && own <= 6) ? EXIT.failure : own;
@@ -76,23 +81,21 @@ function heartbeat({ observation, facts }: Job): (progress: Progress) => void {
   };
 }
 
-async function work(job: Job, signal: AbortSignal, testament: string): Promise<Ran> {
+async function work(job: Job, signal: AbortSignal, { testament }: Claim): Promise<Ran> {
   const route = routeModel(job.facts.model, taskType(job.facts.task_type).agent);
   const tailBytes = numberSetting("DELEGATE_OBSERVE_STREAM_MAX_BYTES", 65536);
   const onProgress = heartbeat(job);
-  const task = {
-    ...await taskFor(job, route),
-    testament: { draft: testament, path: job.facts.observe_file },
-  };
+  const task = { ...await taskFor(job, route), testament };
+  task.ownFiles!.push(testament.draft);
   return { task, route, tailBytes, outcome: await runTask(task, { signal, onProgress }) };
 }
 
-function begin(job: Job, testament: string): void {
+function begin(job: Job): void {
   const { facts, observation } = job;
-  for (const path of [facts.response_file, companionOf(facts.response_file)]) {
+  for (const path of withCompanion(facts.response_file)) {
     attempt(() => Deno.removeSync(path));
   }
-  for (const path of [facts.run_dir, dirname(facts.observe_file)]) makePrivateDir(path);
+  makePrivateDir(facts.run_dir);
   supersedeEarlier(facts);
   observation.state = {
     phase: "running",
@@ -105,15 +108,6 @@ function begin(job: Job, testament: string): void {
   };
   noteEvent(observation, "dispatch_start");
   saveObservation(facts.observe_file, observation);
-  const state = { ...observation.state, phase: "ended", exit_code: exitCodeFor("SIGKILL") };
-  const error = {
-    kind: "lost",
-    retryable: true,
-    backend: facts.backend,
-    model: facts.model,
-    detected_at: null,
-  };
-  writePrivate(testament, JSON.stringify({ ...observation, state, error }, null, 2));
 }
 
 function respond(
@@ -124,9 +118,10 @@ function respond(
 ): Document {
   const { facts, observation } = job;
   const responder = `${facts.backend}:${facts.model}:${basename(facts.run_dir)}`;
-  // A report stands even if its worker then failed, unless it claims to have only read and did not.
+  // A report stands even if its worker then failed, unless it wrote where it should only have read,
+  // or comes from another session than the one that was to be continued.
   const usable = outcome?.report.trim() &&
-    (!error || (outcome.claim && error.kind !== "read_only_violation"));
+    (!error || (outcome.claim && !["read_only_violation", "session_not_found"].includes(error.kind)));
   if (usable) {
     return writeResponse(facts.response_file, outcome!.claim ?? "partial", responder, outcome!.report);
   }
@@ -140,14 +135,14 @@ export async function dispatch(job: Job, onStarted?: () => void): Promise<Dispat
   const { facts, observation } = job;
   const startedAt = Date.now();
   const signal = listenForInterrupt();
-  const testament = join(facts.run_dir, "observe-if-killed.json");
-  begin(job, testament);
+  using claim = claimJob(job);
+  begin(job);
+  claim.draft();
   onStarted?.();
-  const ran = await work(job, signal, testament).catch(describeError);
-  remove(testament);
+  const ran = await work(job, signal, claim).catch(describeError);
 
   const outcome = "outcome" in ran ? ran.outcome : undefined;
-  const exitCode = "outcome" in ran ? exitCodeOf(ran.outcome, signal) : ran.exitCode;
+  const exitCode = "outcome" in ran ? exitCodeOf(job, ran.outcome, signal) : ran.exitCode;
   const error = "outcome" in ran
     ? ran.outcome.record.error ?? undefined
     : { kind: "refused", message: ran.text, retryable: false };
@@ -168,6 +163,7 @@ export async function dispatch(job: Job, onStarted?: () => void): Promise<Dispat
   noteEvent(observation, "dispatch_end", { exit_code: exitCode });
   makePrivateDir(dirname(facts.observe_file));
   saveObservation(facts.observe_file, observation);
+  claim.settle();
   recordMetric("dispatch", () => {
     const { task_type, model, backend, observe_file, response_file } = facts;
     const timing = { ...observation.timing as object, total_ms: undefined };

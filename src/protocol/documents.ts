@@ -1,7 +1,7 @@
 // Request and response files: Markdown in sections, inside JSON.
 import { indexOf, splitSections } from "../markdown/sections.ts";
 import { attempt, refusingWith, UserError } from "../system/errors.ts";
-import { replaceFile, writePrivate } from "../system/files.ts";
+import { replaceFile } from "../system/files.ts";
 import { encode, quote } from "../system/text.ts";
 import { decodeLossily, readUserBytes } from "../system/user_text.ts";
 import { EXIT } from "./script.ts";
@@ -33,9 +33,9 @@ export function markdownOf({ sections }: Sectioned): string {
   return `${sections.join("\n\n")}\n`;
 }
 
-/** The copy of a document that is for people. */
-export function companionOf(path: string): string {
-  return `${path.replace(/\.json$/, "")}.md`;
+/** A document's path, then that of its copy for people. Beside any other name, a `.md` may be the caller's own. */
+export function withCompanion(path: string): string[] {
+  return /(^|[_/\\])re[qs]\.json$/.test(path) ? [path, path.replace(/json$/, "md")] : [path];
 }
 
 /** Writes a request or a response, and its companion. */
@@ -47,7 +47,8 @@ export function writeDocument(
 ): Document {
   const fields = { protocol_version: 1, type, ...header, ...body };
   const content = encode(`${JSON.stringify(fields, null, 2)}\n`);
-  writePrivate(companionOf(path), markdownOf(body));
+  const [, companion] = withCompanion(path);
+  if (companion) replaceFile(companion, markdownOf(body));
   replaceFile(path, content);
   return { ...body, fields, bytes: content.length };
 }

@@ -4,14 +4,14 @@ import type { Route } from "../config/models.ts";
 import { type TaskType, taskType } from "../config/task_types.ts";
 import { allowances, defaultAccess } from "../engine/access.ts";
 import { provideHistory } from "../engine/briefing_files.ts";
-import { parseChain } from "../engine/chain.ts";
+import { extendChain, parseChain } from "../engine/chain.ts";
 import { repoOf } from "../engine/place.ts";
 import { workerPrompt } from "../engine/prompt.ts";
 import type { Task } from "../engine/types.ts";
 import { checkFlagValue } from "../system/flags.ts";
-import { makePrivateDir, readText, remove, writePrivate } from "../system/files.ts";
+import { makePrivateDir, readText, remove, replaceFile } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
-import { companionOf, markdownOf } from "./documents.ts";
+import { markdownOf, withCompanion } from "./documents.ts";
 import type { Job } from "./job.ts";
 import { metricsFile } from "./metrics.ts";
 import { numberSetting } from "./script.ts";
@@ -20,7 +20,9 @@ import { numberSetting } from "./script.ts";
 function accessFor(type: TaskType, agent: string): Access {
   const usual = defaultAccess(type.access);
   if (agent === "grok" && Deno.env.get("GROK_DELEGATE_PERMISSION_MODE") === "bypassPermissions") {
-    return ["", "off"].includes(Deno.env.get("GROK_DELEGATE_SANDBOX") ?? "") ? "full" : usual;
+    return ["", "off"].includes(Deno.env.get("GROK_DELEGATE_SANDBOX") ?? "") && defaultAccess() !== "read"
+      ? "full"
+      : usual;
   }
   const sandbox = agent === "codex" && Deno.env.get("CODEX_DELEGATE_SANDBOX");
   if (!sandbox) return usual;
@@ -47,14 +49,14 @@ function typeNotes(type: TaskType, { facts, script }: Job): string[] {
     readText(join(dirname(script), "..", "assets", "template.html"));
   if (!template) return [];
   const path = join(facts.run_dir, "template.html");
-  writePrivate(path, template);
+  replaceFile(path, template);
   return [`The template is ${path}`];
 }
 
 function requestText({ request, facts }: Job): string {
   if (request.bytes <= numberSetting("DELEGATE_REQUEST_INLINE_MAX", 262144)) return markdownOf(request);
   const path = join(facts.run_dir, "request.md");
-  writePrivate(path, markdownOf(request));
+  replaceFile(path, markdownOf(request));
   return `The request is long. Read all of it first: ${path}`;
 }
 
@@ -66,7 +68,7 @@ export async function taskFor(job: Job, route: Route): Promise<Task> {
   const access = accessFor(type, agent.key);
   const cwd = (await repoOf(Deno.cwd()))?.root ?? Deno.cwd();
   const given = parseChain(JSON.stringify(request.fields.task_type_chain ?? [])) ?? [];
-  const chain = given.includes(type.name) ? given : [...given, type.name];
+  const chain = extendChain(type.name, given.filter((name) => name !== type.name));
   const temp = join(facts.run_dir, "tmp");
   const reportFile = join(facts.run_dir, "report.md");
   makePrivateDir(temp);
@@ -102,8 +104,7 @@ export async function taskFor(job: Job, route: Route): Promise<Task> {
     ownFiles: [
       facts.run_dir,
       facts.observe_file,
-      ...documents,
-      ...documents.map(companionOf),
+      ...documents.flatMap(withCompanion),
       metricsFile() ?? [],
     ].flat(),
     script: job.script,
