@@ -1,7 +1,17 @@
 import { basename, dirname, extname, join } from "./path.ts";
 
 /** How Deno runs a bundle: blind to the repository's own configuration, and with no update check. */
-export const denoArgs: string[] = ["run", "-A", "-q", "--no-config", "--no-lock", "--no-npm", "--no-remote"];
+export const denoArgs: string[] = [
+  "run",
+  "-A",
+  "-q",
+  "--no-config",
+  "--no-lock",
+  "--no-npm",
+  "--no-remote",
+  // Deno caches only the code that it has compiled by then. Compiling the rest on demand was a fifth of a run.
+  "--v8-flags=--no-lazy",
+];
 
 /** As a first argument, makes the all-in-one executable act as `delegate` whatever its file is called. */
 export const AS_DELEGATE = "--as-delegate";

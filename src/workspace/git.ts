@@ -74,13 +74,15 @@ async function feed(stdin: WritableStream<Uint8Array>, input: Iterable<Uint8Arra
   }
 }
 
+let program: string | undefined;
+
 /** Runs git and returns its output. A failure throws, with git's reason. */
 export async function git(
   place: GitPlace,
   args: string[],
   input?: Iterable<Uint8Array>,
 ): Promise<Uint8Array> {
-  const program = findProgram("git");
+  program ??= findProgram("git");
   if (!program) throw new Error("git is not on PATH");
   const signal = AbortSignal.timeout(TIME_LIMIT_MS);
   const child = new Deno.Command(program, {

@@ -141,21 +141,24 @@ for (const [flags, tail, fields] of CLAUDE_CALLS) {
   });
 }
 
+const NO_ESCALATION = '-c approval_policy="never" --ignore-rules';
 const CODEX_CALLS: [string, string, Record<string, unknown>][] = [
-  ["", "OUT -s workspace-write", { sandbox: "workspace-write" }],
-  ["--read-only", "OUT -s read-only", { sandbox: "read-only", readOnlyViolation: false }],
-  ["--sandbox read-only", "OUT -s read-only", { sandbox: "read-only", readOnlyViolation: false }],
+  ["", "OUT -s workspace-write HELD", { sandbox: "workspace-write" }],
+  ["--read-only", "OUT -s read-only HELD", { sandbox: "read-only", readOnlyViolation: false }],
+  ["--sandbox read-only", "OUT -s read-only HELD", { sandbox: "read-only", readOnlyViolation: false }],
   ["--sandbox danger-full-access", "OUT -s danger-full-access", { sandbox: "danger-full-access" }],
   [
     "--skip-git-repo-check --effort x-high --model a/b:1",
-    "OUT -s workspace-write -m a/b:1 -c model_reasoning_effort=x-high --skip-git-repo-check",
+    "OUT -s workspace-write -m a/b:1 -c model_reasoning_effort=x-high HELD --skip-git-repo-check",
     { model: "a/b:1", effort: "x-high" },
   ],
-  [`--session ${SESSION} --read-only --model m`, `-s read-only resume ${SESSION} OUT -m m`, {
+  [`--session ${SESSION} --read-only --model m`, `-s read-only resume ${SESSION} OUT -m m HELD`, {
     session: SESSION,
     resumeLast: false,
   }],
-  ["--resume-last --sandbox workspace-write", "-s workspace-write resume --last OUT", { resumeLast: true }],
+  ["--resume-last --sandbox workspace-write", "-s workspace-write resume --last OUT HELD", {
+    resumeLast: true,
+  }],
 ];
 
 for (const [flags, middle, fields] of CODEX_CALLS) {
@@ -163,7 +166,7 @@ for (const [flags, middle, fields] of CODEX_CALLS) {
     const { result } = await w.relay(words(flags));
     assert.deepEqual(
       w.called!.argv,
-      words(`exec ${middle.replace("OUT", `--json -o ${w.out}/final.txt`)} -`),
+      words(`exec ${middle.replace("OUT", `--json -o ${w.out}/final.txt`).replace("HELD", NO_ESCALATION)} -`),
     );
     assertFields(result, { status: "completed", ...fields });
   });
