@@ -1,10 +1,14 @@
 import { denoArgs } from "../system/self.ts";
 import { shellWord } from "../system/text.ts";
 
-/** Shell lines that set `here` to the script's real folder. Only a call through a symlink forks. */
+/**
+ * Shell lines that set `here` to the script's real folder, since Deno resolves `..` without regard to
+ * symlinks. They fork only when the script itself is a link.
+ */
 export const FIND_HERE = `self=$0
 [ -L "$self" ] && self=$(readlink -f -- "$self")
 case $self in */*) here=\${self%/*} ;; *) here=. ;; esac
+[ "$PWD" -ef . ] && CDPATH= cd -P -- "$here" && here=$PWD && { cd -- "$OLDPWD" || exit; }
 export DELEGATE_SCRIPT="\${DELEGATE_SCRIPT:-$self}"`;
 
 /** A path for a launcher: an absolute one as it is, any other from the launcher's folder. `*` is a wildcard. */

@@ -14,7 +14,9 @@ const EXE = isWindows ? ".exe" : "";
 
 function planShared(plan: Plan, { bundles }: Payload): void {
   plan.set(`${SHARED_DIR}/delegate.mjs`, { text: bundles["delegate.mjs"] });
-  plan.set(`${SHARED_DIR}/.gitattributes`, { text: "* text eol=lf\ndelegate.mjs -diff linguist-generated\n" });
+  plan.set(`${SHARED_DIR}/.gitattributes`, {
+    text: "* text eol=lf\ndelegate.mjs -diff linguist-generated\n",
+  });
   plan.set(`${LOCAL_DIR}/.gitignore`, { text: "*\n", local: true });
   if (selfForm() === "compiled") return;
   // Our Deno may live in npx's cache or a node_modules, which will not last. A hard link to it would let
@@ -24,7 +26,12 @@ function planShared(plan: Plan, { bundles }: Payload): void {
 }
 
 function planScripts(plan: Plan, site: Site, skill: string, dir: string): void {
-  const wayTo = (to: string): string => relative(realDir(site, dir), realDir(site, to)).replaceAll("\\", "/");
+  // By way of the root, so that both agents' launchers are the same file.
+  const wayTo = (to: string): string =>
+    `${relative(realDir(site, dir), site.root)}/${relative(site.root, realDir(site, to))}`.replaceAll(
+      "\\",
+      "/",
+    );
   for (const [name, text] of committedScripts(skill, `${wayTo(SHARED_DIR)}/delegate.mjs`)) {
     plan.set(`${dir}/${name}`, { text, executable: text.startsWith("#!") });
   }

@@ -3,6 +3,7 @@
 self=$0
 [ -L "$self" ] && self=$(readlink -f -- "$self")
 case $self in */*) here=${self%/*} ;; *) here=. ;; esac
+[ "$PWD" -ef . ] && CDPATH= cd -P -- "$here" && here=$PWD && { cd -- "$OLDPWD" || exit; }
 export DELEGATE_SCRIPT="${DELEGATE_SCRIPT:-$self}"
 [ -x "$here/resolve-model" ] && exec "$here/resolve-model" "$@"
 command -v delegate >/dev/null && exec delegate "$@"
