@@ -18,20 +18,21 @@ export function entryNames(): string[] {
 export async function writeBundles(out: string): Promise<void> {
   const lib = join(out, "lib");
   Deno.mkdirSync(lib, { recursive: true });
-  await Promise.all(
-    entryNames().map((name) =>
-      // The browser platform picks the libraries' lean builds, which use no Node global.
-      deno([
-        "bundle",
-        "--minify",
-        "--platform=browser",
-        "--external=node:*",
-        "-o",
-        join(lib, `${name}.mjs`),
-        `src/bin/${name}.ts`,
-      ])
-    ),
-  );
+  const bundle = (name: string): Promise<void> =>
+    // The browser platform picks the libraries' lean builds, which use no Node global.
+    deno([
+      "bundle",
+      "--minify",
+      "--platform=browser",
+      "--external=node:*",
+      "-o",
+      join(lib, `${name}.mjs`),
+      `src/bin/${name}.ts`,
+    ]);
+  // The first bundle on a machine unpacks esbuild, which fails when several do so at once.
+  const [first, ...others] = entryNames();
+  await bundle(first);
+  await Promise.all(others.map(bundle));
   const payload: Payload = { skills: {}, bundles: {} };
   for (const name of entryNames()) {
     payload.bundles[`${name}.mjs`] = Deno.readTextFileSync(join(lib, `${name}.mjs`));
