@@ -16,14 +16,18 @@ const table: FlagTable = {
 };
 
 /** Where package managers put the `deno` package's binary, seen from dist/npm: nested, or hoisted. */
-const packagedDenos = ["../../node_modules", "../../.."].flatMap((dir) => [`${dir}/@deno/*/deno`, `${dir}/deno/deno`]);
+const packagedDenos = ["../../node_modules", "../../.."].flatMap((
+  dir,
+) => [`${dir}/@deno/*/deno`, `${dir}/deno/deno`]);
 
 async function build(args: string[]): Promise<void> {
   const { flags } = parseFlags(args, table, { flagsOnly: true });
   if (flags.help) return print(`Usage: deno task build [OPTIONS]\n\n${describeFlags(table)}\n`);
   const target = flags.target as string | undefined;
   const compile = !flags.npm && !flags["no-compile"];
-  if (target && !compile) throw new UserError("--target compiles, so it cannot go with --npm or --no-compile");
+  if (target && !compile) {
+    throw new UserError("--target compiles, so it cannot go with --npm or --no-compile");
+  }
   const out = resolve(flags.out as string | undefined ?? join(checkout, flags.npm ? "dist/npm" : "dist"));
   await writeBundles(out);
   if (!target) writeLaunchers(out, flags.npm ? packagedDenos : undefined);

@@ -30,7 +30,9 @@ export async function run({ words, flags }: Call): Promise<Reply> {
     all: Boolean(flags.all),
     installed: installedSkills(manifest),
   });
-  const report = await syncFiles(site, manifest, planFiles(site, skills, payload), { force: Boolean(flags.force) });
+  const report = await syncFiles(site, manifest, planFiles(site, skills, payload), {
+    force: Boolean(flags.force),
+  });
   const changed = report.written.length + report.removed.length > 0;
   const headline = `${changed ? "Installed" : "Nothing changed"} in ${site.root}: ${skills.join(", ")}`;
   return {

@@ -21,7 +21,9 @@ function enclosingRepo(dir: string): string {
 export function siteOf({ dir, global }: FlagValues): Site {
   if (dir && global) throw new UserError("--dir and --global contradict each other: give one");
   const root = global ? homeDir() : dir as string | undefined ?? enclosingRepo(Deno.cwd());
-  if (!root) throw new UserError("--global needs a home directory, and HOME is not set: set it, or use --dir");
+  if (!root) {
+    throw new UserError("--global needs a home directory, and HOME is not set: set it, or use --dir");
+  }
   if (!stat(root)?.isDirectory) {
     throw new UserError(`${quote(root)} is not a directory: give --dir one that exists`);
   }

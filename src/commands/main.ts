@@ -28,7 +28,9 @@ async function dispatch(invocation: Invocation): Promise<Reply> {
   if (first === "help") return dispatch({ ...invocation, args: [...rest, "--help"] });
   if (first === "--help" || first === "-h") return overview();
   const name = [`${first} ${rest[0]}`, first].find((name) => Object.hasOwn(commands, name));
-  if (!name) throw new UserError(`unknown command ${quote(first)}: use one of ${Object.keys(commands).join(", ")}`);
+  if (!name) {
+    throw new UserError(`unknown command ${quote(first)}: use one of ${Object.keys(commands).join(", ")}`);
+  }
   const [, load] = commands[name];
   return callCommand(name, await load(), { ...invocation, args: args.slice(name.split(" ").length) });
 }

@@ -60,7 +60,11 @@ export async function answer(args: string[], reply: () => Promise<Reply>): Promi
     const message = oneLine(messageOf(error), 2000);
     const refused = error instanceof UserError;
     printError(`delegate: ${message}\n`);
-    if (json) print(`${JSON.stringify({ error: { kind: refused ? "usage" : "internal", message, retryable: false } })}\n`);
+    if (json) {
+      print(
+        `${JSON.stringify({ error: { kind: refused ? "usage" : "internal", message, retryable: false } })}\n`,
+      );
+    }
     return refused ? error.exitCode : 1;
   }
 }

@@ -22,12 +22,17 @@ export async function run({ words, flags }: Call): Promise<Reply> {
   const installed = installedSkills(manifest);
   const unknown = words.find((word) => !installed.includes(word));
   if (unknown !== undefined) {
-    throw new UserError(`${quote(unknown)} is not installed in ${site.root}, which has: ${installed.join(", ") || "none"}`);
+    throw new UserError(
+      `${quote(unknown)} is not installed in ${site.root}, which has: ${installed.join(", ") || "none"}`,
+    );
   }
   const skills = installed.filter((skill) => !words.length || words.includes(skill));
-  const spare = (path: string): boolean => skills.length < installed.length && !skills.includes(skillOf(path) ?? "");
+  const spare = (path: string): boolean =>
+    skills.length < installed.length && !skills.includes(skillOf(path) ?? "");
   const report = await syncFiles(site, manifest, new Map(), { spare });
-  const headline = skills.length ? `Removed from ${site.root}: ${skills.join(", ")}` : `No skills are installed in ${site.root}`;
+  const headline = skills.length
+    ? `Removed from ${site.root}: ${skills.join(", ")}`
+    : `No skills are installed in ${site.root}`;
   return {
     value: { root: site.root, skills, ...report },
     text: describeReport(headline, report, "delete it yourself if you do not need it"),

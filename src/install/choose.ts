@@ -22,10 +22,15 @@ export interface Choice {
 export function chooseSkills(known: string[], { named, all, installed }: Choice): string[] {
   if (all && named.length) throw new UserError("--all and skill names contradict each other: give one");
   const unknown = named.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new UserError(`unknown skill ${quote(unknown)}: use one of ${known.join(", ")}`);
+  if (unknown !== undefined) {
+    throw new UserError(`unknown skill ${quote(unknown)}: use one of ${known.join(", ")}`);
+  }
   const asked = (skill: string): boolean =>
     named.length ? named.includes(skill) : all || (servedBy[skill] ?? anyAgent).some(findProgram);
   const skills = known.filter((skill) => installed.includes(skill) || asked(skill));
   if (skills.length) return skills;
-  throw new UserError(`no agent CLI is on PATH (${anyAgent.join(", ")}): install one, name a skill, or pass --all`, 3);
+  throw new UserError(
+    `no agent CLI is on PATH (${anyAgent.join(", ")}): install one, name a skill, or pass --all`,
+    3,
+  );
 }

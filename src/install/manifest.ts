@@ -22,7 +22,10 @@ export function readManifest(site: Site): Manifest {
     if (text === undefined) return [];
     const list = attempt(() => JSON.parse(text.trim()));
     if (list?.format !== 1 || !list.files || !Object.keys(list.files).every(isOurPlace)) {
-      throw new UserError(`${file} is damaged or from a newer Delegate: restore it, or delete it and run install --force`, 1);
+      throw new UserError(
+        `${file} is damaged or from a newer Delegate: restore it, or delete it and run install --force`,
+        1,
+      );
     }
     return Object.entries<string>(list.files).map(([path, hash]) => [path, { hash, local }] as const);
   }));
@@ -33,7 +36,9 @@ export function writeManifest(site: Site, manifest: Manifest): void {
   for (const { dir, local } of lists) {
     const path = `${dir}/installed.json`;
     const file = locate(site, path);
-    const files = [...manifest].filter(([, entry]) => entry.local === local).map(([path, { hash }]) => [path, hash]);
+    const files = [...manifest].filter(([, entry]) => entry.local === local).map((
+      [path, { hash }],
+    ) => [path, hash]);
     const text = `${JSON.stringify({ format: 1, files: Object.fromEntries(files.sort()) }, null, 2)}\n`;
     if (files.length && readText(file) !== text) putFile(file, { text });
     if (files.length || readText(file) === undefined) continue;

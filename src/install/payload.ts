@@ -17,7 +17,10 @@ export const PAYLOAD_FILE = "payload.json";
 function readPayload(dir: string): Payload {
   const text = readText(join(dir, PAYLOAD_FILE));
   if (text) return JSON.parse(text);
-  throw new UserError(`the copy of Delegate in ${dir} carries no skills: install from a checkout, the npm package or dist/delegate`, 3);
+  throw new UserError(
+    `the copy of Delegate in ${dir} carries no skills: install from a checkout, the npm package or dist/delegate`,
+    3,
+  );
 }
 
 /** The payload of the running program. Source has none, so it is built first. */
@@ -26,7 +29,8 @@ export async function loadPayload(): Promise<Payload> {
   const out = Deno.makeTempDirSync({ prefix: "delegate-build-" });
   try {
     const args = ["task", "-q", "build", "--no-compile", "--out", out];
-    const { success } = await new Deno.Command(Deno.execPath(), { args, cwd: selfDir(), stderr: "inherit" }).output();
+    const { success } = await new Deno.Command(Deno.execPath(), { args, cwd: selfDir(), stderr: "inherit" })
+      .output();
     if (!success) throw new UserError(`the checkout ${selfDir()} does not build: fix the error above`, 1);
     return readPayload(join(out, "lib"));
   } finally {

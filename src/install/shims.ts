@@ -30,7 +30,8 @@ exit 3
 }
 
 function nodeShim(name: string, bundle?: string): string {
-  const viaBundle = bundle && `const bundle = fileURLToPath(new URL(${JSON.stringify(bundle)}, import.meta.url));
+  const viaBundle = bundle &&
+    `const bundle = fileURLToPath(new URL(${JSON.stringify(bundle)}, import.meta.url));
 if (existsSync(bundle)) {
   const input = ${JSON.stringify(PROBE)};
   for (const command of ["deno", "npx -y deno@${pinnedDeno}"]) {

@@ -59,7 +59,9 @@ export async function syncFiles(
     steps.push({ path, file, content, wanted: await hashContent(content), found: await hashFile(file) });
   }
   // Half of ours and half of another tool's would not work as a skill, so this stops everything.
-  const strangers = steps.filter(({ path, wanted, found }) => found && found !== wanted && !manifest.has(path));
+  const strangers = steps.filter(({ path, wanted, found }) =>
+    found && found !== wanted && !manifest.has(path)
+  );
   if (!force) refuseStrangers(site, strangers.map(({ path }) => path));
   const wantedFiles = new Set(steps.map(({ file }) => file));
   const obsolete = [...manifest].filter(([path]) => !plan.has(path) && !spare?.(path))
