@@ -145,10 +145,10 @@ export async function noteOutcome(job: Job, ran: Ran, response: Document): Promi
     access: { level: access, enforced_by: enforcedBy },
     usage: type.agent || !outcome.dispatched ? undefined : usageReport(job, outcome, response),
     timing: timingReport(ran),
-    // The other CLIs read the user's own list, which we never open.
-    mcp_config: facts.backend === "claude"
-      ? { source: "none", servers: [] }
-      : { source: "shared", servers: null },
+    mcp_config: {
+      source: ["claude", "cursor"].includes(facts.backend) && access !== "full" ? "none" : "shared",
+      servers: [],
+    },
     project_hooks: facts.backend === "codex" ? projectHooks(type, task.access) : undefined,
   });
   if (job.session) await noteSession(job, ran);

@@ -64,10 +64,14 @@ test("a review gets the uncommitted work as a diff file", "claude", async (w) =>
 
 test("full access is only ever asked for, and never reaches a reading type", CLIS, async (w) => {
   const levelOf = async (type, env = {}) => {
-    const { json } = await w.delegate({ type }, { env });
+    const { json, observe } = await w.delegate({ type }, { env });
     const full = w.called.argv.some((word) => /^(--dangerously-skip|danger-full)/.test(word));
     const { access } = w.runs().find(({ record }) => record.id === json.run_id)!.record;
     assert.equal(full, access === "full");
+    assert.equal(
+      observe.mcp_config.source,
+      w.called.argv.includes("--strict-mcp-config") ? "none" : "shared",
+    );
     return access;
   };
   for (const type of TYPES) {

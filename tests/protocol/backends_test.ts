@@ -154,3 +154,23 @@ test("the variable for full access does not hold below a reading worker", "grok"
   await start(w, { env: { ...env, DELEGATE_ACCESS: "read" } });
   assert.equal(after(w.called.argv, "--sandbox"), "read-only");
 });
+
+test("a resumable run with no chat id is exit 5, after three tries", "agent", async (w) => {
+  w.worker("agent", 'echo "$1" >> "$SCRATCH/calls"; exit 1', "echo 2026.08.25-abc1234");
+  assert.equal((await w.dispatch(await w.prepared({ last: "resumable" }))).code, 5);
+  assert.equal(w.read("../calls"), "create-chat\n".repeat(3));
+});
+
+test("a model that Grok does not list falls back to grok-build", "grok", async (w) => {
+  await start(w, { env: { DELEGATE_X_RESEARCH_MODEL: "grok-9" } });
+  assert.equal(after(w.called.argv, "--model"), "grok-build");
+});
+
+test("a change by a reading worker that nothing holds back fails the run", "devin", async (w) => {
+  w.succeeds("touch b.txt");
+  assertSubset(await w.delegate({ type: "explore" }), {
+    code: 1,
+    json: { status: "failed", changes: [{ path: "b.txt", kind: "added" }] },
+    observe: { error: { kind: "read_only_violation" } },
+  });
+});

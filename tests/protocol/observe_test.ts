@@ -142,3 +142,13 @@ test("twenty runs at once share no file", "claude", async (w) => {
   assert.equal(new Set(runs.map(({ json }) => json.run_dir)).size, 20);
   assert.equal(w.runs().length, 20);
 });
+
+test("a signal during the version probe starts no worker", "agent", async (w) => {
+  w.does(HANG, `${notePid("probe")}; exec sleep 60`);
+  const { child, done } = w.begin("run", callOf({ model: "composer-2.5" }));
+  await w.pid("probe");
+  child.kill("SIGTERM");
+  assertSubset(await promptly(done), { code: 143, observe: { state: { phase: "ended", exit_code: 143 } } });
+  await w.assertGone("probe");
+  assert.equal(w.called, undefined);
+});

@@ -2,8 +2,20 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { CLIS, print, recording } from "../relay/world.ts";
-import { exists } from "../support/scratch.ts";
-import { assertFails, assertSubset, eventKinds, MODELS, promptly, reports, says, test } from "./world.ts";
+import { needs } from "../support/programs.ts";
+import { executables, exists } from "../support/scratch.ts";
+import {
+  assertFails,
+  assertSubset,
+  callOf,
+  eventKinds,
+  MODELS,
+  promptly,
+  reports,
+  says,
+  ScriptWorld,
+  test,
+} from "./world.ts";
 
 test("run gives the report and the changes in one JSON object", Object.keys(MODELS), async (w) => {
   w.write("earlier.txt", "the caller's own\n");
@@ -185,4 +197,25 @@ test("a response that cannot be written still ends the run, in whole JSON", "cla
   const run = await w.delegate();
   assertSubset(run, { code: 1, json: { status: "failed", content: /_res\.md/ } });
   assertSubset(run.observe.state, { phase: "ended", response_present: false });
+});
+
+test("a repository with no commit has its changes, and a review of it runs", "claude", async (w) => {
+  w.sh("rm -rf .git; git init -q");
+  w.succeeds("echo x > 'line\nbreak'");
+  assert.deepEqual((await w.delegate()).json.changes, [{ path: "line\nbreak", kind: "added" }]);
+  w.succeeds();
+  assert.equal((await w.delegate({ type: "review" })).code, 0);
+});
+
+needs(["unshare", "mount"])("scripts: a full disk gives whole JSON and an ended run", async () => {
+  await using w = new ScriptWorld("claude");
+  w.succeeds('cat /dev/zero > "$TMPDIR/filler"');
+  const inside = `mkdir ${w.work}; mount -t tmpfs -o size=1m none ${w.work}; "$0" "$@"; code=$?
+cp ${w.work}/*_observe.json ../observe.json; exit $code`;
+  const run = await w.script(join(w.system, "unshare"), [
+    ...["-rm", "sh", "-c", inside],
+    ...[join(executables, "run"), ...callOf({})],
+  ]);
+  assertSubset(run, { code: 1, json: { status: "failed", content: /space/i } });
+  assert.equal(JSON.parse(w.read("../observe.json")).state.phase, "ended");
 });
