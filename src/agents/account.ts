@@ -27,7 +27,7 @@ export interface Account {
   fix?: string;
 }
 
-/** A TOML file's content; undefined if it is missing or invalid. It is passed in, so that no run loads a parser. */
+/** A TOML file's content; empty if it is missing, undefined if invalid. Passed in, so no run loads a parser. */
 export type ReadToml = (path: string) => WorkerEvent | undefined;
 
 /** A credential in an environment variable. */

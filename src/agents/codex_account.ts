@@ -26,7 +26,8 @@ function providerAccount(name: string, provider: WorkerEvent): Account {
 
 /** Where `codex exec` takes its credential from. It ignores OPENAI_API_KEY, unless a provider names that. */
 export function codexAccount(readToml: ReadToml): Account {
-  const config = readToml(join(codexHome(), "config.toml")) ?? {};
+  const config = readToml(join(codexHome(), "config.toml"));
+  if (!config) return { credentials: [] };
   const name = String(config.model_provider ?? "openai");
   const provider = config.model_providers?.[name];
   if (name !== "openai" && (provider?.env_key || !provider?.requires_openai_auth)) {

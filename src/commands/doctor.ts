@@ -3,6 +3,7 @@ import { examine } from "../doctor/examine.ts";
 import { parseDuration } from "../system/duration.ts";
 import { attempt, UserError } from "../system/errors.ts";
 import type { FlagTable } from "../system/flags.ts";
+import { exitCodeFor, listenForInterrupt } from "../system/interrupt.ts";
 import { quote } from "../system/text.ts";
 import { siteOf } from "./install_shared.ts";
 import type { Call, Help, Reply } from "./main_command.ts";
@@ -20,11 +21,15 @@ export const flags: FlagTable = {
 };
 
 /** Examines this machine, the current repository and the home directory. */
-export async function run({ words, flags }: Call): Promise<Reply> {
+export async function run({ words, flags, invocation }: Call): Promise<Reply> {
   if (words.length) throw new UserError(`doctor takes no arguments, and got ${quote(words[0])}: drop it`);
   const limitMs = parseDuration(flags.timeout as string | undefined ?? "10s", "--timeout");
   const [here, home] = [siteOf({}), attempt(() => siteOf({ global: true }))];
   const sites = [...here.root === home?.root ? [] : [here], ...home ? [home] : []];
-  const diagnosis = await examine(sites, limitMs);
+  const signal = listenForInterrupt(invocation.wrapperPid);
+  const diagnosis = await examine(sites, { limitMs, signal });
+  if (signal.aborted) {
+    throw new UserError(`doctor was stopped by ${signal.reason}`, exitCodeFor(signal.reason));
+  }
   return { value: diagnosis, text: describe(diagnosis), exitCode: diagnosis.ok ? 0 : 1 };
 }

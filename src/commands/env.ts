@@ -59,7 +59,7 @@ function describe({ checkout, reason, codexSandbox, networkDisabled }: Environme
   const owner = codexWorktree ? ", managed by the Codex app" : "";
   return [
     ["Repository", root],
-    ["Worktree", linkedWorktree ? `linked${owner}; do not create another` : "main"],
+    ["Worktree", linkedWorktree ? `linked${owner}; do not create another` : "not linked"],
     ["HEAD", branch ? `on branch ${branch}` : "detached"],
     ["Git metadata", gitWritable ? "writable" : "read-only"],
     sandbox,

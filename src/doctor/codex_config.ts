@@ -1,21 +1,34 @@
-import { objectsIn } from "../agents/common.ts";
 import { codex } from "../agents/codex.ts";
+import { objectsIn } from "../agents/common.ts";
 import type { WorkerEvent } from "../agents/types.ts";
 import { codexHome } from "../system/codex_home.ts";
 import { attempt } from "../system/errors.ts";
-import { findProgram } from "../system/files.ts";
+import { findProgram, readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { quote } from "../system/text.ts";
 import type { Finding } from "./finding.ts";
 import type { Prober } from "./prober.ts";
 import { loadToml } from "./toml.ts";
 
-/** The model that Codex runs: the user's choice, else the first that this version of it lists. */
-async function currentModel(prober: Prober, program: string, config: WorkerEvent): Promise<string> {
-  if (typeof config.model === "string") return config.model;
+/** The models that a subagent may be given: those that Codex last fetched, and those that it came with. */
+async function knownModels(prober: Prober, program: string, config: WorkerEvent): Promise<WorkerEvent[]> {
+  if (config.model_catalog_json) return [];
   const env = prober.elsewhere(codex.homeVariable).own;
   const { stdout } = await prober.ask(program, ["debug", "models", "--bundled"], env);
-  const models = objectsIn(attempt(() => JSON.parse(stdout).models));
-  return models.find(({ visibility }) => visibility === "list")?.slug ?? "MODEL";
+  const catalogs = [readJson(join(codexHome(), "models_cache.json")), attempt(() => JSON.parse(stdout))];
+  return catalogs.flatMap((catalog) => objectsIn(catalog?.models));
+}
+
+/** A default that is safe to paste. With one that Codex does not know, every spawn fails. */
+function suggestModel(
+  { model, model_provider = "openai" }: WorkerEvent,
+  known: WorkerEvent[],
+): string | undefined {
+  if (!known.length) return model ?? "MODEL";
+  if (known.some(({ slug }) => slug === model)) return model;
+  // Another provider's model can only be inherited.
+  if (model && model_provider !== "openai") return undefined;
+  return known.find(({ visibility }) => visibility === "list")?.slug;
 }
 
 function switchedOff(path: string, { agents, features }: WorkerEvent): Finding[] {
@@ -36,6 +49,38 @@ function switchedOff(path: string, { agents, features }: WorkerEvent): Finding[]
   ];
 }
 
+function missingDefaults(path: string, config: WorkerEvent, known: WorkerEvent[]): Finding[] {
+  const { agents } = config;
+  const missing = Object.entries({
+    default_subagent_model: suggestModel(config, known),
+    default_subagent_reasoning_effort: "medium",
+  }).filter(([key, value]) => value && !agents?.[key]);
+  if (!missing.length) return [];
+  const keys = missing.map(([key]) => key);
+  const choice = keys.includes("default_subagent_model") ? " (/model in Codex lists cheaper models)" : "";
+  return [{
+    id: "codex.subagent_defaults",
+    level: "advice",
+    message: `Codex has no ${keys.join(" or ")}, so its subagents inherit the main session's.`,
+    // A second [agents] header would make the file invalid.
+    fix: `Add this to ${agents ? "the [agents] table" : "the end"} of ${path}${choice}:`,
+    lines: [
+      ...agents ? [] : ["[agents]"],
+      ...missing.map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
+    ],
+  }];
+}
+
+function unknownDefault(path: string, { agents }: WorkerEvent, known: WorkerEvent[]): Finding[] {
+  const model = agents?.default_subagent_model;
+  return !model || !known.length || known.some(({ slug }) => slug === model) ? [] : [{
+    id: "codex.subagent_model",
+    level: "advice",
+    message: `Codex does not list ${quote(String(model))}, and refuses to spawn a subagent on such a model.`,
+    fix: `Remove default_subagent_model from ${path}, or name one that /model in Codex lists.`,
+  }];
+}
+
 /** What in the user's `config.toml` keeps Codex from starting, or from using subagents well. */
 export async function checkCodexConfig(prober: Prober): Promise<Finding[]> {
   const program = findProgram(codex.binary);
@@ -46,23 +91,6 @@ export async function checkCodexConfig(prober: Prober): Promise<Finding[]> {
     const message = `Codex cannot start, because ${path} ${fault}.`;
     return [{ id: "codex.config", level: "problem", message, fix: "Correct the file, or move it away." }];
   }
-  const { agents } = config;
-  const lines = [
-    ...agents?.default_subagent_model
-      ? []
-      : [`default_subagent_model = ${JSON.stringify(await currentModel(prober, program, config))}`],
-    ...agents?.default_subagent_reasoning_effort ? [] : ['default_subagent_reasoning_effort = "medium"'],
-  ];
-  const missing = ["model", "reasoning_effort"].filter((name) => !agents?.[`default_subagent_${name}`]);
-  const defaults: Finding = {
-    id: "codex.subagent_defaults",
-    level: "advice",
-    message: `Codex has no default ${missing.join(" or ").replace("_", " ")} for subagents, ` +
-      "so a small job can cost as much per token as the main session.",
-    // A second [agents] header would make the file invalid.
-    fix: `Add this to ${agents ? "the [agents] table" : "the end"} of ${path}` +
-      `${missing.includes("model") ? ", with a cheaper model from Codex's /model list if you like" : ""}:`,
-    lines: agents ? lines : ["[agents]", ...lines],
-  };
-  return [...switchedOff(path, config), ...lines.length ? [defaults] : []];
+  const known = await knownModels(prober, program, config);
+  return [switchedOff, missingDefaults, unknownDefault].flatMap((check) => check(path, config, known));
 }

@@ -3,7 +3,7 @@ import type { Site } from "../install/site.ts";
 import { checkCli, type CliState } from "./clis.ts";
 import { checkCodexConfig } from "./codex_config.ts";
 import type { Finding } from "./finding.ts";
-import { openProber } from "./prober.ts";
+import { type Limits, openProber } from "./prober.ts";
 import { checkSkills, type SkillsState } from "./skills.ts";
 import { checkCallerSandbox, checkTools, type ToolState } from "./tools.ts";
 
@@ -26,9 +26,9 @@ function checkAnyCli(clis: CliState[]): Finding[] {
   }];
 }
 
-/** Runs every check at once. Each question to a program may take `limitMs`. */
-export async function examine(sites: Site[], limitMs: number): Promise<Diagnosis> {
-  await using prober = openProber(limitMs);
+/** Runs every check at once. */
+export async function examine(sites: Site[], limits: Limits): Promise<Diagnosis> {
+  await using prober = openProber(limits);
   const [clis, tools, codexFindings, skills] = await Promise.all([
     Promise.all(Object.values(agents).map((agent) => checkCli(prober, agent))),
     checkTools(prober),

@@ -27,9 +27,15 @@ export interface Prober extends AsyncDisposable {
   elsewhere(homeVariable?: string): { own: Record<string, string>; all: Record<string, string> };
 }
 
+/** When a question is given up: after `limitMs`, or on `signal`. */
+export interface Limits {
+  limitMs: number;
+  signal: AbortSignal;
+}
+
 async function ask(
   containment: Containment,
-  limitMs: number,
+  { limitMs, signal }: Limits,
   spec: { path: string; args: string[]; env: Record<string, string> },
 ): Promise<Answer> {
   const answer: Answer = { stdout: "", stderr: "" };
@@ -37,12 +43,15 @@ async function ask(
     if (answer[name].length < MAX_OUTPUT) answer[name] += decode(bytes);
   };
   try {
+    signal.throwIfAborted();
     const sinks = { stdout: collect("stdout"), stderr: collect("stderr") };
     const child = supervise(containment, { ...spec, ...sinks, cwd: Deno.cwd(), sparesStrays: true });
-    const cancel = after(limitMs, () => {
+    const stop = (): void => {
       answer.timedOut = true;
       child.stop(0);
-    });
+    };
+    const cancel = after(limitMs, stop);
+    signal.addEventListener("abort", stop);
     const { code } = await child.ended.finally(cancel);
     if (answer.timedOut) return { ...answer, trouble: `gave no answer in ${limitMs / 1000} s` };
     return { ...answer, trouble: code ? `failed with exit code ${code}` : undefined };
@@ -51,8 +60,8 @@ async function ask(
   }
 }
 
-/** A prober whose every question may take `limitMs`. */
-export function openProber(limitMs: number): Prober {
+/** A prober, with its throwaway directory. */
+export function openProber(limits: Limits): Prober {
   const id = randomName(12);
   const marker = markerOf(id);
   const containment = platform.contain(marker);
@@ -61,7 +70,7 @@ export function openProber(limitMs: number): Prober {
   attempt(() => Deno.mkdirSync(home, { mode: 0o700 }));
   return {
     ask: (path, args, env) =>
-      ask(containment, limitMs, { path, args, env: { ...Deno.env.toObject(), ...env, [marker]: "1" } }),
+      ask(containment, limits, { path, args, env: { ...Deno.env.toObject(), ...env, [marker]: "1" } }),
     elsewhere(homeVariable) {
       const own = homeVariable ? { [homeVariable]: home } : {};
       return { own, all: { ...own, ...Object.fromEntries(HOME_VARIABLES.map((name) => [name, home])) } };
