@@ -13,9 +13,9 @@ const PROXY_PORT = 31280;
 const MAX_TEMP_BYTES = 67;
 /** Carries the proxy's port to its socket file, and runs the rest of its arguments once that listens. */
 const BRIDGE =
-  `(cd "$1" && exec "$0" TCP4-LISTEN:${PROXY_PORT},bind=127.0.0.1,fork,backlog=128 UNIX-CONNECT:proxy) &
+  `(cd "$1" && exec "$0" TCP4-LISTEN:${PROXY_PORT},bind=127.0.0.1,fork,backlog=128 UNIX-CONNECT:proxy) >/dev/null &
 until grep -qi ':${PROXY_PORT.toString(16)} ' /proc/net/tcp; do kill -0 $! || exit; sleep 0.01; done
-shift; exec "$@"`;
+shift; "$@"; code=$?; kill $!; exit $code`;
 
 function confinement(limits: Limits): string[] {
   const { open, closed } = pathsOf(limits);
