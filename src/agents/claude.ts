@@ -1,6 +1,7 @@
 import { homeDir, listNames, stat } from "../system/files.ts";
 import { isWindows, join } from "../system/path.ts";
 import { claudeAccount } from "./claude_account.ts";
+import { shellWord } from "../system/text.ts";
 import { claudeEvents } from "./claude_events.ts";
 import { hasUntrustedHooks, profileOf, settingsFile, SHELL } from "./claude_profile.ts";
 import {
@@ -110,6 +111,35 @@ export const claude: Agent = {
   },
 
   ...claudeEvents,
+
+  interactive: {
+    launch(settings, hook) {
+      const profile = profileOf(settings);
+      const onEnd = [{ hooks: [{ type: "command", command: hook.map(shellWord).join(" ") }] }];
+      // Here the CLI itself asks before it trusts a project's hooks.
+      const content = {
+        ...JSON.parse(settingsFile(profile, settings, false)),
+        hooks: { Stop: onEnd, StopFailure: onEnd },
+      };
+      return {
+        args: [
+          ...["--tools", profile.tools.join(","), "--strict-mcp-config", "--disallowedTools", "mcp__*"],
+          ...["--settings", JSON.stringify(content), "--permission-mode", profile.mode],
+          ...option("--model", settings.model),
+          ...option("--effort", settings.effort),
+        ],
+        enforcedBy: profile.enforcedBy,
+        warnings: profile.warnings,
+      };
+    },
+    ready: /shift\+tab|\? for shortcuts|⏵⏵/,
+    hook: {
+      read: ({ hook_event_name, last_assistant_message: message, error }) =>
+        hook_event_name === "StopFailure"
+          ? { failure: firstText(message, error) ?? "the turn failed" }
+          : { answer: firstText(message) },
+    },
+  },
 
   relay: {
     alwaysFinal: true,

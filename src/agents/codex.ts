@@ -23,6 +23,7 @@ const SANDBOXES: Record<Access, string> = {
   full: "danger-full-access",
 };
 const TOOL_ITEMS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
+const TITLE_REQUEST = /^Generate a concise, single-line task title/;
 const CLEAN_ENV = ("PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR CODEX_HOME " +
   "SystemRoot SystemDrive USERPROFILE APPDATA LOCALAPPDATA TEMP TMP PATHEXT COMSPEC").split(" ");
 
@@ -130,6 +131,32 @@ export const codex: Agent = {
         ? ["Codex's sandbox does not nest, so the worker had the same limits as its caller."]
         : [],
     };
+  },
+
+  interactive: {
+    launch: ({ access, model, effort, allowNet = [], allowWrite = [] }, hook) => ({
+      args: [
+        // The daemon would outlive the pane.
+        ...["--no-daemon", "-s", SANDBOXES[access], "-a", "never", "-c", `notify=${JSON.stringify(hook)}`],
+        ...allowWrite.flatMap((path) => ["--add-dir", path]),
+        ...access === "write" ? networkOptions(allowNet) : [],
+        ...option("-m", model),
+        ...option("-c", effort && `model_reasoning_effort=${effort}`),
+      ],
+      enforcedBy: access === "full" ? null : `Codex's ${SANDBOXES[access]} sandbox`,
+    }),
+    ready: /Ask Codex/,
+    hook: {
+      // The request for the session's title ends a turn too.
+      read: (event) =>
+        event.type !== "agent-turn-complete" || TITLE_REQUEST.test(event["input-messages"]?.[0])
+          ? undefined
+          : { answer: firstText(event["last-assistant-message"]) },
+    },
+    failureIn(lines) {
+      const last = lines.slice(lines.findLastIndex((line) => /^[■•›]/.test(line))).join("\n");
+      return /^■ (?!Conversation interrupted)(.+?)(\n\n|\n─|$)/s.exec(last)?.[1].replace(/\s+/g, " ");
+    },
   },
 
   markers: {

@@ -172,6 +172,24 @@ export interface RelayProfile {
   timeout?: string;
 }
 
+/** How an interactive turn ended. */
+export interface TurnEnd {
+  answer?: string;
+  failure?: string;
+}
+
+/** How a CLI's own interface is run in a tmux pane. */
+export interface Interactive {
+  /** `hook` is the command to run after each turn, with the CLI's JSON as its last argument or on stdin. */
+  launch(settings: Settings, hook: string[]): Pick<Launch, "args" | "enforcedBy" | "warnings">;
+  /** What the screen shows once it takes a task. */
+  ready: RegExp;
+  /** Reads that JSON; undefined if it ends no turn of ours. With no hook, the worker is asked to make `done`. */
+  hook?: { read(event: WorkerEvent): TurnEnd | undefined };
+  /** The error that ended the last turn, from the lines above the input, where no hook tells of it. */
+  failureIn?(lines: string[]): string | undefined;
+}
+
 /** Everything that we know about one CLI. It handles no process. */
 export interface Agent {
   key: string;
@@ -207,6 +225,8 @@ export interface Agent {
   read(event: WorkerEvent, transcript: Transcript, settings: Settings): void;
   /** Completes the transcript once the worker has ended. */
   conclude?(transcript: Transcript, ending: Ending): void;
+  /** Absent for a CLI that `pane run` cannot start. */
+  interactive?: Interactive;
   /** Absent for a CLI that has no relay. */
   relay?: RelayProfile;
 }

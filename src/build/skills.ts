@@ -1,4 +1,5 @@
 import { codexOrchestrationSkills } from "./skills/codex_orchestration.ts";
+import { paneSkills } from "./skills/panes.ts";
 import { relaySkills } from "./skills/relay.ts";
 import { scriptSkills } from "./skills/scripts.ts";
 import type { SkillFiles } from "./skills/template.ts";
@@ -7,6 +8,7 @@ import type { SkillFiles } from "./skills/template.ts";
 const families: (() => SkillFiles[])[] = [
   codexOrchestrationSkills,
   relaySkills,
+  paneSkills,
   scriptSkills,
 ];
 

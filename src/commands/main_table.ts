@@ -7,6 +7,16 @@ import type { Command } from "./main_command.ts";
 export const commands: Record<string, [summary: string, load: () => Promise<Command>]> = {
   doctor: ["Check the CLIs, logins and skills, and say what to fix", () => import("./doctor.ts")],
   env: ["Say what kind of checkout this is, and how to finish", () => import("./env.ts")],
+  pane: ["Run a worker in a tmux pane that you can watch", () => import("./pane_overview.ts")],
+  "pane run": ["Start a CLI in a pane, and give it a task", () => import("./pane_run.ts")],
+  "pane result": ["Print what a pane's worker reported", () => import("./pane_result.ts")],
+  "pane list": ["List the pane sessions", () => import("./pane_list.ts")],
+  "pane close": ["End a session's pane and watcher", () => import("./pane_close.ts")],
+  "pane spawn": ["Open a pane and start its watcher", () => import("./pane_spawn.ts")],
+  "pane send": ["Submit one message to a pane", () => import("./pane_send.ts")],
+  "pane wait-ready": ["Wait for a keyword in a pane", () => import("./pane_wait_ready.ts")],
+  "pane read": ["Print a pane's text", () => import("./pane_read.ts")],
+  "pane watch": ["Tell the main pane when a task has ended", () => import("./pane_watch.ts")],
   install: ["Write the skills into a repository or your home", () => import("./install.ts")],
   uninstall: ["Remove what install wrote", () => import("./uninstall.ts")],
 };

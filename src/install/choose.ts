@@ -8,6 +8,7 @@ const anyAgent: string[] = Object.values(agents).map(({ binary }) => binary);
 /** The programs of which one must be on PATH for a skill to be of use. A skill with no row takes any agent. */
 const servedBy: Record<string, string[]> = {
   ...Object.fromEntries(Object.values(agents).map(({ key, binary }) => [`${key}-delegate`, [binary]])),
+  "tmux-ai": ["tmux"],
   "codex-orchestration": [agents.codex.binary],
 };
 

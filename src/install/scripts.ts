@@ -16,6 +16,10 @@ function protocolScripts(entry: string, skills: RegExp, ...names: string[]): Rec
   return Object.fromEntries(names.map((name) => [name, { entry, shim: "sh", skills }]));
 }
 
+function paneScript(...command: string[]): Script {
+  return { entry: "delegate", command: ["pane", ...command], shim: "sh", skills: /^tmux-ai$/ };
+}
+
 /** Every script by its name without an extension. Build, install and `delegate` all read this table. */
 export const scripts: Record<string, Script> = {
   "delegate-env": { entry: "delegate", command: ["env"], shim: "sh", skills: /^codex-orchestration$/ },
@@ -38,6 +42,11 @@ export const scripts: Record<string, Script> = {
   ...protocolScripts("dispatch", /^delegate-x-research$/, "delegate-x-research-grok"),
   ...protocolScripts("read-response", GENERIC, "read-response", "read-request"),
   ...protocolScripts("read-json", GENERIC, "read-json"),
+  pane: paneScript(),
+  // These take no options of ours: every argument is text, or tmux's.
+  ...Object.fromEntries(
+    ["spawn", "send", "watch", "wait-ready", "read"].map((name) => [name, paneScript(name, "--")]),
+  ),
 };
 
 export { scriptName } from "../system/invocation.ts";

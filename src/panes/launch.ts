@@ -1,0 +1,115 @@
+// `pane run`: starts a CLI's own interface in a new pane, and gives it a task.
+import type { Agent, Interactive, Settings } from "../agents/types.ts";
+import { attempt, messageOf } from "../system/errors.ts";
+import { findProgram, remove } from "../system/files.ts";
+import { shellWord } from "../system/text.ts";
+import { pushGuardEnv } from "../workspace/push_guard.ts";
+import { findRepo } from "../workspace/repo.ts";
+import { readInput } from "./input.ts";
+import { waitUntilReady } from "./ready.ts";
+import { look, type Screen } from "./screen.ts";
+import { send } from "./send.ts";
+import { fileOf, type Session } from "./session.ts";
+import { type Opening, openSession } from "./spawn.ts";
+import { cleanMessage } from "./submit.ts";
+import { loadBuffer, PaneError, tmux, tmuxProgram } from "./tmux.ts";
+import { hookArgv } from "./verdicts.ts";
+
+/** A CLI that can work in a pane. */
+export type PaneAgent = Agent & { interactive: Interactive };
+
+const START = { timeoutMs: 60_000, pollMs: 50, delayMs: 700 };
+/** Variables that describe the caller's own terminal, shell or agent session. */
+const NOT_INHERITED =
+  /^(TMUX.*|TERM.*|COLORTERM|NO_COLOR|COLUMNS|LINES|(OLD)?PWD|SHLVL|SHELLOPTS|BASHOPTS|E?UID|PPID|_|DELEGATE_ACCESS|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID)|CODEX_(CI|THREAD_ID|SANDBOX.*))$/;
+
+/** The shell text that becomes the worker, with the caller's environment rather than the tmux server's. */
+async function launchScript(argv: string[], { cwd, access }: Settings, dir: string): Promise<string> {
+  const inherited = Object.entries(Deno.env.toObject())
+    .filter(([name]) => /^[A-Za-z_]\w*$/.test(name) && !NOT_INHERITED.test(name));
+  const env = {
+    ...Object.fromEntries(inherited),
+    ...(access === "read" && { DELEGATE_ACCESS: "read" }),
+    DELEGATE_DEPTH: String((Number(Deno.env.get("DELEGATE_DEPTH")) || 0) + 1),
+  };
+  const repo = await findRepo(cwd);
+  const exports = Object.entries({ ...env, ...(repo && pushGuardEnv(repo, dir, env)) })
+    .map(([name, value]) => `export ${name}=${shellWord(value)}\n`);
+  return `unset DELEGATE_ACCESS\n${exports.join("")}cd ${shellWord(cwd)} && exec ${
+    argv.map(shellWord).join(" ")
+  }\n`;
+}
+
+/** The arguments for a pane that runs `script`. It travels in a buffer, so no credential is in a file or argv. */
+async function paneCommand(script: string): Promise<{ buffer: string; args: string[] }> {
+  const buffer = await loadBuffer(script);
+  // A pane that stays after its program has exited can say why it did.
+  const fetch =
+    'set-option -p -t "$TMUX_PANE" remain-on-exit on \\; save-buffer -b "$1" - \\; delete-buffer -b "$1"';
+  return { buffer, args: ["/bin/sh", "-c", `eval "$("$0" -u ${fetch})"`, tmuxProgram(), buffer] };
+}
+
+function taskMessage(task: string, dir: string, { hook }: Interactive): string {
+  // As the first character these would run a command of the CLI's own, or an unsandboxed shell.
+  const text = /^\s*[/!#$?&]/.test(task) ? `Task: ${task}` : task;
+  if (hook) return text;
+  const [output, done] = [fileOf(dir, "output.md"), fileOf(dir, "done")];
+  return `${text}\n\nWhen you have finished, write your report to ${output}, and then create the file ${done}`;
+}
+
+/** Starts the CLI beside the main pane, waits until it is ready, and submits the task. */
+export async function runInPane(
+  agent: PaneAgent,
+  settings: Settings,
+  task: string,
+  opening: Pick<Opening, "main" | "script" | "timeoutMs">,
+): Promise<Session & { enforcedBy: string | null; warnings: string[] }> {
+  const { interactive } = agent;
+  const message = cleanMessage(task);
+  const program = findProgram(agent.binary);
+  if (!program) {
+    throw new PaneError(
+      `${agent.binary} was not found on PATH: run \`${agent.install}\`, then \`${agent.login}\``,
+    );
+  }
+  let launch!: ReturnType<Interactive["launch"]>;
+  let buffer: string | undefined;
+  const session = await openSession({
+    ...opening,
+    agent: agent.key,
+    async splitArgs(dir) {
+      // Without a hook, the worker itself must be able to report.
+      launch = interactive.launch(
+        interactive.hook ? settings : { ...settings, scratchDir: dir },
+        hookArgv(dir),
+      );
+      const command = await paneCommand(await launchScript([program, ...launch.args], settings, dir));
+      buffer = command.buffer;
+      return command.args;
+    },
+  }).catch((error) => {
+    if (buffer) attempt(() => tmux(["delete-buffer", "-b", buffer!]));
+    throw error;
+  });
+  const { pane, dir } = session;
+  const hasStarted = (screen: Screen): boolean =>
+    readInput(screen).state === "dialog" || interactive.ready.test(screen.lines.join("\n"));
+  try {
+    if (!await waitUntilReady(pane, hasStarted, START)) {
+      throw new PaneError(
+        `${agent.title} was not ready in pane ${pane} after ${START.timeoutMs / 1000}s: look at it`,
+      );
+    }
+    await send(pane, taskMessage(message, dir, interactive));
+  } catch (error) {
+    if (attempt(() => look(pane).dead) === false) {
+      throw new PaneError(
+        `${messageOf(error)}. The pane stays open: \`delegate pane send ${pane} TEXT\` gives it the task`,
+      );
+    }
+    attempt(() => tmux(["kill-pane", "-t", pane]));
+    remove(dir);
+    throw error;
+  }
+  return { ...session, enforcedBy: launch.enforcedBy, warnings: launch.warnings ?? [] };
+}

@@ -1,0 +1,158 @@
+import { attempt } from "../system/errors.ts";
+import { ownTempDir } from "../system/own_temp.ts";
+import { join } from "../system/path.ts";
+import { decode, encode, oneLine, printable, quote } from "../system/text.ts";
+import { beforeCursor, type Input, readInput } from "./input.ts";
+import { look, type Screen } from "./screen.ts";
+import { loadBuffer, PaneError, sleep, tmux } from "./tmux.ts";
+
+const MAX_MESSAGE_BYTES = 1_000_000;
+/** A terminal in line mode silently drops the rest of a longer line. */
+const MAX_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
+/** Interfaces take an Enter that closely follows other input for a part of the paste. */
+const PAUSE_MS = 300;
+const ECHO_LIMIT_MS = 10_000;
+/** How long each Enter is given to show its effect. */
+const ENTER_LIMITS_MS = [1500, 3000, 5000];
+
+/** The pane cannot take a message now, and nothing was typed. */
+export class Blocked extends PaneError {
+  constructor(pane: string, { state, line }: Input) {
+    const [what, remedy] = state === "dialog" ? ["a dialog", "answer"] : ["an unsent draft", "send or clear"];
+    super(
+      `pane ${pane} is blocked by ${what} (${
+        quote(oneLine(line, 80))
+      }); nothing was typed: ${remedy} it first`,
+    );
+  }
+}
+
+/** How a message is submitted. */
+export interface Manner {
+  /** The pane is the user's own: type only into an input known to be empty, and leave their scrolling alone. */
+  polite?: boolean;
+  /** Called when the text stands in the pane, just before Enter. `echo` is its last line at a prompt. */
+  beforeEnter?(echo: string): void;
+}
+
+/** A message as it will be pasted. A control character could end the paste, and make keys of the rest. */
+export function cleanMessage(text: string): string {
+  if (encode(text).length > MAX_MESSAGE_BYTES) {
+    throw new PaneError(
+      "the message is over the limit of 1,000,000 bytes: save it as a file, and send its path",
+    );
+  }
+  const message = printable(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")).trimEnd();
+  if (!message) throw new PaneError("the message is empty: give the text to send");
+  return message;
+}
+
+/** Whether the terminal itself collects lines, as for `cat` or a shell with no line editor. */
+function isLineMode({ tty }: Screen): boolean {
+  const stty = new Deno.Command("stty", { args: [Deno.build.os === "linux" ? "-F" : "-f", tty, "-a"] });
+  return /\sicanon\b/.test(attempt(() => decode(stty.outputSync().stdout)) ?? "");
+}
+
+/** The first screen that has passed `test` for `holdMs`; undefined if none does in time. */
+async function lookUntil(
+  pane: string,
+  { limitMs, holdMs = 0 }: { limitMs: number; holdMs?: number },
+  test: (screen: Screen) => boolean,
+): Promise<Screen | undefined> {
+  const began = Date.now();
+  let since: number | undefined;
+  for (; Date.now() < began + limitMs || since; await sleep(Math.min(50, Date.now() - began))) {
+    const screen = look(pane);
+    since = test(screen) ? since ?? Date.now() : undefined;
+    if (since && Date.now() - since >= holdMs) return screen;
+  }
+}
+
+/** Keeps two senders from mixing their messages in one pane. */
+async function holdPane({ tty }: Screen): Promise<Deno.FsFile> {
+  const path = join(ownTempDir("ai-collab"), `.typing${tty.replaceAll("/", "-")}`);
+  const file = Deno.openSync(path, { create: true, write: true, mode: 0o600 });
+  await file.lock(true);
+  return file;
+}
+
+/** Unlike `send-keys`, a paste is not swallowed by copy mode, nor copied to synchronized panes. */
+function pressEnter(pane: string): void {
+  const buffer = `delegate-enter-${Deno.pid}`;
+  tmux(["set-buffer", "-b", buffer, "\n"], ["paste-buffer", "-d", "-b", buffer, "-t", pane]);
+}
+
+async function paste(pane: string, message: string, polite?: boolean): Promise<void> {
+  const buffer = await loadBuffer(message);
+  try {
+    // In copy mode tmux leaves out the brackets that keep several lines together.
+    tmux(...polite ? [] : [["copy-mode", "-q", "-t", pane]], [
+      "paste-buffer",
+      "-p",
+      "-d",
+      "-b",
+      buffer,
+      "-t",
+      pane,
+    ]);
+  } catch (error) {
+    attempt(() => tmux(["delete-buffer", "-b", buffer]));
+    throw error;
+  }
+}
+
+/** Gives a pane one whole submission, confirmed on its screen, or throws. */
+export async function submit(
+  target: string,
+  text: string,
+  { polite, beforeEnter }: Manner = {},
+): Promise<void> {
+  const message = cleanMessage(text);
+  using _held = await holdPane(look(target));
+  const isStarting = ({ lines, program }: Screen): boolean =>
+    /sh$|^tmux/.test(program) && !lines.join("").trim();
+  const start = await lookUntil(target, { limitMs: 2000 }, (screen) => polite || !isStarting(screen)) ??
+    look(target);
+  const { pane } = start;
+  if (start.dead) throw new PaneError(`the program in pane ${pane} has exited: start a new pane`);
+  const input = readInput(start);
+  if (input.state !== "empty" && (polite || input.state !== "unknown")) throw new Blocked(pane, input);
+  const lineMode = isLineMode(start);
+  if (lineMode && message.split("\n").some((line) => encode(line).length > MAX_LINE_BYTES)) {
+    throw new PaneError(
+      `pane ${pane} cuts lines at ${MAX_LINE_BYTES} bytes, so nothing was typed: save the text as a file, and send its path`,
+    );
+  }
+  // At a prompt only the input counts, since a busy agent redraws the rest all the time.
+  const view = (screen: Screen): string =>
+    input.prompt ? beforeCursor(screen) : [screen.y, ...screen.lines].join("\n");
+  const hasty = lineMode || input.prompt === "shell";
+
+  await paste(pane, message, polite);
+  let shown = await lookUntil(
+    pane,
+    { limitMs: ECHO_LIMIT_MS, holdMs: hasty ? 0 : PAUSE_MS },
+    (screen) => view(screen) !== view(start),
+  );
+  if (!shown) {
+    throw new PaneError(`pane ${pane} did not show the message, so Enter was not pressed: look at the pane`);
+  }
+  for (const limitMs of ENTER_LIMITS_MS) {
+    if (readInput(shown, message).state === "dialog") {
+      throw new PaneError(
+        `a dialog opened in pane ${pane}, so the message stands unsent: answer it, then press Enter`,
+      );
+    }
+    if (limitMs === ENTER_LIMITS_MS[0]) beforeEnter?.(input.prompt ? shown.lines[shown.y] : "");
+    pressEnter(pane);
+    const unsent = view(shown);
+    const isTaken = (screen: Screen): boolean => {
+      const { state, prompt } = readInput(screen, message);
+      return screen.dead || view(screen) !== unsent && (hasty || state !== "draft" || prompt !== "mark");
+    };
+    // A pane that closes on Enter has taken the message.
+    if (await lookUntil(pane, { limitMs, holdMs: hasty ? 0 : 50 }, isTaken).catch(() => true)) return;
+    shown = look(pane);
+  }
+  throw new PaneError(`pane ${pane} ignored Enter, so the message stands unsent: look at the pane`);
+}

@@ -1,0 +1,73 @@
+import { isInCodexSandbox } from "../system/codex_sandbox.ts";
+import { UserError } from "../system/errors.ts";
+import { findProgram, randomName } from "../system/files.ts";
+import { decode, encode, oneLine } from "../system/text.ts";
+
+/** A failure of a pane command. They all exit 1, as the tmux-ai scripts always have. */
+export class PaneError extends UserError {
+  constructor(message: string) {
+    super(message, 1);
+  }
+}
+
+/** The tmux program, once it is known that we run under its server. */
+export function tmuxProgram(): string {
+  if (!Deno.env.get("TMUX")) {
+    throw new PaneError(
+      "not inside tmux (TMUX is not set): start tmux and run your agent in it, or use `delegate run`, which needs none",
+    );
+  }
+  const program = findProgram("tmux");
+  if (!program) throw new PaneError("tmux was not found on PATH: install it, or use `delegate run`");
+  return program;
+}
+
+function explain(stderr: string): string {
+  const reason = `tmux: ${oneLine(stderr)}`;
+  if (/^(can't find|no such) /.test(stderr)) return `${reason}; \`tmux list-panes -a\` shows the panes`;
+  if (/no space/.test(stderr)) return `${reason}; close a pane, or enlarge the window`;
+  if (!/error connecting|no server|couldn't create/.test(stderr)) return reason;
+  if (isInCodexSandbox()) {
+    return `Codex's sandbox cannot reach the tmux server (${reason}): run this command with escalated permissions`;
+  }
+  return /not permitted|denied/.test(stderr)
+    ? `a sandbox or the socket's mode keeps us from the tmux server (${reason}): run this command outside the sandbox`
+    : `the server that TMUX names is gone or hidden by a sandbox (${reason}): run this in a live tmux pane`;
+}
+
+function command(commands: string[][], stdin: "null" | "piped"): Deno.Command {
+  // tmux takes an argument's final semicolon for the end of the command.
+  const args = commands.flatMap((words) => [";", ...words.map((word) => word.replace(/;$/, "\\;"))]).slice(1);
+  return new Deno.Command(tmuxProgram(), { args: ["-u", ...args], stdin, stdout: "piped", stderr: "piped" });
+}
+
+function outputOf({ success, stdout, stderr }: Deno.CommandOutput): string {
+  if (!success) throw new PaneError(explain(decode(stderr)));
+  return decode(stdout);
+}
+
+/** Runs tmux commands in one call, and returns what they print. */
+export function tmux(...commands: string[][]): string {
+  return outputOf(command(commands, "null").outputSync());
+}
+
+/** Puts text in a new buffer through a pipe, which has no size limit and shows in no process list. */
+export async function loadBuffer(text: string): Promise<string> {
+  const name = `delegate-${randomName(10)}`;
+  const child = command([["load-buffer", "-b", name, "-"]], "piped").spawn();
+  const writer = child.stdin.getWriter();
+  // If tmux has gone, its own message says more than our broken pipe.
+  await writer.write(encode(text)).then(() => writer.close()).catch(() => {});
+  outputOf(await child.output());
+  return name;
+}
+
+/** Text for a place where tmux would expand `#{…}` and run `#(…)`. */
+export function literal(text: string): string {
+  return text.replaceAll("#", "##");
+}
+
+/** Waits, keeping the process alive, which the timers in src/system do not. */
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
