@@ -20,7 +20,10 @@ function login({ login, credential, overridden }: CliState): string {
 function skillsRow({ root, global, skills, status, edited }: SkillsState): Row {
   const count = skills.length ? `${skills.length} installed, ` : "";
   const verdict = status === "unknown" ? "not compared (this copy of Delegate carries no skills)" : status;
-  return [global ? "global" : "here", `${count}${verdict}${edited.length ? " but edited" : ""}  ${root}`];
+  return [
+    global ? "global" : "here",
+    `${count}${verdict}${edited.length ? ", with your edits" : ""}  ${root}`,
+  ];
 }
 
 function finding({ level, message, fix, lines = [] }: Finding): string {

@@ -74,7 +74,7 @@ async function checkSite(
         id: "skills.outdated",
         level: "problem",
         message,
-        fix: "Update them all:",
+        fix: "Installing any one of them updates them all:",
         lines: [install],
       });
     }
@@ -83,7 +83,7 @@ async function checkSite(
         id: "skills.edited",
         level: "advice",
         message: `Edited by hand in ${site.root}, and so left out of updates: ${someOf(edited)}.`,
-        fix: "Keep your edits, or replace them and get a backup:",
+        fix: "Keep your edits, or restore every skill and get a backup of them:",
         lines: [`${install} --force`],
       });
     }
