@@ -51,6 +51,19 @@ function toChange({ path, before, after }: Edit, from: string | undefined): Chan
   return { path: plain(path), kind: !before ? "added" : after ? "modified" : "deleted" };
 }
 
+/** Edits as the caller sees them, with the renames and line counts that the patch found. */
+export function listChanges(
+  edits: Edit[],
+  patched: Map<string, PatchedFile>,
+): { changes: Change[]; lineCounts: Comparison["lineCounts"] } {
+  const renamed = new Set(Array.from(patched.values(), ({ from }) => from));
+  const listed = edits.filter(({ path }) => !renamed.has(path));
+  return {
+    changes: listed.map((edit) => toChange(edit, patched.get(edit.path)?.from)),
+    lineCounts: listed.map(({ path }) => patched.get(path)?.lines ?? null),
+  };
+}
+
 async function compareOrThrow(baseline: Baseline): Promise<Comparison> {
   const { repo: { root }, scope, start } = baseline;
   if (typeof start === "string") throw new Error(start);
@@ -73,11 +86,8 @@ async function compareOrThrow(baseline: Baseline): Promise<Comparison> {
     ),
   ];
   const patched = await keep(baseline, edits, warnings);
-  const renamed = new Set(Array.from(patched.values(), ({ from }) => from));
-  const listed = edits.filter(({ path }) => !renamed.has(path));
   return {
-    changes: listed.map((edit) => toChange(edit, patched.get(edit.path)?.from)),
-    lineCounts: listed.map(({ path }) => patched.get(path)?.lines ?? null),
+    ...listChanges(edits, patched),
     statusLines: end.statusLines,
     disturbed: edits.length > 0 || end.gitChanged || (end.uncertain ? null : false),
     warnings,

@@ -27,7 +27,8 @@ export const WHOLE_REPOSITORY: Version = { mode: GITLINK, read: () => undefined 
 // Deno gives the change time in whole seconds, and some file systems keep only every second one.
 const CLOCK_GRAIN_MS = 2000;
 
-function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+/** Whether both contents are known, and equal. */
+export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
   if (!a || !b || a.length !== b.length) return false;
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;
