@@ -10,7 +10,7 @@ export interface Input {
   line: string;
 }
 
-const MARK = /^\s*(?:[│┃]\s*)?[❯›>]\s/;
+const MARK = /^\s*(?:[│┃]\s*)?[❯›>*]\s/;
 /** An input box with no mark, only a bar down its side. */
 const BAR = /^\s*┃\s\s/;
 const SHELL = /^(?:➜ +\S+(?: git:\(\S+\))?(?: ✗)?|[^$#%>❯]*(?:[$#%❯]|>+))\s/;

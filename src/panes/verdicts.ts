@@ -27,8 +27,8 @@ export type Verdict = "AI_DONE" | "AI_FAILED";
 /** Follows one session. Each ending is added to `verdicts` once. */
 export class Referee {
   readonly verdicts: Verdict[] = [];
-  /** Nothing more will happen: the pane has gone, or the deadline has passed. */
-  isOver = false;
+  #hasEnded = false;
+  #isLate = false;
   #began = Date.now();
   #done?: Deno.FileInfo;
   /** The worker made `done` itself, so the end of that turn is no news. */
@@ -42,13 +42,23 @@ export class Referee {
     readonly cli?: Interactive,
   ) {}
 
+  /** Nothing more will happen: the pane has gone, or the deadline has passed and no new task has come. */
+  get isOver(): boolean {
+    return this.#hasEnded || this.#isLate;
+  }
+
   get #isRunning(): boolean {
     return !timeOf(this.dir, "done") && !timeOf(this.dir, "failed");
   }
 
   #fail(reason: string): void {
     if (this.pane) saveScreen(this.dir, this.pane);
-    attempt(() => replaceFile(fileOf(this.dir, "failed"), `${reason}\n`));
+    try {
+      replaceFile(fileOf(this.dir, "failed"), `${reason}\n`);
+    } catch {
+      // With the disk full the notice still goes out, but only once.
+      this.#hasEnded = true;
+    }
     this.verdicts.push("AI_FAILED");
   }
 
@@ -78,10 +88,11 @@ export class Referee {
   /** Reads the directory. Cheap enough for every file event. */
   checkFiles(): void {
     if (!stat(this.dir) || timeOf(this.dir, "closed")) {
-      this.isOver = true;
+      this.#hasEnded = true;
       this.verdicts.length = 0;
       return;
     }
+    if (this.#isRunning) this.#isLate = false;
     if (this.#noteDone()) this.#announced = true;
     const hook = this.cli?.hook;
     if (!hook) return;
@@ -100,7 +111,7 @@ export class Referee {
     if (this.isOver) return;
     const isLate = this.#isRunning && Date.now() > (timeOf(this.dir, "task") ?? this.#began) + this.timeoutMs;
     const isGone = Boolean(this.pane && (!screen || screen.dead));
-    this.isOver = isLate || isGone;
+    [this.#isLate, this.#hasEnded] = [isLate, isGone];
     if (!this.#isRunning) return;
     if (isGone) return this.#fail(`the worker's pane ${this.pane} ended before its task was done`);
     if (isLate) return this.#fail(`the deadline of ${formatDuration(this.timeoutMs)} passed`);
