@@ -23,6 +23,10 @@ function readSystemEvent(event: WorkerEvent, transcript: Transcript): void {
     }
     transcript.native.rejected = rejected;
     transcript.retries++;
+    transcript.retryCause = classify(
+      `the API keeps failing (${event.error})`,
+      firstNumber(event.error_status),
+    );
   }
 }
 
@@ -53,7 +57,7 @@ function readResult(event: WorkerEvent, transcript: Transcript): void {
 }
 
 /** Claude Code's `stream-json`, which other CLIs have taken up. */
-export const claudeEvents: Pick<Agent, "markers" | "read" | "conclude"> = {
+export const claudeEvents: Pick<Agent, "markers" | "read" | "describe" | "conclude"> = {
   markers: { every: ['"result"', '"api_retry"'], last: ['"session'], activity: ['"system"', '"tool_use"'] },
 
   read(event, transcript) {
@@ -68,9 +72,35 @@ export const claudeEvents: Pick<Agent, "markers" | "read" | "conclude"> = {
     if (event.type === "system") readSystemEvent(event, transcript);
     if (event.type === "result") readResult(event, transcript);
     if (event.type !== "assistant") return;
+    const usage = event.message?.usage;
+    transcript.liveTokens = sum(
+      usage?.input_tokens,
+      usage?.cache_creation_input_tokens,
+      usage?.cache_read_input_tokens,
+      usage?.output_tokens,
+    ) ?? undefined;
     for (const block of objectsIn(event.message?.content)) {
       if (block.type === "tool_use") noteTool(transcript, block.name);
     }
+  },
+
+  describe(event) {
+    if (event.subtype === "api_retry") return [`retrying: ${event.error}`];
+    if (event.type === "result") {
+      return event.is_error ? [`error: ${firstText(event.errors?.[0], event.result)}`] : [];
+    }
+    return objectsIn(event.message?.content).flatMap(({ type, text, name, input, is_error, content }) => {
+      if (type === "tool_use") {
+        return `> ${name} ${
+          firstText(input?.command, input?.file_path, input?.pattern, input?.query, input?.report_markdown) ??
+            ""
+        }`;
+      }
+      if (type === "tool_result") {
+        return is_error ? `! ${firstText(content, content?.[0]?.text) ?? "failed"}` : [];
+      }
+      return event.type === "assistant" && firstText(text) || [];
+    });
   },
 
   conclude(transcript, { succeeded }) {

@@ -8,6 +8,7 @@ import {
   firstText,
   modelFlag,
   noteTool,
+  objectsIn,
   option,
   readOnlyFlag,
   REPORT_SCHEMA,
@@ -184,6 +185,7 @@ export const codex: Agent = {
       transcript.hopeless = true;
     } else if (type === "error") {
       transcript.retries++;
+      transcript.retryCause = classify(firstText(event.message) ?? "");
     } else if (type === "turn.failed") {
       transcript.finished = true;
       transcript.failure = classify(firstText(event.error?.message) ?? "the turn failed");
@@ -201,6 +203,18 @@ export const codex: Agent = {
       if (type === "item.completed") noteTool(transcript, item.type);
       transcript.activity = firstText(item.command, item.type);
     }
+  },
+
+  describe({ type, item, message, error }) {
+    if (type === "error" || type === "turn.failed") return [`error: ${message ?? error?.message}`];
+    if (type !== "item.completed") return [];
+    if (item?.type === "command_execution") {
+      return [`> ${item.command}${item.exit_code ? ` (exit ${item.exit_code})` : ""}`];
+    }
+    if (item?.type === "file_change") {
+      return objectsIn(item.changes).map(({ kind, path }) => `> ${kind} ${path}`);
+    }
+    return [firstText(item?.text, item?.message) ?? `> ${item?.type}`];
   },
 
   conclude(transcript, { finalText }) {

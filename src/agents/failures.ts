@@ -18,6 +18,9 @@ export type FailureKind =
   | "storage"
   | "no_output"
   | "read_only_violation"
+  | "setup_failed"
+  | "checks_failed"
+  | "conflict"
   | "worker_error";
 
 /** A classified failure. `retryable` says whether the same call may succeed later. */

@@ -98,6 +98,8 @@ export interface Transcript {
   hopeless?: boolean;
   /** Model requests that have failed in a row. */
   retries: number;
+  /** Why the last of them failed. */
+  retryCause?: Failure;
   usage?: Usage;
   billing?: "subscription" | "api_key";
   turns?: number;
@@ -108,6 +110,8 @@ export interface Transcript {
   answeredAt?: number;
   /** The tool in use, for a progress line. */
   activity?: string;
+  /** The tokens of the latest request, where the CLI tells as it goes. */
+  liveTokens?: number;
   deniedTools: string[];
   /** The CLI's own values that its relay reports. */
   native: WorkerEvent;
@@ -223,6 +227,8 @@ export interface Agent {
   launch(settings: Settings, context: LaunchContext): Launch;
   markers: Markers;
   read(event: WorkerEvent, transcript: Transcript, settings: Settings): void;
+  /** What an event shows of the work, in words for a log. Without this, tools and the last message are shown. */
+  describe?(event: WorkerEvent): string[];
   /** Completes the transcript once the worker has ended. */
   conclude?(transcript: Transcript, ending: Ending): void;
   /** Absent for a CLI that `pane run` cannot start. */

@@ -3,10 +3,24 @@ import { UserError } from "../system/errors.ts";
 import type { Invocation } from "../system/invocation.ts";
 import { quote } from "../system/text.ts";
 import { answer, callCommand, type Reply } from "./main_command.ts";
-import { commands } from "./main_table.ts";
+import { commands, listedCommands } from "./main_table.ts";
+
+function mainCommands(): ReturnType<typeof listedCommands> {
+  return listedCommands().filter(([name]) => !name.includes(" "));
+}
+
+async function unknownCommand(word: string): Promise<UserError> {
+  const { closest, distance } = await import("fastest-levenshtein");
+  const typed = word.slice(0, 40).toLowerCase();
+  const nearest = closest(typed, mainCommands().map(([name]) => name));
+  const advice = distance(typed, nearest) <= 2
+    ? `did you mean ${nearest}?`
+    : "`delegate --help` lists the commands";
+  return new UserError(`unknown command ${quote(word)}: ${advice}`);
+}
 
 function overview(): Reply {
-  const lines = Object.entries(commands).map(([name, [summary]]) => `  ${name.padEnd(18)}${summary}\n`);
+  const lines = mainCommands().map(([name, [summary]]) => `  ${name.padEnd(13)}${summary}\n`);
   const text = `Usage: delegate COMMAND [OPTIONS]
 
 Hands a task to a coding-agent CLI, runs it safely, and says what it changed.
@@ -16,7 +30,7 @@ ${lines.join("")}
 Every command takes --json and --help. --version prints the version.
 
 Example:
-  delegate install --all
+  delegate run "fix the failing test" --verify "npm test"
 `;
   return { value: { help: text }, text };
 }
@@ -28,9 +42,7 @@ async function dispatch(invocation: Invocation): Promise<Reply> {
   if (first === "help") return dispatch({ ...invocation, args: [...rest, "--help"] });
   if (first === "--help" || first === "-h") return overview();
   const name = [`${first} ${rest[0]}`, first].find((name) => Object.hasOwn(commands, name));
-  if (!name) {
-    throw new UserError(`unknown command ${quote(first)}: use one of ${Object.keys(commands).join(", ")}`);
-  }
+  if (!name) throw await unknownCommand(first);
   const [, load] = commands[name];
   return callCommand(name, await load(), { ...invocation, args: args.slice(name.split(" ").length) });
 }

@@ -5,6 +5,13 @@ import type { Command } from "./main_command.ts";
  * A name may be two words, as in "pane spawn".
  */
 export const commands: Record<string, [summary: string, load: () => Promise<Command>]> = {
+  run: ["Run a task, and say what it changed", () => import("./run.ts")],
+  followup: ["Send more to a run's worker", () => import("./followup.ts")],
+  status: ["List recent runs, or show one", () => import("./status.ts")],
+  wait: ["Wait for runs to end", () => import("./wait.ts")],
+  logs: ["Show what a worker said and did", () => import("./logs.ts")],
+  show: ["Print a report, or a section of it", () => import("./show.ts")],
+  cancel: ["Stop a run", () => import("./cancel.ts")],
   doctor: ["Check the CLIs, logins and skills, and say what to fix", () => import("./doctor.ts")],
   env: ["Say what kind of checkout this is, and how to finish", () => import("./env.ts")],
   pane: ["Run a worker in a tmux pane that you can watch", () => import("./pane_overview.ts")],
@@ -19,4 +26,11 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   "pane watch": ["Tell the main pane when a task has ended", () => import("./pane_watch.ts")],
   install: ["Write the skills into a repository or your home", () => import("./install.ts")],
   uninstall: ["Remove what install wrote", () => import("./uninstall.ts")],
+  completions: ["Print completions for bash, zsh or fish", () => import("./completions.ts")],
+  _run: ["", () => import("./supervise_run.ts")],
 };
+
+/** The commands that are for users. The others have no summary. */
+export function listedCommands(): [string, (typeof commands)[string]][] {
+  return Object.entries(commands).filter(([, [summary]]) => summary);
+}

@@ -1,34 +1,78 @@
-import { stat } from "../system/files.ts";
+import { makePrivateDir, remove, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
 import { type Baseline, takeBaseline } from "../workspace/baseline.ts";
 import { compare, PATCH_FILE, release } from "../workspace/compare.ts";
+import { foldRuns } from "../workspace/fold.ts";
+import type { Comparison } from "../workspace/types.ts";
 import type { Run } from "./open_run.ts";
 
-/** Starts to take the tree's baseline. There is none outside a repository. */
-export function startBaseline({ repo, task, store, outcome }: Run): Promise<Baseline> | undefined {
+function baselineIn({ repo, task, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
   if (!repo) return undefined;
+  if (dir !== outcome.dir) makePrivateDir(dir);
   return takeBaseline(repo, {
-    dir: outcome.dir,
+    dir,
     exclude: [store, ...task.ownFiles ?? []],
     watch: task.script ? [dirname(task.script)] : [],
   });
 }
 
-/** Puts into the outcome what has changed since the baseline. */
-export async function noteChanges(run: Run): Promise<void> {
-  const { outcome } = run;
+/** Starts to take this round's baseline. There is none outside a repository. */
+export function startBaseline(run: Run): Promise<Baseline> | undefined {
+  const { round, outcome: { dir } } = run;
+  // Each round has its own, so that what the checks wrote in between is left out.
+  return baselineIn(run, round === 1 ? dir : join(dir, "round"));
+}
+
+function setChanges(
+  { outcome }: Run,
+  { changes, lineCounts }: Pick<Comparison, "changes" | "lineCounts">,
+): void {
+  const patchPath = join(outcome.dir, PATCH_FILE);
+  outcome.patchPath = changes?.length && stat(patchPath) ? patchPath : null;
+  Object.assign(outcome.record, { changes, lineCounts });
+}
+
+/** Makes the run's changes the net effect of those kept in `dirs`, one after the other. */
+export async function foldChanges(run: Run, dirs: string[]): Promise<void> {
+  if (run.outcome.record.changes) setChanges(run, await foldRuns(dirs, run.outcome.dir, run.repo!.root));
+}
+
+/** The changes of the round so far, for a worker that takes over in the middle of it. */
+export async function peekChanges(run: Run): Promise<Comparison["changes"]> {
   const baseline = await run.baseline;
+  const earlier = run.outcome.record.changes ?? [];
+  return baseline ? [...earlier, ...(await compare(baseline)).changes ?? []] : null;
+}
+
+/** Ends a round: what has changed since its baseline joins the outcome. */
+export async function noteChanges(run: Run): Promise<void> {
+  const { outcome, round } = run;
+  const baseline = await run.baseline;
+  run.baseline = undefined;
   // Only now is no git of ours at work, so whatever a version probe left behind can go.
   await run.containment.killStrays();
   if (!baseline) return;
-  const { changes, lineCounts, statusLines, disturbed, warnings } = await compare(baseline);
-  const patchPath = join(outcome.dir, PATCH_FILE);
-  Object.assign(outcome, {
-    statusLines,
-    disturbed,
-    patchPath: changes?.length && stat(patchPath) ? patchPath : null,
-  });
-  Object.assign(outcome.record, { changes, lineCounts });
-  outcome.record.warnings.push(...warnings);
+  const comparison = await compare(baseline);
   release(baseline);
+  outcome.statusLines = comparison.statusLines;
+  outcome.disturbed ||= comparison.disturbed;
+  outcome.record.warnings.push(...comparison.warnings);
+  if (round === 1 || !comparison.changes) return setChanges(run, comparison);
+  await foldChanges(run, [outcome.dir, baseline.scope.dir]);
+  remove(baseline.scope.dir);
+}
+
+/** Runs `action`, and gives what it did to the tree, which is kept out of the run's changes. */
+export async function watchingTree<T>(
+  run: Run,
+  action: () => Promise<T>,
+): Promise<[T, Comparison | undefined]> {
+  const dir = join(run.outcome.dir, "aside");
+  const baseline = await baselineIn(run, dir);
+  try {
+    return [await action(), baseline && await compare(baseline)];
+  } finally {
+    if (baseline) release(baseline);
+    remove(dir);
+  }
 }

@@ -2,7 +2,6 @@ import { classify, type Failure, failure } from "../agents/failures.ts";
 import type { LaunchContext } from "../agents/types.ts";
 import { readText } from "../system/files.ts";
 import type { Run } from "./open_run.ts";
-import { earlierTotals, ownShare } from "./resume.ts";
 import type { WorkerEnd } from "./worker.ts";
 
 const STDERR_TAIL_BYTES = 65536;
@@ -22,7 +21,7 @@ export function conclude(
   context: LaunchContext,
   starts: { stdout: number; stderr: number },
 ): Failure | undefined {
-  const { task: { agent, session, resumeLast, newSession }, outcome } = run;
+  const { task: { agent, newSession }, outcome } = run;
   const { record, transcript } = outcome;
   const stderr = run.stderr.tail(STDERR_TAIL_BYTES, starts.stderr);
   agent.conclude?.(transcript, {
@@ -36,12 +35,6 @@ export function conclude(
   outcome.stderrTail = lastLines(stderr);
   record.exit = exit;
   record.sessionId = transcript.sessionId ?? newSession ?? record.sessionId;
-  record.billing = transcript.billing ?? null;
-  if (transcript.usage) {
-    const before = (session || resumeLast) && record.sessionId ? earlierTotals(record) : undefined;
-    record.usage = ownShare(agent, transcript.usage, before);
-    record.reportedUsage = transcript.usage;
-  }
   if (stopped && stopped !== "lingered") return stopped;
   if (transcript.failure || exit.code === 0 || stopped) return transcript.failure;
   const how = exit.signal ? `was killed by ${exit.signal}` : `exited with code ${exit.code}`;

@@ -1,8 +1,12 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import type { Status } from "../store/record.ts";
+import { warnOf } from "../workspace/watched_files.ts";
 import { advise } from "./advice.ts";
 import { readReport } from "./report.ts";
 import type { Outcome, Task } from "./types.ts";
+
+const TEST_FILE =
+  /(^|\/)(tests?|specs?|__tests__|__snapshots__)\/|(^|[/._-])(tests?|spec)[._-][^/]*$|[a-z]Tests?\.\w+$|(^|\/)conftest\.py$/;
 
 const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
   timeout: "timeout",
@@ -42,6 +46,14 @@ export function judge(task: Task, outcome: Outcome, workerFailure: Failure | und
     const tools = [...new Set(transcript.deniedTools)].join(", ");
     record.warnings.push(`The worker was denied ${length} tool call${length > 1 ? "s" : ""} (${tools}).`);
   }
+  const tests =
+    record.changes?.filter(({ kind, path, from }) => kind !== "added" && TEST_FILE.test(from ?? path)) ?? [];
+  record.warnings.push(
+    ...warnOf(
+      "test files were changed or deleted; check that none was weakened",
+      tests.map(({ path, from }) => from ?? path),
+    ),
+  );
   if (!error && task.access !== "read" && record.changes?.length === 0) {
     record.warnings.push("The worker changed nothing.");
   }

@@ -1,10 +1,12 @@
 import type { Transcript } from "../agents/types.ts";
+import { isCancelRequested } from "../store/live.ts";
 import { RECORD_VERSION } from "../store/record.ts";
 import { holdSession } from "../store/sessions.ts";
 import { createRun, saveRecord } from "../store/write.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
+import { every } from "../system/timers.ts";
 import type { Baseline } from "../workspace/baseline.ts";
 import type { Repo } from "../workspace/types.ts";
 import { markerOf } from "./environment.ts";
@@ -12,23 +14,50 @@ import { type Containment, platform } from "./process/platform.ts";
 import { LogFile } from "./stream/log_file.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
 
+const CANCEL_POLL_MS = 200;
+
 /** A run in progress, and all that it holds. */
 export interface Run {
   task: Task;
   hooks: RunHooks;
   outcome: Outcome;
+  /** The tree that the worker is in. */
   repo: Repo | null;
   store: string;
   containment: Containment;
   events: LogFile;
   stderr: LogFile;
-  /** The tree as it was before the first worker. */
+  /** The tree as it was before this round's first worker. */
   baseline?: Promise<Baseline>;
+  /** From 1. */
+  round: number;
+  /** When the timeout passes. It is set by the first launch. */
+  deadline?: number;
 }
 
 /** A transcript of nothing yet. */
 export function emptyTranscript(): Transcript {
   return { retries: 0, toolCalls: 0, deniedTools: [], native: {} };
+}
+
+/** Joins the caller's signal with a request from `delegate cancel`. */
+function watchForCancel(
+  outcome: Outcome,
+  outer: AbortSignal | undefined,
+  held: DisposableStack,
+): AbortSignal {
+  const cancel = new AbortController();
+  const stop = (signal: string): void => cancel.abort(outcome.cancelledBy ??= signal);
+  if (outer?.aborted) stop(outer.reason);
+  outer?.addEventListener("abort", () => stop(outer.reason));
+  held.defer(every(CANCEL_POLL_MS, () => isCancelRequested(outcome.dir) && stop("SIGTERM")));
+  return cancel.signal;
+}
+
+/** How long the run may still take; undefined if it has no timeout. */
+export function timeLeft(run: Run): number | undefined {
+  const { timeoutMs } = run.task;
+  return timeoutMs && Math.max(1, (run.deadline ??= Date.now() + timeoutMs) - Date.now());
 }
 
 /** Records a new run, and takes what it needs. All of that is given back with `held`. */
@@ -58,10 +87,15 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
       lineCounts: [],
       warnings: [],
       usage: null,
-      reportedUsage: null,
-      billing: null,
+      attempts: [],
+      checks: [],
       exit: null,
       error: null,
+      worktree: null,
+      applied: !task.worktree,
+      overlaps: [],
+      follows: task.follows ?? null,
+      settings: task.settings ?? null,
     },
     dir,
     report: "",
@@ -81,7 +115,8 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
     const stderr = held.use(new LogFile("stderr.txt", dir, task.outDir));
     const containment = held.use(platform.contain(markerOf(id), task.testament));
     saveRecord(dir, outcome.record);
-    return { task, hooks, outcome, repo, store, containment, events, stderr };
+    const signal = watchForCancel(outcome, hooks.signal, held);
+    return { task, hooks: { ...hooks, signal }, outcome, repo, store, containment, events, stderr, round: 1 };
   } catch (error) {
     remove(dir);
     throw error;

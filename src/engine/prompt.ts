@@ -6,7 +6,7 @@ export interface Briefing {
   agent: Agent;
   type: TaskType;
   /** The task types from the first delegation down to this one. */
-  chain: string[];
+  chain?: string[];
   /** Lines that point to files, or that hold for this run alone. */
   notes?: string[];
 }
@@ -17,9 +17,9 @@ export function workerPrompt(request: string, { agent, type, chain, notes = [] }
     ? "Return status and report_markdown."
     : "Your last message is the report. Start it with three lines: ---, status: STATUS, ---.";
   return [
-    `You are a delegated ${type.name} worker. Chain: ${
-      JSON.stringify(chain)
-    }; never delegate to a type in it.`,
+    `You are a delegated ${type.name} worker.${
+      chain ? ` Chain: ${JSON.stringify(chain)}; never delegate to a type in it.` : ""
+    }`,
     type.instructions,
     "Follow AGENTS.md or CLAUDE.md. Never commit or push. Put a time limit on long commands.",
     ...notes,

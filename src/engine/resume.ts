@@ -1,5 +1,4 @@
-import type { Access, Agent, Usage } from "../agents/types.ts";
-import type { RunRecord } from "../store/record.ts";
+import type { Access, Agent } from "../agents/types.ts";
 import { lastSessionRun, runsOfSession, sessionBusy } from "../store/sessions.ts";
 import { repoOf } from "./place.ts";
 
@@ -23,21 +22,4 @@ export async function findResumption(agent: Agent, cwd: string, session?: string
   if (!previous) return session ? { session } : { resumeLast: true };
   if (previous.status === "running") throw sessionBusy(previous.sessionId!);
   return { session: previous.sessionId!, access: previous.access === "read" ? "read" : "write" };
-}
-
-/** A turn's own share of figures that the CLI gives as the session's running totals. */
-export function ownShare(agent: Agent, reported: Usage, before: Usage | null | undefined): Usage {
-  const share = { ...reported };
-  for (const figure of agent.cumulative ?? []) {
-    const [now, earlier] = [reported[figure], before?.[figure] ?? 0];
-    // A total that has fallen was started afresh.
-    if (now !== null && now >= earlier) share[figure] = Number((now - earlier).toFixed(9));
-  }
-  return share;
-}
-
-/** The totals that a session last reported, in a run other than this one. */
-export function earlierTotals({ id, agent, sessionId }: RunRecord): Usage | null | undefined {
-  return runsOfSession(agent, sessionId!).find((run) => run.id !== id && run.reportedUsage?.outputTokens)
-    ?.reportedUsage;
 }

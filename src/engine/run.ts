@@ -1,28 +1,37 @@
 import { checkSupport } from "../agents/support.ts";
+import { summaryOf } from "../markdown/summary.ts";
+import { enterTree } from "../store/live.ts";
 import { applyRetention } from "../store/retention.ts";
 import { saveRecord } from "../store/write.ts";
-import { messageOf } from "../system/errors.ts";
+import { messageOf, UserError } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { oneLine } from "../system/text.ts";
-
-import { noteChanges } from "./changes.ts";
+import { sandboxForChecks } from "./checks.ts";
 import { checkDepth } from "./environment.ts";
 import { judge } from "./judge.ts";
 import { openRun, type Run } from "./open_run.ts";
 import { repoOf } from "./place.ts";
-import { takeTurn } from "./turn.ts";
+import { work } from "./rounds.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
+import { enterWorktree, leaveWorktree } from "./worktree.ts";
 
 /** Throws a `UserError` for a task that must not start. Nothing has been written by then. */
 export function checkTask(task: Task): void {
   checkDepth();
-  checkSupport(task.agent, task);
+  for (const worker of [task, ...task.fallbacks ?? []]) checkSupport(worker.agent, { ...task, ...worker });
 }
 
 function closeRun({ outcome: { record, dir, report }, store, events, stderr }: Run): void {
   applyRetention(store, events.size + stderr.size);
-  record.summary = oneLine(report, 500);
+  if (record.overlaps.length && record.changes?.length) {
+    record.warnings.push(
+      `This run overlapped with ${
+        record.overlaps.join(", ")
+      } in one tree: their changes cannot be told apart, or undone.`,
+    );
+  }
+  record.warnings = [...new Set(record.warnings)];
+  record.summary = summaryOf(report);
   record.finishedAt = new Date().toISOString();
   try {
     if (report) writePrivate(join(dir, "report.md"), report);
@@ -35,14 +44,21 @@ function closeRun({ outcome: { record, dir, report }, store, events, stderr }: R
 /** Runs a task to its end. Whatever the worker does, no process is left and the outcome says what happened. */
 export async function runTask(task: Task, hooks: RunHooks = {}): Promise<Outcome> {
   checkTask(task);
-  using held = new DisposableStack();
+  const sandbox = sandboxForChecks(task);
   const repo = await repoOf(task.cwd);
+  if (task.worktree && !repo) {
+    throw new UserError("--worktree needs a git repository: run it in one, or drop the flag");
+  }
+  using held = new DisposableStack();
   const run = openRun(task, hooks, repo, held);
   const { outcome } = run;
+  const { record } = outcome;
+  const leaveTree = task.worktree ? undefined : enterTree(outcome.dir, record.id, task.access !== "read");
   hooks.onStart?.(outcome);
-  const failure = await takeTurn(run);
-  await noteChanges(run);
-  judge(task, outcome, failure);
+  const failure = (task.worktree && await enterWorktree(run)) ?? await work(run, sandbox);
+  if (leaveTree) record.overlaps = leaveTree();
+  else await leaveWorktree(run);
+  judge(run.task, outcome, failure);
   closeRun(run);
   return outcome;
 }

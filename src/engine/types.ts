@@ -2,7 +2,20 @@ import type { Agent, Settings, Transcript } from "../agents/types.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 import type { Testament } from "./process/platform.ts";
 
-/** One piece of work for one worker: what every front door hands to the engine. */
+/** A worker that takes over when the one before it cannot serve. */
+export type Fallback = Pick<Task, "agent" | "model" | "modelName" | "effort" | "brief">;
+
+/** The worktree that a task runs in. */
+export interface WorktreePlan {
+  /** A command to run there first. */
+  setup?: string;
+  /** The directories of earlier runs whose changes the worker starts from. They are no part of its own. */
+  layers?: string[];
+  /** An earlier run whose unapplied work this one goes on with, in its worktree if that still stands. */
+  continues?: { dir: string; worktree: string | null };
+}
+
+/** One piece of work: what every front door hands to the engine. */
 export interface Task extends Settings {
   /** The front door's name, for the record. */
   door: string;
@@ -13,7 +26,16 @@ export interface Task extends Settings {
   objective?: string;
   /** The model as the user named it, where the CLI knows it by another name. */
   modelName?: string;
-  /** Counted from the worker's launch. */
+  fallbacks?: Fallback[];
+  /** Commands that check the work, and how many turns the worker has to make them pass. */
+  verify?: string[];
+  rounds?: number;
+  verifyUnsandboxed?: boolean;
+  worktree?: WorktreePlan;
+  /** Kept in the record as they are. */
+  follows?: string;
+  settings?: object;
+  /** For the whole run, counted from the first launch. */
   timeoutMs?: number;
   /** How long the worker may be silent. */
   stallMs?: number;
@@ -50,6 +72,8 @@ export interface RunHooks {
   signal?: AbortSignal;
   /** Called once the run is recorded, with an outcome that is filled in as the run goes. */
   onStart?(outcome: Outcome): void;
+  /** Called when a command of ours starts: the set-up, or a check. */
+  onCommand?(command: string): void;
   /** Called when the worker starts, and a few times a second after that. */
   onProgress?(progress: Progress): void;
   /** The worker's stderr as it comes. The buffer is reused. */
@@ -71,6 +95,8 @@ export interface Outcome {
   /** The CLI's version; null if it is missing or its probe stopped the run. */
   version: string | null;
   stderrTail: string[];
+  /** The signal that the run was cancelled with. */
+  cancelledBy?: string;
   /** Whether the worker had given its result and had to be stopped, so that its exit means nothing. */
   lingered: boolean;
   /** Whether the worker was ever launched. */

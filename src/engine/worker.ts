@@ -6,7 +6,8 @@ import { isNetworkDisabled } from "../system/codex_sandbox.ts";
 import { formatDuration } from "../system/duration.ts";
 import { attempt, messageOf } from "../system/errors.ts";
 import { after, every } from "../system/timers.ts";
-import type { Run } from "./open_run.ts";
+import { canFallBack } from "./next_turn.ts";
+import { type Run, timeLeft } from "./open_run.ts";
 import { supervise } from "./process/supervise.ts";
 import { EventScanner } from "./stream/event_scanner.ts";
 
@@ -18,6 +19,8 @@ const OFFLINE_MS = 8000;
 /** Between SIGTERM and SIGKILL. A worker that ran out of time may have the most to save. */
 const TIMEOUT_GRACE_MS = 10_000;
 const GRACE_MS = 1000;
+/** A CLI retries a rate limit for minutes. With another model waiting, this many retries are enough. */
+const RETRIES_BEFORE_FALLBACK = 2;
 const CANCEL_GRACE_MS = 2000;
 
 /** How a worker's process ended. */
@@ -110,6 +113,8 @@ export async function runWorker(
       if (now - transcript.finishedAt >= LINGER_MS) stop("lingered");
     } else if (task.stallMs && now - lastOutputAt >= task.stallMs) {
       stop(failure("stalled", `the worker was silent for ${formatDuration(task.stallMs)}, and was stopped`));
+    } else if (transcript.retries >= RETRIES_BEFORE_FALLBACK && canFallBack(task, transcript.retryCause)) {
+      stop(transcript.retryCause!);
     } else if (isNetworkDisabled() && (transcript.retries || now - startedAt >= OFFLINE_MS)) {
       stop(failure("network", "the worker cannot reach its model"));
     }
@@ -127,7 +132,7 @@ export async function runWorker(
 
   using timers = new DisposableStack();
   timers.defer(every(TICK_MS, review));
-  if (task.timeoutMs) timers.defer(after(task.timeoutMs, timeOut));
+  if (task.timeoutMs) timers.defer(after(timeLeft(run)!, timeOut));
   hooks.signal?.addEventListener("abort", cancel);
   timers.defer(() => hooks.signal?.removeEventListener("abort", cancel));
   report();

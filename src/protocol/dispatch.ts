@@ -29,11 +29,10 @@ export interface Dispatched {
 
 function exitCodeOf(
   { session }: Job,
-  { record: { error, exit }, lingered, transcript }: Outcome,
-  signal: AbortSignal,
+  { record: { error, exit }, lingered, transcript, cancelledBy }: Outcome,
 ): number {
   if (!error) return 0;
-  if (error.kind === "cancelled") return exitCodeFor(signal.reason);
+  if (error.kind === "cancelled") return exitCodeFor(cancelledBy!);
   if (error.kind === "stalled") return EXIT.stalled;
   if (error.kind === "cli_missing") return EXIT.missing;
   if (error.kind === "session_not_found" && session) return EXIT.refused;
@@ -142,7 +141,7 @@ export async function dispatch(job: Job, onStarted?: () => void): Promise<Dispat
   const ran = await work(job, signal, claim).catch(describeError);
 
   const outcome = "outcome" in ran ? ran.outcome : undefined;
-  const exitCode = "outcome" in ran ? exitCodeOf(job, ran.outcome, signal) : ran.exitCode;
+  const exitCode = "outcome" in ran ? exitCodeOf(job, ran.outcome) : ran.exitCode;
   const error = "outcome" in ran
     ? ran.outcome.record.error ?? undefined
     : { kind: "refused", message: ran.text, retryable: false };

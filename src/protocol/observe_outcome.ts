@@ -41,7 +41,7 @@ function streamTail(path: string, limit: number): object {
 
 function usageReport(
   { facts: { model, backend }, request, script, observation }: Job,
-  { record: { usage, billing } }: Outcome,
+  { record: { usage }, transcript: { billing } }: Outcome,
   response: Document,
 ): object {
   if (!usage || (usage.inputTokens === null && usage.outputTokens === null)) {
@@ -73,7 +73,7 @@ function usageReport(
     output_tokens: usage.outputTokens,
     total_tokens: (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0),
     cost_usd: usage.costUsd,
-    billing,
+    billing: billing ?? null,
     model,
     backend,
     measurement: "measured",

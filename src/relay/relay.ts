@@ -31,7 +31,7 @@ async function runAndReport(task: RelayTask, signal: AbortSignal): Promise<numbe
       signal.addEventListener("abort", () => attempt(() => write(started, abortedBy(signal.reason)))),
     onStderr: (bytes) => printError(printable(stderrDecoder.decode(bytes, { stream: true }))),
   });
-  const verdict = verdictOf(task, outcome, signal);
+  const verdict = verdictOf(task, outcome);
   if (outcome.record.error?.kind === "cli_missing") complain(outcome.record.error.message);
   try {
     write(outcome, verdict);

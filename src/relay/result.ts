@@ -19,11 +19,10 @@ export function abortedBy(signal: string): Verdict {
 /** Maps an outcome to a relay's status and exit code. */
 export function verdictOf(
   { agent }: RelayTask,
-  { record, lingered, transcript }: Outcome,
-  interrupt: AbortSignal,
+  { record, lingered, transcript, cancelledBy }: Outcome,
 ): Verdict {
   const { status, error } = record;
-  if (status === "cancelled") return abortedBy(interrupt.reason);
+  if (status === "cancelled") return abortedBy(cancelledBy!);
   if (!error) return { status: "completed", exitCode: 0, signal: null };
   if (error.kind === "cli_missing") {
     return { status: `${agent.binary.replaceAll("-", "_")}_unavailable`, exitCode: 127, signal: null };
@@ -70,7 +69,7 @@ export function resultOf(task: RelayTask, outcome: Outcome, verdict: Verdict): R
     finishedAt: record.finishedAt ?? new Date().toISOString(),
     ...task.agent.relay.fields(viewOf(task, outcome)),
     enforcedBy: record.enforcedBy,
-    billing: record.billing,
+    billing: record.attempts.at(-1)?.billing ?? null,
     finalMessage: outcome.report,
     changes: record.changes,
     touchedFiles: missing && task.agent.probeFirst ? null : outcome.statusLines,

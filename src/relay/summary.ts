@@ -29,7 +29,7 @@ export function summaryOf(
   { status, exitCode, signal }: Verdict,
   resultPath?: string,
 ): string {
-  const { record: { sessionId, changes, warnings, error, billing }, statusLines, stderrTail } = outcome;
+  const { record: { sessionId, changes, warnings, error }, statusLines, stderrTail } = outcome;
   const { binary, relay } = task.agent;
   const { before = [], after = [] } = relay.summary?.(viewOf(task, outcome)) ?? {};
   const resumable = sessionId && error?.kind !== "session_not_found";
@@ -48,10 +48,12 @@ export function summaryOf(
       ? [`${relay.sessionName ?? "session"} id (resume with: --session ${sessionId}): ${sessionId}`]
       : [],
     ...after,
-    ...billing === "subscription" ? ["paid by a subscription: the cost is the API equivalent"] : [],
+    ...outcome.transcript.billing === "subscription"
+      ? ["paid by a subscription: the cost is the API equivalent"]
+      : [],
     ...changes ? [`changed by this run: ${changes.length}`, ...listed(changes.map(describeChange))] : [],
     ...outcome.patchPath ? [`patch: ${outcome.patchPath}`] : [],
-`touched files: ${statusLines?.length ?? "git unavailable, so inspect the directory yourself"}`,
+    `touched files: ${statusLines?.length ?? "git unavailable, so inspect the directory yourself"}`,
     ...listed(statusLines ?? []),
     ...status !== "completed" && stderrTail.length
       ? ["last stderr:", ...stderrTail.slice(-8).map((line) => `  ${line.slice(0, 500)}`)]

@@ -22,6 +22,32 @@ export interface Exit {
   signal: string | null;
 }
 
+/** One turn of one worker. */
+export interface Attempt {
+  agent: string;
+  /** As the user named it, and as the CLI did. */
+  model: string | null;
+  reportedModel: string | null;
+  sessionId: string | null;
+  error: Failure | null;
+  /** This turn's own share. */
+  usage: Usage | null;
+  /** The figures as the CLI gave them, from which a later turn's share is worked out. */
+  reportedUsage: Usage | null;
+  /** Who paid, where the CLI tells. A subscription's cost is what the API would have charged. */
+  billing: "subscription" | "api_key" | null;
+  /** Where its output starts in `events.jsonl`. */
+  logStart: number;
+}
+
+/** One command that we ran to check the work. */
+export interface Check {
+  command: string;
+  exitCode: number;
+  /** The end of what it printed. */
+  output: string;
+}
+
 /** The small, lasting account of one run. */
 export interface RunRecord {
   version: typeof RECORD_VERSION;
@@ -45,18 +71,28 @@ export interface RunRecord {
   access: Access;
   enforcedBy: string | null;
   sessionId: string | null;
-  /** The start of the worker's report. */
+  /** The Summary section of the worker's report, or else its start. */
   summary: string;
   changes: Change[] | null;
   /** One for each of `changes`; null for a binary file. */
   lineCounts: (LineCount | null)[];
   warnings: string[];
-  /** This run's own share. */
+  /** The sum over `attempts`. */
   usage: Usage | null;
-  /** The figures as the CLI gave them, from which a resumed run's share is worked out. */
-  reportedUsage: Usage | null;
-  /** Who paid, where the CLI tells. A subscription's cost is what the API would have charged. */
-  billing: "subscription" | "api_key" | null;
+  attempts: Attempt[];
+  /** Those of the last round. */
+  checks: Check[];
+  /** The last worker's. */
   exit: Exit | null;
   error: Failure | null;
+  /** Where the worker ran, if not in the checkout. */
+  worktree: string | null;
+  /** Whether the changes are in the checkout now. */
+  applied: boolean;
+  /** The writing runs that shared its tree, whose changes cannot be told from its own. */
+  overlaps: string[];
+  /** The run that it is a follow-up to. */
+  follows: string | null;
+  /** What its front door needs to run it again. */
+  settings: object | null;
 }

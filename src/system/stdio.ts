@@ -1,6 +1,13 @@
 import { writeAll } from "./files.ts";
 import { encode } from "./text.ts";
 
+let stdoutClosed = false;
+
+/** Whether the reader of stdout has gone away. */
+export function isStdoutClosed(): boolean {
+  return stdoutClosed;
+}
+
 function write(stream: typeof Deno.stdout, content: string | Uint8Array): void {
   const bytes = typeof content === "string" ? encode(content) : content;
   try {
@@ -8,6 +15,7 @@ function write(stream: typeof Deno.stdout, content: string | Uint8Array): void {
   } catch (error) {
     // A reader that went away (`| head`, a closed terminal) must not cut a run's clean-up short.
     if (!["EPIPE", "EIO"].includes((error as { code: string }).code)) throw error;
+    stdoutClosed ||= stream === Deno.stdout;
   }
 }
 

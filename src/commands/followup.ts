@@ -1,0 +1,57 @@
+import { readRuns, type StoredRun } from "../store/read.ts";
+import type { RunRecord } from "../store/record.ts";
+import { sessionBusy } from "../store/sessions.ts";
+import { UserError } from "../system/errors.ts";
+import { findRun } from "./find_run.ts";
+import type { Call, Help, Reply } from "./main_command.ts";
+import { briefFrom, type RunSettings, settingsFrom } from "./runs/settings.ts";
+import { start } from "./runs/start.ts";
+
+export { turnFlags as flags } from "./runs/settings.ts";
+
+export const help: Help = {
+  usage: "RUN [TEXT] [OPTIONS]",
+  about:
+    "Sends more to a run's worker, in the same session and with the same settings.\nFull access must be asked for again.",
+  example: 'delegate followup last "also update the changelog"',
+};
+
+/** The settings of a run, on the worker that answered. Those of another door's run are read off its record. */
+function settingsOf({ door, settings, cwd, access, type, agent, model }: RunRecord): RunSettings {
+  const own = door === "run" ? settings as RunSettings : { cwd, access, type: type ?? undefined };
+  return { ...own, agent, model: model ?? agent };
+}
+
+/** The session's last run, whose worktree holds the work of all before it. */
+function lastOfSession(run: StoredRun): StoredRun {
+  const { repo, cwd, agent, sessionId } = run.record;
+  return readRuns(repo ?? cwd).find(({ record }) =>
+    record.agent === agent && record.sessionId === sessionId
+  ) ?? run;
+}
+
+/** `delegate followup`. */
+export async function run(call: Call): Promise<Reply> {
+  const [ref, ...words] = call.words;
+  const named = await findRun(ref);
+  const { id, sessionId, status } = named.record;
+  if (status === "running") throw new UserError(`run ${id} is still running: \`delegate wait ${id}\` first`);
+  if (!sessionId) {
+    throw new UserError(`run ${id} left no session to resume: start a new run with the whole task`);
+  }
+  const { dir, record: last } = lastOfSession(named);
+  if (last.status === "running") throw sessionBusy(sessionId);
+  const settings = settingsFrom(call.flags, settingsOf(named.record));
+  if (settings.worktree && last.status === "lost") {
+    throw new UserError(
+      `run ${last.id} was lost, so its changes are unknown: take what you need from ${last.worktree}, and start anew`,
+    );
+  }
+  const worktree = last.applied ? {} : { continues: { dir, worktree: last.worktree } };
+  return await start({
+    settings,
+    brief: briefFrom(words, call.flags),
+    follows: { id, session: sessionId },
+    worktree,
+  }, call);
+}

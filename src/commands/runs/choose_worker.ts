@@ -1,0 +1,48 @@
+import { agentNamed, agents } from "../../agents/table.ts";
+import type { Agent } from "../../agents/types.ts";
+import { routeModel, splitEffort } from "../../config/models.ts";
+import type { TaskType } from "../../config/task_types.ts";
+import type { Fallback } from "../../engine/types.ts";
+import { attempt, UserError } from "../../system/errors.ts";
+import { findProgram } from "../../system/files.ts";
+import { quote } from "../../system/text.ts";
+
+/** A CLI, and the model to ask of it. */
+export type Choice = Omit<Fallback, "brief">;
+
+/** The worker that `[agent:]model[@effort]` names. An agent alone stands for its own default model. */
+export function parseChoice(text: string, agentKey?: string): Choice {
+  const [, prefix, rest = ""] = /^([a-z]+)(?::(.*))?$/s.exec(text) ?? [];
+  const named = prefix && Object.hasOwn(agents, prefix) ? prefix : undefined;
+  if (named && agentKey && named !== agentKey) {
+    throw new UserError(`--agent ${agentKey} contradicts the model ${quote(text)}: drop one of them`);
+  }
+  const [key, name] = named ? [named, rest] : [agentKey, text];
+  if (named && !name) return { agent: agents[named] };
+  const route = key ? attempt(() => routeModel(name)) : routeModel(name);
+  if (route && (!key || key === route.agent)) {
+    return { agent: agents[route.agent], model: route.model, effort: route.effort, modelName: text };
+  }
+  const { name: model, effort } = splitEffort(name);
+  return { agent: agentNamed(agents, key!, "--agent"), model, effort, modelName: text };
+}
+
+function firstInstalled(): Agent {
+  const found = Object.values(agents).find(({ binary }) => findProgram(binary));
+  if (found) return found;
+  throw new UserError(
+    `no agent CLI is on PATH: run \`${agents.claude.install}\` or \`${agents.codex.install}\``,
+  );
+}
+
+/** The first worker: as named, else as the task's type has it, else the first CLI that is installed. */
+export function chooseWorker({ agent, model }: { agent?: string; model?: string }, type: TaskType): Choice {
+  const key = agent ?? type.agent;
+  if (key) agentNamed(agents, key, "--agent");
+  if (model) return parseChoice(model, key);
+  const preferred = type.variable && Deno.env.get(type.variable)?.trim();
+  const typical = preferred || type.model;
+  const choice = typical ? parseChoice(typical, type.agent) : undefined;
+  if (key) return choice?.agent.key === key ? choice : { agent: agents[key] };
+  return choice && (preferred || findProgram(choice.agent.binary)) ? choice : { agent: firstInstalled() };
+}

@@ -1,0 +1,79 @@
+import type { Agent } from "../../agents/types.ts";
+import { type TaskType, taskType } from "../../config/task_types.ts";
+import { provideHistory } from "../../engine/briefing_files.ts";
+import { extendChain } from "../../engine/chain.ts";
+import { workerPrompt } from "../../engine/prompt.ts";
+import { runTask } from "../../engine/run.ts";
+import type { Outcome, RunHooks, Task, WorktreePlan } from "../../engine/types.ts";
+import { refusingWith } from "../../system/errors.ts";
+import { remove } from "../../system/files.ts";
+import { chooseWorker, parseChoice } from "./choose_worker.ts";
+import type { RunSettings } from "./settings.ts";
+
+/** One run, as plain data, so that another process can supervise it. */
+export interface Order {
+  brief: string;
+  /** What lists show, where the brief holds more. */
+  objective?: string;
+  settings: RunSettings;
+  /** For a follow-up: the run, and the worker session that it left. */
+  follows?: { id: string; session: string };
+  /** What a worktree starts from, besides the checkout. */
+  worktree?: Omit<WorktreePlan, "setup">;
+}
+
+const STALL_MS = 20 * 60_000;
+const USAGE = 2;
+
+function typeOf({ type, access }: RunSettings): TaskType {
+  const found = taskType(type ?? "task");
+  return access === "read" && found.access !== "read"
+    ? { ...found, instructions: "Change nothing. Cite file:line for each finding." }
+    : found;
+}
+
+function taskFor({ brief, objective, settings, follows, worktree }: Order, notes: string[]): Task {
+  const type = typeOf(settings);
+  const chain = settings.type ? extendChain(type.name) : undefined;
+  const prompt = (agent: Agent): string =>
+    follows ? brief : workerPrompt(brief, { agent, type, chain, notes });
+  const first = chooseWorker(settings, type);
+  // Another vendor's worker would know nothing of the session that a follow-up builds on.
+  const fallbacks = follows ? [] : settings.fallback?.map((name) => parseChoice(name)) ?? [];
+  return {
+    ...settings,
+    door: "run",
+    model: undefined,
+    ...first,
+    brief: prompt(first.agent),
+    fallbacks: fallbacks.map((choice) => ({
+      model: undefined,
+      effort: undefined,
+      ...choice,
+      brief: prompt(choice.agent),
+    })),
+    objective: objective ?? brief,
+    chain,
+    web: type.web,
+    structured: true,
+    stallMs: STALL_MS,
+    session: follows?.session,
+    follows: follows?.id,
+    worktree: settings.worktree ? { ...worktree, setup: settings.setup } : undefined,
+    settings,
+  };
+}
+
+/** Runs an order in this process. */
+export async function carryOut(order: Order, hooks: RunHooks): Promise<Outcome> {
+  const { settings, brief } = order;
+  const type = typeOf(settings);
+  const scratchDir = type.history ? Deno.makeTempDirSync({ prefix: "delegate-review-" }) : undefined;
+  try {
+    const notes = scratchDir ? await provideHistory(type, brief, settings.cwd, scratchDir) : [];
+    // The scripts' exit codes for a bad model or a cycle mean other things here.
+    return await runTask({ ...refusingWith(USAGE, () => taskFor(order, notes)), scratchDir }, hooks);
+  } finally {
+    if (scratchDir) remove(scratchDir);
+  }
+}

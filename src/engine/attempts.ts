@@ -1,0 +1,81 @@
+import { sum } from "../agents/common.ts";
+import type { Failure } from "../agents/failures.ts";
+import type { Agent, Usage } from "../agents/types.ts";
+import type { Attempt, RunRecord } from "../store/record.ts";
+import { runsOfSession } from "../store/sessions.ts";
+import type { Run } from "./open_run.ts";
+
+/** The sum of several usages. A figure that none of them has stays unknown. */
+export function totalUsage(usages: (Usage | null)[]): Usage | null {
+  const total = (figure: keyof Usage): number | null => {
+    const value = sum(...usages.map((usage) => usage?.[figure]));
+    return value && Number(value.toFixed(9));
+  };
+  if (!usages.some(Boolean)) return null;
+  return {
+    inputTokens: total("inputTokens"),
+    cachedInputTokens: total("cachedInputTokens"),
+    outputTokens: total("outputTokens"),
+    costUsd: total("costUsd"),
+  };
+}
+
+/** A turn's own share of figures that the CLI gives as the session's running totals. */
+function ownShare(agent: Agent, reported: Usage, before: Usage | null | undefined): Usage {
+  const share = { ...reported };
+  for (const figure of agent.cumulative ?? []) {
+    const [now, earlier] = [reported[figure], before?.[figure] ?? 0];
+    // A total that has fallen was started afresh.
+    if (now !== null && now >= earlier) share[figure] = Number((now - earlier).toFixed(9));
+  }
+  return share;
+}
+
+/** The totals that the run's session last reported, in this run or an earlier one. */
+function earlierTotals(record: RunRecord): Usage | null | undefined {
+  const lastIn = ({ attempts }: RunRecord): Attempt | undefined =>
+    attempts.findLast(({ sessionId, reportedUsage }) =>
+      sessionId === record.sessionId && reportedUsage?.outputTokens
+    );
+  return (lastIn(record) ?? runsOfSession(record.agent, record.sessionId!).map(lastIn).find(Boolean))
+    ?.reportedUsage;
+}
+
+/** Adds the turn that is starting to the record. */
+export function beginAttempt({ task, events, outcome: { record } }: Run): Attempt {
+  const model = task.modelName ?? task.model ?? null;
+  const sessionId = task.session ?? null;
+  const attempt = {
+    agent: task.agent.key,
+    model,
+    reportedModel: null,
+    sessionId,
+    error: null,
+    usage: null,
+    reportedUsage: null,
+    billing: null,
+    logStart: events.size,
+  };
+  Object.assign(record, { agent: task.agent.key, model, sessionId, exit: null });
+  record.attempts.push(attempt);
+  return attempt;
+}
+
+/** Fills in how a turn went, and what it used. */
+export function endAttempt(
+  { task, outcome: { record, transcript } }: Run,
+  attempt: Attempt,
+  error: Failure | undefined,
+): void {
+  const { usage, model, billing } = transcript;
+  const resumed = (task.session || task.resumeLast) && record.sessionId;
+  Object.assign(attempt, {
+    usage: usage ? ownShare(task.agent, usage, resumed ? earlierTotals(record) : undefined) : null,
+    reportedUsage: usage ?? null,
+    reportedModel: model ?? null,
+    billing: billing ?? null,
+    sessionId: record.sessionId,
+    error: error ?? null,
+  });
+  record.usage = totalUsage(record.attempts.map(({ usage }) => usage));
+}

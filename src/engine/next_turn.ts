@@ -1,0 +1,75 @@
+// The task for a further turn: on another model, or to mend a failed check.
+import type { Failure, FailureKind } from "../agents/failures.ts";
+import { flagFor } from "../agents/support.ts";
+import type { RunRecord } from "../store/record.ts";
+import type { Task } from "./types.ts";
+
+const UNSERVED: FailureKind[] = [
+  "rate_limit",
+  "overloaded",
+  "model_not_found",
+  "model_catalog_unavailable",
+  "cli_missing",
+];
+const MAX_NAMED_EDITS = 50;
+
+/** Whether another model is waiting, and could do better. */
+export function canFallBack({ fallbacks }: Task, failure: Failure | undefined): boolean {
+  return Boolean(fallbacks?.length && failure && UNSERVED.includes(failure.kind));
+}
+
+function editsSoFar({ changes }: RunRecord): string {
+  if (!changes?.length) return "";
+  const listed = changes.slice(0, MAX_NAMED_EDITS).map(({ kind, path }) =>
+    `${kind} ${JSON.stringify(path)}\n`
+  );
+  const more = changes.length > MAX_NAMED_EDITS ? `and ${changes.length - MAX_NAMED_EDITS} more\n` : "";
+  return `\nAn earlier worker began this task. Its edits are in the tree; go on from them:\n${
+    listed.join("")
+  }${more}`;
+}
+
+function failedChecks({ checks }: RunRecord): string {
+  const failed = checks.filter(({ exitCode }) => exitCode !== 0);
+  if (!failed.length) return "";
+  const shown = failed.map(({ command, exitCode, output }) =>
+    `<check exit="${exitCode}">\n$ ${command}\n${output}\n</check>\n`
+  );
+  return `\nThese checks fail. Fix the cause without weakening a test, then report again.\n${shown.join("")}`;
+}
+
+/** What is left of the caller's budget, in whole millionths; undefined if there is none. */
+export function budgetLeft({ maxBudgetUsd }: Task, { usage }: RunRecord): number | undefined {
+  return maxBudgetUsd && Number((maxBudgetUsd - (usage?.costUsd ?? 0)).toFixed(6));
+}
+
+/** The task for the first of the fallbacks, at the same access level. */
+export function fallBack(task: Task, record: RunRecord): Task {
+  const [next, ...fallbacks] = task.fallbacks!;
+  const { agent, model, modelName, effort } = next;
+  const brief = next.brief + editsSoFar(record) + failedChecks(record);
+  return {
+    ...task,
+    agent,
+    model,
+    modelName,
+    effort,
+    brief,
+    fallbacks,
+    session: undefined,
+    newSession: undefined,
+  };
+}
+
+/** The task that takes failed checks back to the worker: to its session, or else with the whole `brief` again. */
+export function mendChecks(task: Task, record: RunRecord, brief: string): Task {
+  const session = flagFor(task.agent, "session") && record.sessionId || undefined;
+  const retold = session ? "" : brief + editsSoFar(record);
+  return {
+    ...task,
+    brief: (retold + failedChecks(record)).trimStart(),
+    session,
+    newSession: undefined,
+    resumeLast: false,
+  };
+}
