@@ -2,6 +2,7 @@ import { attempt } from "../system/errors.ts";
 import { listNames, remove, stat, writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { readRuns } from "./read.ts";
+import { unappliedTest } from "./unapplied.ts";
 
 const DAY_MS = 86_400_000;
 const MAX_AGE_MS = 30 * DAY_MS;
@@ -19,12 +20,15 @@ export function sizeOf(path: string): number {
   return listNames(path).reduce((total, name) => total + sizeOf(join(path, name)), 0);
 }
 
-/** Drops the streams and snapshots of finished runs that are too old or too many, oldest first. */
+/** Drops the streams and snapshots of finished runs that are too old or too many, but no unapplied work. */
 function sweep(): void {
   let kept = 0;
-  for (const { dir, record } of readRuns()) {
+  const isUnapplied = unappliedTest();
+  for (const run of readRuns()) {
+    const { dir, record } = run;
     if (record.status === "running") continue;
-    const paths = BULK.map((name) => join(dir, name));
+    const spared = isUnapplied(run) ? "snapshot" : undefined;
+    const paths = BULK.filter((name) => name !== spared).map((name) => join(dir, name));
     const tooOld = Date.now() - Date.parse(record.finishedAt ?? record.startedAt) > MAX_AGE_MS;
     if (!tooOld && kept <= MAX_BYTES) kept += paths.reduce((total, path) => total + sizeOf(path), 0);
     if (tooOld || kept > MAX_BYTES) paths.forEach(remove);

@@ -24,6 +24,8 @@ export class Conflict extends UserError {
 export interface RestoreOptions {
   /** Leaves out what the snapshot could not keep, instead of refusing. */
   skipUnsaved?: boolean;
+  /** For `applyRun`: the directory of an earlier run, applied already, whose work this one includes. */
+  over?: string;
 }
 
 /** A folder on the tree's own file system, so that files can be renamed into place. Git does not see it. */
@@ -38,6 +40,10 @@ function makeStage(root: string, runDir: string): string {
     remove(stage);
     throw new UserError(`cannot write in ${root} (${messageOf(error)}): fix that and try again`, 1);
   }
+}
+
+function reversed(runDir: string): SavedEdit[] {
+  return readSnapshot(runDir).map((edit) => ({ ...edit, before: edit.after, after: edit.before }));
 }
 
 async function restore(
@@ -81,11 +87,15 @@ export async function applyRun(
   root: string,
   options: RestoreOptions = {},
 ): Promise<Change[]> {
-  return await restore(runDir, root, readSnapshot(runDir), options);
+  const edits = new Map(options.over ? reversed(options.over).map((edit) => [edit.path, edit]) : []);
+  for (const edit of readSnapshot(runDir)) {
+    const earlier = edits.get(edit.path);
+    edits.set(edit.path, earlier?.kept ? { ...edit, before: earlier.before } : edit);
+  }
+  return await restore(runDir, root, [...edits.values()], options);
 }
 
 /** The reverse of `applyRun`. */
 export async function undoRun(runDir: string, root: string, options: RestoreOptions = {}): Promise<Change[]> {
-  const reversed = readSnapshot(runDir).map((edit) => ({ ...edit, before: edit.after, after: edit.before }));
-  return await restore(runDir, root, reversed, options);
+  return await restore(runDir, root, reversed(runDir), options);
 }
