@@ -52,6 +52,12 @@ export const claude: Agent = {
     },
     ...allowFlags,
   },
+  support: {
+    readOnly: "reading tools only",
+    sandbox: "its own; else file tools only",
+    usage: "tokens and cost",
+    ranVersion: "2.1.358",
+  },
   probeFirst: false,
   takesSchema: true,
   cumulative: ["costUsd"],

@@ -75,6 +75,7 @@ export const codex: Agent = {
     },
     ...allowFlags,
   },
+  support: { readOnly: "its read-only sandbox", sandbox: "its own", usage: "tokens", ranVersion: "0.177.4" },
   probeFirst: true,
   takesSchema: true,
   cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],

@@ -1,5 +1,6 @@
 // The pieces from which an agent file is put together.
-import type { AgentFlag, Transcript, Usage } from "./types.ts";
+import { join } from "../system/path.ts";
+import type { AgentFlag, Launch, RelayView, Transcript, Usage } from "./types.ts";
 
 /** A value flag whose value is letters, digits and the given punctuation, and so can never be an option. */
 export function nameFlag(value: string, punctuation: string, help: string): AgentFlag {
@@ -106,6 +107,35 @@ export function noteTool(transcript: Transcript, name: unknown): void {
   transcript.answeredAt ??= Date.now();
   transcript.retries = 0;
   transcript.finished = false;
+}
+
+/** The guarantee of a writing worker that has no sandbox, and so no shell. `fix` would give it one. */
+export function fileToolsOnly(
+  title: string,
+  fix: string = "only full access gives it a shell",
+): Pick<Launch, "enforcedBy" | "warnings"> {
+  return {
+    enforcedBy: `${title} with file tools only`,
+    warnings: [`The worker could run no command, having no sandbox: ${fix}.`],
+  };
+}
+
+/** The result fields that most relays have. `versionField` is such as `cursorAgentVersion`. */
+export function commonFields(
+  tool: string,
+  versionField: string,
+  { settings, flags, transcript, version, dir }: RelayView,
+): Record<string, unknown> {
+  return {
+    tool,
+    [versionField]: version,
+    readOnly: settings.access === "read",
+    resumed: Boolean(settings.session || settings.resumeLast),
+    resumeLast: Boolean(flags["resume-last"]),
+    sessionId: transcript.sessionId ?? settings.session ?? null,
+    usage: transcript.native.usage ?? null,
+    stderrPath: join(dir, "stderr.txt"),
+  };
 }
 
 /** The report that a worker is asked for. */

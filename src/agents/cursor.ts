@@ -82,6 +82,7 @@ export const cursor: Agent = {
       help: "Another workspace directory, from --cd. Repeatable.",
     },
   },
+  support: { readOnly: "deny rules", sandbox: "its own", usage: "tokens", ranVersion: null },
   probeFirst: true,
 
   async prepare({ keepSession, session }, ask) {

@@ -43,6 +43,12 @@ export const devin: Agent = {
   login: "devin auth login",
   account: () => ({ credentials: [], otherwise: askAtHome("auth", "status") }),
   flags: { model: modelFlag(), ...resumeFlags, "read-only": readOnlyFlag },
+  support: {
+    readOnly: "its permission mode, and the tripwire",
+    sandbox: null,
+    usage: "tokens",
+    ranVersion: null,
+  },
   probeFirst: true,
   cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
 

@@ -76,6 +76,12 @@ export const grok: Agent = {
     "read-only": readOnlyFlag,
     "full-access": { access: "full", help: "No sandbox. Only with the user's explicit consent." },
   },
+  support: {
+    readOnly: "deny rules and its sandbox",
+    sandbox: "its own; else file tools only",
+    usage: "tokens and cost",
+    ranVersion: null,
+  },
   probeFirst: true,
 
   async prepare({ model, relayFlags }, ask) {

@@ -162,7 +162,7 @@ export interface RelayView {
 
 /** What is particular to one CLI's relay. */
 export interface RelayProfile {
-  /** The CLI's own fields of `result.json`. */
+  /** The CLI's own fields of `result.json`. Most start from `commonFields`. */
   fields(view: RelayView): Record<string, unknown>;
   /** Summary lines that stand before and after the session's. */
   summary?(view: RelayView): { before?: string[]; after?: string[] };
@@ -173,7 +173,7 @@ export interface RelayProfile {
   /** Whether `final.txt` exists even when there is no message. */
   alwaysFinal?: boolean;
   /** The timeout where none is given. */
-  timeout?: string;
+  timeout?: string | ((flags: FlagValues) => string);
 }
 
 /** How an interactive turn ended. */
@@ -194,6 +194,17 @@ export interface Interactive {
   failureIn?(lines: string[]): string | undefined;
 }
 
+/** A CLI's row in the support table. */
+export interface Support {
+  /** What stops a reading worker from writing; null if the CLI has no such mode. */
+  readOnly: string | null;
+  /** What confines a writing worker's commands; null if nothing does. */
+  sandbox: string | null;
+  usage: "tokens and cost" | "tokens" | "cost" | null;
+  /** The version that the tests or its recorded streams come from; null if it was never run. */
+  ranVersion: string | null;
+}
+
 /** Everything that we know about one CLI. It handles no process. */
 export interface Agent {
   key: string;
@@ -201,6 +212,8 @@ export interface Agent {
   binary: string;
   /** Another name that it is installed under, which other programs use too, and how its version looks. */
   alias?: { binary: string; version: RegExp };
+  /** The path or name to run in place of `binary`, where the user can choose one. */
+  chosenBinary?(settings: Settings): string | undefined;
   /** The ways to ask for its version, tried in turn. Default `--version`. */
   versionArgs?: string[][];
   /** The commands that install it and log in. */
@@ -214,6 +227,11 @@ export interface Agent {
   flags: Record<string, AgentFlag>;
   /** Whether a failed version probe stops the run. Otherwise the probe runs beside the worker. */
   probeFirst: boolean;
+  support: Support;
+  /** Whether the brief can only go in an argument, which limits its size. */
+  briefInArgument?: boolean;
+  /** Whether a writing worker always has an unconfined shell. Only a relay then runs it without full access. */
+  alwaysHasShell?: boolean;
   /** Whether it can hold its last message to a JSON schema. */
   takesSchema?: boolean;
   /** The figures that a resumed session reports as running totals. */

@@ -25,7 +25,8 @@ function askedAccess(agent: Agent, flags: FlagValues): Access | undefined {
 
 /** The task that a relay's flags describe. The brief is read last, so a wrong flag never waits on stdin. */
 export async function taskFromFlags(agent: RelayAgent, given: FlagValues): Promise<RelayTask> {
-  const flags: FlagValues = { timeout: agent.relay.timeout, ...given };
+  const { timeout } = agent.relay;
+  const flags: FlagValues = { timeout: typeof timeout === "function" ? timeout(given) : timeout, ...given };
   for (const [name, { means }] of Object.entries(agent.flags)) {
     if (means && flags[name]) flags[means] = flags[name];
   }
