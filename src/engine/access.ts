@@ -52,6 +52,6 @@ export function allowances(
         existingDirectory(path, "DELEGATE_ALLOW_WRITE")
       ),
       ...given("allow-write").map((path) => existingDirectory(path, "--allow-write")),
-    ],
+    ].map((path) => Deno.realPathSync(path)),
   };
 }

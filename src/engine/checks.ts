@@ -1,6 +1,6 @@
 import { type Failure, failure } from "../agents/failures.ts";
-import { findSandbox, type Sandbox } from "../sandbox/sandbox.ts";
-import { UserError } from "../system/errors.ts";
+import { type Limits, type Sandbox, usableSandbox } from "../sandbox/sandbox.ts";
+import { messageOf } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { warnOf } from "../workspace/watched_files.ts";
 import { watchingTree } from "./changes.ts";
@@ -8,26 +8,36 @@ import { runCommand, throughShell } from "./command.ts";
 import type { Run } from "./open_run.ts";
 import type { Task } from "./types.ts";
 
-/** The sandbox for a task's checks; undefined where they need none. Throws if one is needed and missing. */
-export function sandboxForChecks({ verify, verifyUnsandboxed, access }: Task): Sandbox | undefined {
+/** As a shell reports a command that it cannot start. */
+const CANNOT_START = 126;
+
+/** The sandbox for a task's checks; undefined where they need none. Throws if one is needed and none starts. */
+export async function sandboxForChecks(task: Task): Promise<Sandbox | undefined> {
+  const { verify, verifyUnsandboxed, access, cwd, allowNet = [] } = task;
   if (!verify?.length || verifyUnsandboxed || access === "full") return undefined;
-  const sandbox = findSandbox();
-  if (sandbox) return sandbox;
-  throw new UserError(
-    "there is no sandbox for --verify, which runs code that nobody has reviewed: " +
-      "install bubblewrap and socat, or pass --verify-unsandboxed",
-  );
+  return await usableSandbox({ cwd, writable: [], allowNet });
+}
+
+function limitsOf({ task, repo }: Run, tempDir: string): Limits {
+  const { cwd, access, allowNet = [], allowWrite = [] } = task;
+  const writable = access === "read" ? [] : [repo?.root ?? cwd, ...allowWrite];
+  const readOnly = repo ? [repo.gitDir, repo.commonDir, repo.hooksDir] : [];
+  return { cwd, writable, readOnly, allowNet, tempDir };
 }
 
 async function runAll(run: Run, sandbox: Sandbox | undefined, tempDir: string): Promise<Failure | undefined> {
-  const { task: { verify = [], cwd, access, allowNet = [], allowWrite = [] }, outcome: { record } } = run;
-  const writable = access === "read" ? [] : [run.repo?.root ?? cwd, ...allowWrite];
+  const { task: { verify = [] }, outcome: { record } } = run;
   record.checks = [];
   for (const command of verify) {
-    await using wrapped = await sandbox?.wrap(command, { cwd, writable, allowNet, tempDir });
-    const { check, stopped } = await runCommand(run, command, wrapped ?? throughShell(command));
-    record.checks.push(check);
-    if (stopped) return stopped;
+    try {
+      await using wrapped = await sandbox?.wrap(command, limitsOf(run, tempDir));
+      const { check, stopped } = await runCommand(run, command, wrapped ?? throughShell(command));
+      record.checks.push(check);
+      if (stopped) return stopped;
+    } catch (error) {
+      // The worker may have removed its own directory.
+      record.checks.push({ command, exitCode: CANNOT_START, output: messageOf(error) });
+    }
   }
   const failed = record.checks.filter(({ exitCode }) => exitCode !== 0);
   return failed.length

@@ -44,7 +44,7 @@ function closeRun({ outcome: { record, dir, report }, store, events, stderr }: R
 /** Runs a task to its end. Whatever the worker does, no process is left and the outcome says what happened. */
 export async function runTask(task: Task, hooks: RunHooks = {}): Promise<Outcome> {
   checkTask(task);
-  const sandbox = sandboxForChecks(task);
+  const sandbox = await sandboxForChecks(task);
   const repo = await repoOf(task.cwd);
   if (task.worktree && !repo) {
     throw new UserError("--worktree needs a git repository: run it in one, or drop the flag");

@@ -39,7 +39,8 @@ export function codexSandbox(codex: string): Sandbox {
           ...shellArgv(command, { ...variablesOf(limits), CODEX_HOME: codexHome() }),
         ],
         // An empty home has no settings and trusts no project's, so nothing can widen the profile.
-        env: { CODEX_HOME: privateDir(held) },
+        // Codex warns of a home that lies below its TMPDIR.
+        env: { CODEX_HOME: privateDir(held), TMPDIR: limits.tempDir },
         ...owning(held),
       };
     },

@@ -12,14 +12,20 @@ function realPaths(paths: string[]): string[] {
   return [...new Set(paths.flatMap((path) => attempt(() => Deno.realPathSync(path)) ?? []))];
 }
 
+function isBelow(roots: string[], path: string): boolean {
+  return roots.some((root) => root !== path && isInside(root, path));
+}
+
 /** The directories to open for writing, and what to close again inside them, with links resolved. */
 export function pathsOf(limits: Limits): { open: string[]; closed: string[] } {
-  const open = realPaths([...limits.writable, limits.tempDir]);
+  // One that lies inside another adds nothing, and by now it may be a link to anywhere.
+  const roots = [...limits.writable, limits.tempDir];
+  const open = realPaths(roots.filter((path) => !isBelow(roots, path)));
   const guarded = [limits.cwd, ...limits.writable].flatMap((root) =>
     GUARDED_NAMES.map((name) => join(root, name))
   );
   const closed = realPaths([...guarded, ...limits.readOnly ?? []])
-    .filter((path) => open.some((root) => root !== path && isInside(root, path)));
+    .filter((path) => isBelow(open, path));
   return { open, closed };
 }
 

@@ -14,7 +14,7 @@ export type { Limits, Sandbox, Wrapped } from "./types.ts";
 const TRIAL_MS = 10_000;
 
 /** The sandboxes that are installed, best first. Only a trial shows whether one can start. */
-export function findSandboxes(): Sandbox[] {
+function findSandboxes(): Sandbox[] {
   const kinds: Record<string, [program: string, make: (path: string) => Sandbox][]> = {
     linux: [["bwrap", bubblewrap], ["codex", codexSandbox]],
     darwin: [["codex", codexSandbox], ["sandbox-exec", seatbelt]],
@@ -23,11 +23,6 @@ export function findSandboxes(): Sandbox[] {
     const path = findProgram(program);
     return path ? [make(path)] : [];
   });
-}
-
-/** The best sandbox that is installed. */
-export function findSandbox(): Sandbox | undefined {
-  return findSandboxes()[0];
 }
 
 /** Why a sandbox cannot run a command within these limits; undefined if it can. */
