@@ -5,12 +5,24 @@ import { type Edit, sameBytes } from "./edits.ts";
 import type { GitPath } from "./git_path.ts";
 import { writePatch } from "./patch.ts";
 import { readSnapshot } from "./read_snapshot.ts";
+import { resolveEdit } from "./restore_plan.ts";
 import { isKept, writeSnapshot } from "./snapshot.ts";
 import type { Change, Comparison } from "./types.ts";
 
 function isNoOp({ before, after }: Edit): boolean {
   if (!before || !after) return before === after;
   return before.mode === after.mode && sameBytes(before.read(), after.read());
+}
+
+async function netEdits(runDirs: string[], stage: string): Promise<Edit[]> {
+  const net = new Map<GitPath, Edit>();
+  for (const edit of runDirs.flatMap(readSnapshot)) {
+    const earlier = net.get(edit.path);
+    // What a check wrote to the file in between is left out, unless the later edit builds on it.
+    const replayed = earlier && await resolveEdit(stage, earlier.after, edit);
+    net.set(edit.path, { path: edit.path, before: (earlier ?? edit).before, after: replayed ?? edit.after });
+  }
+  return [...net.values()].filter((edit) => !isNoOp(edit)).sort((a, b) => a.path < b.path ? -1 : 1);
 }
 
 /**
@@ -22,14 +34,10 @@ export async function foldRuns(
   outDir: string,
   root: string,
 ): Promise<{ changes: Change[]; lineCounts: Comparison["lineCounts"] }> {
-  const net = new Map<GitPath, Edit>();
-  for (const edit of runDirs.flatMap(readSnapshot)) {
-    net.set(edit.path, { path: edit.path, before: (net.get(edit.path) ?? edit).before, after: edit.after });
-  }
-  const edits = [...net.values()].filter((edit) => !isNoOp(edit)).sort((a, b) => a.path < b.path ? -1 : 1);
   makePrivateDir(outDir);
   const draft = Deno.makeTempDirSync({ dir: outDir, prefix: "fold-" });
   try {
+    const edits = await netEdits(runDirs, draft);
     const folder = join(draft, SNAPSHOT_DIR);
     const patched = edits.length
       ? await writePatch(

@@ -44,7 +44,7 @@ async function mergeText(
 }
 
 /** What a path should hold once the edit is laid over `now`; null if that is a conflict. */
-async function resolveEdit(
+export async function resolveEdit(
   stage: string,
   now: Version | undefined,
   { before, after }: Edit,
