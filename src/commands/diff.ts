@@ -3,6 +3,7 @@ import type { FlagTable } from "../system/flags.ts";
 import { hanging } from "../system/layout.ts";
 import { join } from "../system/path.ts";
 import { print, printError } from "../system/stdio.ts";
+import { paint } from "../system/terminal.ts";
 import { decode, encode, printable } from "../system/text.ts";
 import { PATCH_FILE } from "../workspace/compare.ts";
 import { sameBytes } from "../workspace/edits.ts";
@@ -21,20 +22,18 @@ export const help: Help = {
 
 export const flags: FlagTable = {};
 
-const BOLD = 1;
-const COLOURS: Record<string, number> = { "+": 32, "-": 31, "@": 36 };
+const COLOURS: Record<string, "green" | "red" | "cyan"> = { "+": "green", "-": "red", "@": "cyan" };
 
 /** The patch for reading: no binary data, and no control character that the worker wrote. */
 function forTerminal(patch: string): string {
-  const isColoured = !Deno.env.get("NO_COLOR") && Deno.env.get("TERM") !== "dumb";
   let part: "header" | "hunks" | "binary" = "header";
   return printable(patch.replaceAll("\r", "␍")).split("\n").slice(0, -1).map((line) => {
     if (line.startsWith("diff --git ")) part = "header";
     if (part === "binary") return "";
     if (line.startsWith("@@")) part = "hunks";
     if (line === "GIT binary patch") [part, line] = ["binary", "Binary file"];
-    const colour = part === "header" ? BOLD : COLOURS[line[0]];
-    return isColoured && colour ? `\x1b[${colour}m${line}\x1b[0m\n` : `${line}\n`;
+    const colour = part === "header" ? "bold" : COLOURS[line[0]];
+    return `${colour ? paint(colour, line) : line}\n`;
   }).join("");
 }
 

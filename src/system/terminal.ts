@@ -1,6 +1,6 @@
 import { attempt } from "./errors.ts";
 
-const COLOURS = { red: 31, green: 32, yellow: 33 };
+const COLOURS = { bold: 1, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 /** Whether a stream is a terminal that can redraw a line. */
 export function isLiveTerminal(stream: typeof Deno.stdout): boolean {

@@ -2,6 +2,7 @@ import { messageOf, UserError } from "../system/errors.ts";
 import { remove, writePrivate } from "../system/files.ts";
 import { basename, join } from "../system/path.ts";
 import { listChanges } from "./compare.ts";
+import { learnExactBytes } from "./exact_before.ts";
 import { type GitPath, plain } from "./git_path.ts";
 import { readSnapshot, type SavedEdit } from "./read_snapshot.ts";
 import { planRestore } from "./restore_plan.ts";
@@ -87,8 +88,10 @@ export async function applyRun(
   root: string,
   options: RestoreOptions = {},
 ): Promise<Change[]> {
+  const own = readSnapshot(runDir);
+  if (own.some(({ before }) => before?.inexact)) learnExactBytes(runDir, root);
   const edits = new Map(options.over ? reversed(options.over).map((edit) => [edit.path, edit]) : []);
-  for (const edit of readSnapshot(runDir)) {
+  for (const edit of own) {
     const earlier = edits.get(edit.path);
     edits.set(edit.path, earlier?.kept ? { ...edit, before: earlier.before } : edit);
   }

@@ -1,0 +1,85 @@
+// A world in which `delegate run` has a stand-in worker, for the commands that handle its changes.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { finish, World } from "../relay/world.ts";
+import { exists, readText, until } from "../support/scratch.ts";
+import { tree } from "../workspace/random_tree.ts";
+
+const DONE = finish("claude", "Done.", {
+  structured_output: { status: "completed", report_markdown: "Done." },
+});
+
+/** Twelve numbered lines, some of them replaced. */
+export const lines = (replaced = {}) =>
+  Array.from({ length: 12 }, (_, at) => `${replaced[at + 1] ?? at + 1}\n`).join("");
+
+export class RestoreWorld extends World {
+  constructor() {
+    super("claude");
+  }
+
+  /** Runs a command that must succeed, and returns its JSON. */
+  async ok(...args) {
+    const { code, stdout, stderr } = await this.run("delegate", [...args, "--json"]);
+    assert.equal(code, 0, `${args}: ${stderr}${stdout}`);
+    return JSON.parse(stdout);
+  }
+
+  /** Runs a command that must refuse in one line, and change no file. */
+  async refuses(args, pattern) {
+    const before = tree(this.repo);
+    const { code, stderr } = await this.run("delegate", args);
+    assert.notEqual(code, 0);
+    assert.match(stderr, /^delegate: [^\n]+\n$/);
+    assert.match(stderr, pattern);
+    assert.deepEqual(tree(this.repo), before);
+  }
+
+  /** A run whose worker runs `script`: its record, and its `dir`. */
+  work(script, ...flags) {
+    return this.#turn(script, ["run", "do it", ...flags]);
+  }
+
+  followUp(script) {
+    return this.#turn(script, ["followup", "last", "more"]);
+  }
+
+  async #turn(script, args) {
+    this.does(`${script}\n${DONE}`);
+    return this.byId((await this.ok(...args)).id);
+  }
+
+  byId(id) {
+    const { dir, record } = this.runs().find(({ record }) => record.id === id)!;
+    return { ...record, dir };
+  }
+
+  /** Starts a run whose worker waits in `cwd` until `end` is called. */
+  async hold(...flags) {
+    const gate = Deno.makeTempDirSync({ dir: this.root });
+    const done = this.work(
+      `pwd > ${gate}/new; mv ${gate}/new ${gate}/cwd; until [ -e ${gate}/go ]; do sleep 0.01; done`,
+      ...flags,
+    );
+    await Promise.race([done, until("the worker waits", () => exists(join(gate, "cwd")))]);
+    const end = () => (Deno.writeTextFileSync(join(gate, "go"), ""), done);
+    return { cwd: readText(join(gate, "cwd")).trim(), end };
+  }
+
+  /** All that git holds: the index, HEAD and every ref. */
+  gitState() {
+    return this.sh("cksum .git/index .git/HEAD; git for-each-ref");
+  }
+
+  /** The linked worktrees that git lists. */
+  worktrees() {
+    return this.sh("git worktree list --porcelain").match(/(?<=^worktree ).*/gm)!.slice(1);
+  }
+}
+
+export function test(name, body: (world: RestoreWorld) => Promise<unknown>) {
+  Deno.test(name, async () => {
+    await using world = new RestoreWorld();
+    await body(world);
+  });
+}
