@@ -69,8 +69,8 @@ export async function run({ words, flags, invocation: { script } }: Call): Promi
   if (!main) {
     throw new PaneError("TMUX_PANE is not set, so your own pane is unknown: run this in a tmux pane");
   }
-  checkSupport(agent, settings);
   const task = words.length ? words.join(" ") : readBrief(brief);
+  checkSupport(agent, { ...settings, brief: task });
   const { pane, dir, enforcedBy, warnings } = await runInPane(agent, settings, task, {
     main,
     script,

@@ -11,6 +11,8 @@ const MAX_MESSAGE_BYTES = 1_000_000;
 const MAX_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
 /** Interfaces take an Enter that closely follows other input for a part of the paste. */
 const PAUSE_MS = 300;
+/** Enough for a short notice in all four CLIs. Behind a mark, an Enter that came too early shows, and is repeated. */
+const NOTICE_PAUSE_MS = 40;
 const ECHO_LIMIT_MS = 10_000;
 /** How long each Enter is given to show its effect. */
 const ENTER_LIMITS_MS = [1500, 3000, 5000];
@@ -61,7 +63,7 @@ async function lookUntil(
 ): Promise<Screen | undefined> {
   const began = Date.now();
   let since: number | undefined;
-  for (; Date.now() < began + limitMs || since; await sleep(Math.min(50, Date.now() - began))) {
+  for (; Date.now() < began + limitMs || since; await sleep(Math.min(50, (Date.now() - began) / 8))) {
     const screen = look(pane);
     since = test(screen) ? since ?? Date.now() : undefined;
     if (since && Date.now() - since >= holdMs) return screen;
@@ -131,7 +133,7 @@ export async function submit(
   await paste(pane, message, polite);
   let shown = await lookUntil(
     pane,
-    { limitMs: ECHO_LIMIT_MS, holdMs: hasty ? 0 : PAUSE_MS },
+    { limitMs: ECHO_LIMIT_MS, holdMs: hasty ? 0 : polite && input.prompt ? NOTICE_PAUSE_MS : PAUSE_MS },
     (screen) => view(screen) !== view(start),
   );
   if (!shown) {
