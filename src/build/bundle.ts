@@ -1,3 +1,4 @@
+import { putFile } from "../install/disk.ts";
 import { launcherText } from "../install/launcher.ts";
 import { type Payload, PAYLOAD_FILE } from "../install/payload.ts";
 import { scripts } from "../install/scripts.ts";
@@ -5,50 +6,82 @@ import { listNames, remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { checkout, deno, readSkillFiles } from "./checkout.ts";
 
-/** The entrypoints in src/bin, by name. */
-export function entryNames(): string[] {
-  return listNames(join(checkout, "src/bin")).filter((name) => /(?<!_test)\.ts$/.test(name))
+/** Files by name. Each comes after those that it loads. */
+type Bundle = Record<string, string>;
+
+/** The entry that can run everything. People commit its bundle, so that stays one file. */
+const WHOLE = "delegate";
+
+function modulesIn(dir: string): string[] {
+  return listNames(join(checkout, dir)).filter((name) => /(?<!_test)\.ts$/.test(name))
     .map((name) => name.slice(0, -3)).sort();
 }
 
+/** The entrypoints in src/bin, by name. */
+export function entryNames(): string[] {
+  return modulesIn("src/bin");
+}
+
+/** The commands of `delegate` that also have a bundle of their own, to start without the others. */
+function quickCommands(): string[] {
+  return modulesIn("src/bin/commands");
+}
+
 /**
- * Writes one minified bundle per entry, and the payload, into `out`/lib. A bundle is a single file, so a
- * running program never comes back for a part that an upgrade has replaced.
+ * Bundles `source` as `file`. With `split`, what it reaches only through `import()` goes into parts, named by
+ * their content. Deno reads them all at the start, so an upgrade cannot take one from a running program, but
+ * compiles only those that are used.
  */
-export async function writeBundles(out: string): Promise<void> {
-  const lib = join(out, "lib");
-  Deno.mkdirSync(lib, { recursive: true });
-  const bundle = (name: string): Promise<void> =>
-    // The browser platform picks the libraries' lean builds, which use no Node global.
-    deno([
-      "bundle",
-      "--minify",
-      "--platform=browser",
-      "--external=node:*",
-      "-o",
-      join(lib, `${name}.mjs`),
-      `src/bin/${name}.ts`,
+export async function bundle(source: string, file: string, split: boolean): Promise<Bundle> {
+  const dir = Deno.makeTempDirSync({ prefix: "delegate-bundle-" });
+  try {
+    await deno([
+      // The browser platform picks the libraries' lean builds, which use no Node global.
+      ...["bundle", "--minify", "--platform=browser", "--external=node:*"],
+      ...split ? ["--code-splitting"] : [],
+      ...["--outdir", dir, source],
     ]);
-  // The first bundle on a machine unpacks esbuild, which fails when several do so at once.
-  const [first, ...others] = entryNames();
-  await bundle(first);
-  await Promise.all(others.map(bundle));
-  const payload: Payload = { skills: {}, bundles: {} };
-  for (const name of entryNames()) {
-    payload.bundles[`${name}.mjs`] = Deno.readTextFileSync(join(lib, `${name}.mjs`));
+    const isPart = (name: string): boolean => /-[A-Z2-7]{8}\.js$/.test(name);
+    const names = listNames(dir).sort();
+    // What a `.js` file is depends on the package.json of whichever repository holds it.
+    const read = (name: string): string =>
+      Deno.readTextFileSync(join(dir, name)).replace(/("\.\/[\w.-]+-[A-Z2-7]{8})\.js"/g, '$1.mjs"');
+    return Object.fromEntries([
+      ...names.filter(isPart).map((name) => [name.replace(/js$/, "mjs"), read(name)]),
+      [file, read(names.find((name) => !isPart(name))!)],
+    ]);
+  } finally {
+    remove(dir);
   }
+}
+
+/** Writes every bundle, and the payload, into `out`/lib. */
+export async function writeBundles(out: string): Promise<void> {
+  // The first bundle on a machine unpacks esbuild, which fails when several do so at once.
+  const whole = await bundle(`src/bin/${WHOLE}.ts`, `${WHOLE}.mjs`, false);
+  const [entries, commands] = await Promise.all([
+    entryNames().filter((name) => name !== WHOLE).map((name) => [`src/bin/${name}.ts`, `${name}.mjs`]),
+    quickCommands().map((name) => [`src/bin/commands/${name}.ts`, `${WHOLE}-${name}.mjs`]),
+  ].map((group) => Promise.all(group.map(([source, file]) => bundle(source, file, true)))));
+
+  const payload: Payload = { skills: {}, bundles: Object.assign(whole, ...entries) };
   for (const [path, text] of readSkillFiles()) {
     const [skill, ...rest] = path.split("/");
     (payload.skills[skill] ??= {})[rest.join("/")] = text;
   }
-  Deno.writeTextFileSync(join(lib, PAYLOAD_FILE), JSON.stringify(payload));
+  const files: Bundle = Object.assign({}, payload.bundles, ...commands);
+  files[PAYLOAD_FILE] = JSON.stringify(payload);
+  const lib = join(out, "lib");
+  Deno.mkdirSync(lib, { recursive: true });
+  for (const [name, text] of Object.entries(files)) putFile(join(lib, name), { text });
+  for (const name of listNames(lib)) if (name.endsWith(".mjs") && !(name in files)) remove(join(lib, name));
 }
 
 /** Writes a launcher into `out` for every entry and script name, to run on the first of `denos` that exists. */
 export function writeLaunchers(out: string, denos: string[] = [Deno.execPath()]): void {
   for (const name of new Set([...entryNames(), ...Object.keys(scripts)])) {
-    const text = launcherText(`lib/${scripts[name]?.entry ?? name}.mjs`, denos);
-    remove(join(out, name));
-    Deno.writeTextFileSync(join(out, name), text, { mode: 0o755 });
+    const bundle = `lib/${scripts[name]?.entry ?? name}.mjs`;
+    const text = launcherText(bundle, denos, name === WHOLE ? quickCommands() : []);
+    putFile(join(out, name), { text, executable: true });
   }
 }

@@ -17,12 +17,18 @@ function place(path: string): string {
   return /^(\/|[A-Za-z]:)/.test(path) ? word : `"$here"/${word}`;
 }
 
-/** A script that becomes Deno running `bundle`, on the first of `denos` that exists. */
-export function launcherText(bundle: string, denos: string[]): string {
+/**
+ * A script that becomes Deno running `bundle`, on the first of `denos` that exists. Each of `commands` runs
+ * from `delegate-<command>.mjs` beside it, unless a shim has sent us a script's arguments.
+ */
+export function launcherText(bundle: string, denos: string[], commands: string[] = []): string {
+  const calls = commands.map((name) => `delegate:${name}`).join("|");
+  const shortcut = `case \${DELEGATE_SCRIPT##*/}:$1 in ${calls}) bundle=\${bundle%.mjs}-$1.mjs ;; esac\n`;
   return `#!/bin/sh
 ${FIND_HERE}
-for deno in ${denos.map(place).join(" ")}; do
-  [ -x "$deno" ] && exec "$deno" ${denoArgs.join(" ")} ${place(bundle)} "$@"
+bundle=${place(bundle)}
+${calls && shortcut}for deno in ${denos.map(place).join(" ")}; do
+  [ -x "$deno" ] && exec "$deno" ${denoArgs.join(" ")} "$bundle" "$@"
 done
 echo "\${self##*/}: the Deno that it was installed with is gone ($deno); install Delegate again" >&2
 exit 3

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { bundle } from "../../src/build/bundle.ts";
+import { launcherText } from "../../src/install/launcher.ts";
+import { Scratch } from "../support/scratch.ts";
+
+Deno.test("a part runs only when it is imported, and still loads after an upgrade has removed it", async () => {
+  await using s = new Scratch();
+  s.write("shared.ts", "export const seen = [];");
+  s.write("late.ts", 'import { seen } from "./shared.ts"; seen.push("late");');
+  const source = s.write(
+    "main.ts",
+    `import { seen } from "./shared.ts";
+    Deno.removeSync(import.meta.dirname, { recursive: true });
+    seen.push("main");
+    await import("./late.ts");
+    console.log(seen.join());`,
+  );
+  const files = await bundle(source, "main.mjs", true);
+  assert.doesNotMatch(files["main.mjs"], /"late"/);
+  s.write("package.json", '{"type": "commonjs"}');
+  for (const [name, text] of Object.entries(files)) s.write(`lib/${name}`, text);
+  const { stdout, stderr } = await s.run(
+    s.write("go", launcherText("lib/main.mjs", [Deno.execPath()]), 0o755),
+  );
+  assert.equal(stdout, "main,late\n", stderr);
+});
+
+Deno.test("a script's argument is not taken for a command of delegate", async () => {
+  await using s = new Scratch();
+  const env = { DELEGATE_SCRIPT: "/skill/scripts/relay.mjs" };
+  const { stderr } = await s.run("delegate", ["status", "--implementer", "claude"], { env });
+  assert.match(stderr, /^relay: unknown option: status/);
+});
