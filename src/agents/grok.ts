@@ -82,6 +82,7 @@ export const grok: Agent = {
     usage: "tokens and cost",
     ranVersion: null,
   },
+  sandboxDial: { workspace: "write", "read-only": "read", off: "full" },
   probeFirst: true,
 
   async prepare({ model, relayFlags }, ask) {

@@ -19,7 +19,7 @@ export function canRead(agent: Agent): boolean {
 }
 
 /** Refuses settings that the CLI cannot honour: a task never runs without something that was asked for. */
-export function checkSupport(agent: Agent, settings: Settings & { brief: string }): void {
+export function checkSupport(agent: Agent, settings: Settings & { brief?: string }): void {
   const asked = {
     model: settings.model,
     effort: settings.effort,
@@ -41,7 +41,7 @@ export function checkSupport(agent: Agent, settings: Settings & { brief: string 
       `${agent.title} has no sandbox and cannot be kept from the shell: it needs full access (--full-access)`,
     );
   }
-  if (agent.briefInArgument && encode(settings.brief).length > MAX_ARGUMENT_BYTES) {
+  if (agent.briefInArgument && encode(settings.brief ?? "").length > MAX_ARGUMENT_BYTES) {
     throw new UserError(
       `${agent.title} takes the brief as an argument, with a limit of 120 KiB: name files instead of pasting them`,
     );

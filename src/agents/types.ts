@@ -37,6 +37,8 @@ export interface Settings {
   shellTimeoutMs?: number;
   /** Run the project's hooks though the user has not reviewed them. */
   trustHooks?: boolean;
+  /** A lane's dials that have no setting here, such as `provider`, by the name of the CLI's flag. */
+  dials?: FlagValues;
   /** The flags given to `relay`. With them a CLI keeps the modes that its relay has always had. */
   relayFlags?: FlagValues;
 }
@@ -228,10 +230,16 @@ export interface Agent {
   /** Whether a failed version probe stops the run. Otherwise the probe runs beside the worker. */
   probeFirst: boolean;
   support: Support;
+  /** The level that each value of a lane's `sandbox` stands for, where the CLI has no such flag. */
+  sandboxDial?: Record<string, Access>;
+  /** What a lane's model must look like, where a lane needs one. */
+  laneModel?: { pattern: RegExp; rule: string };
   /** Whether the brief can only go in an argument, which limits its size. */
   briefInArgument?: boolean;
   /** Whether a writing worker always has an unconfined shell. Only a relay then runs it without full access. */
   alwaysHasShell?: boolean;
+  /** Whether it may answer the resume of a session that it does not know with a new one. */
+  mayStartAfresh?: boolean;
   /** Whether it can hold its last message to a JSON schema. */
   takesSchema?: boolean;
   /** The figures that a resumed session reports as running totals. */

@@ -16,10 +16,18 @@ export const help: Help = {
   example: 'delegate followup last "also update the changelog"',
 };
 
-/** The settings of a run, on the worker that answered. Those of another door's run are read off its record. */
-function settingsOf({ door, settings, cwd, access, type, agent, model }: RunRecord): RunSettings {
-  const own = door === "run" ? settings as RunSettings : { cwd, access, type: type ?? undefined };
-  return { ...own, agent, model: model ?? agent };
+/** The settings of a run, on the worker that answered. */
+function settingsOf({ settings, cwd, access, type, agent, model }: RunRecord): RunSettings {
+  const { lane, agent: first } = (settings ?? {}) as Partial<RunSettings>;
+  return {
+    ...settings,
+    lane: first === agent ? lane : undefined,
+    cwd,
+    access,
+    type: type ?? undefined,
+    agent,
+    model: model ?? agent,
+  };
 }
 
 /** The session's last run, whose worktree holds the work of all before it. */
@@ -41,7 +49,7 @@ export async function run(call: Call): Promise<Reply> {
   }
   const { dir, record: last } = lastOfSession(named);
   if (last.status === "running") throw sessionBusy(sessionId);
-  const settings = settingsFrom(call.flags, settingsOf(named.record));
+  const settings = await settingsFrom(call.flags, settingsOf(named.record));
   if (settings.worktree && last.status === "lost") {
     throw new UserError(
       `run ${last.id} was lost, so its changes are unknown: take what you need from ${last.worktree}, and start anew`,

@@ -12,7 +12,7 @@ export const help: Help = {
 };
 
 /** `delegate run`. */
-export function run(call: Call): Promise<Reply> {
-  const settings = settingsFrom(call.flags);
-  return start({ settings, brief: briefFrom(call.words, call.flags) }, call);
+export async function run(call: Call): Promise<Reply> {
+  const settings = await settingsFrom(call.flags);
+  return await start({ settings, brief: briefFrom(call.words, call.flags) }, call);
 }

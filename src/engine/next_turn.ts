@@ -56,6 +56,7 @@ export function fallBack(task: Task, record: RunRecord): Task {
     effort,
     brief,
     fallbacks,
+    dials: undefined,
     session: undefined,
     newSession: undefined,
   };

@@ -22,7 +22,9 @@ function paneScript(...command: string[]): Script {
 
 /** Every script by its name without an extension. Build, install and `delegate` all read this table. */
 export const scripts: Record<string, Script> = {
+  delegate: { entry: "delegate", shim: "sh", skills: /^delegate(-chore)?$/ },
   "delegate-env": { entry: "delegate", command: ["env"], shim: "sh", skills: /^codex-orchestration$/ },
+  config: { entry: "delegate", command: ["_config"], shim: "mjs", skills: /^delegate-setup$/ },
   relay: { entry: "relay", shim: "mjs", skills: /-delegate$/ },
   ...protocolScripts("run", GENERIC, "run"),
   ...protocolScripts("run", /^delegate-imagegen$/, "run-imagegen"),

@@ -1,7 +1,8 @@
 import { agents } from "../agents/table.ts";
 import type { Access } from "../agents/types.ts";
 import type { Route } from "../config/models.ts";
-import { type TaskType, taskType } from "../config/task_types.ts";
+import { findType } from "../config/find_type.ts";
+import type { TaskType } from "../config/task_types.ts";
 import { allowances, defaultAccess } from "../engine/access.ts";
 import { provideHistory } from "../engine/briefing_files.ts";
 import { extendChain, parseChain } from "../engine/chain.ts";
@@ -63,10 +64,11 @@ function requestText({ request, facts }: Job): string {
 /** The engine's task for a job. The files that the worker is pointed to are written here. */
 export async function taskFor(job: Job, route: Route): Promise<Task> {
   const { facts, request, session } = job;
-  const type = taskType(facts.task_type);
+  const root = (await repoOf(Deno.cwd()))?.root;
+  const type = await findType(facts.task_type, root);
   const agent = agents[route.agent];
   const access = accessFor(type, agent.key);
-  const cwd = (await repoOf(Deno.cwd()))?.root ?? Deno.cwd();
+  const cwd = root ?? Deno.cwd();
   const given = parseChain(JSON.stringify(request.fields.task_type_chain ?? [])) ?? [];
   const chain = extendChain(type.name, given.filter((name) => name !== type.name));
   const temp = join(facts.run_dir, "tmp");

@@ -10,6 +10,7 @@ export const commonFlags: FlagTable = {
   cd: { value: "DIR", help: "The worker's directory. Default: the current one." },
   "out-dir": { value: "DIR", help: "Where result.json and the logs go. Default: a new temporary directory." },
   timeout: { value: "DUR", help: "Stop the worker after this long, such as 90s or 1h30m." },
+  lane: { value: "NAME", help: "A named preset of these flags; see delegate lanes." },
   implementer: {
     value: "KEY",
     help: "The CLI to run. Default: the one whose skill folder holds this relay.",

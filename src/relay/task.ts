@@ -1,5 +1,6 @@
 import type { Access, Agent, RelayAgent } from "../agents/types.ts";
 import { agreedAccess, allowances, defaultAccess, existingDirectory } from "../engine/access.ts";
+import { repoOf } from "../engine/place.ts";
 import { findResumption } from "../engine/resume.ts";
 import type { Task } from "../engine/types.ts";
 import { parseDuration } from "../system/duration.ts";
@@ -8,7 +9,7 @@ import type { FlagValues } from "../system/flags.ts";
 import { readBrief } from "../system/user_text.ts";
 
 /** A task of this door. */
-export type RelayTask = Task & { agent: RelayAgent; relayFlags: FlagValues };
+export type RelayTask = Task & { agent: RelayAgent; relayFlags: FlagValues; laneSource?: string };
 
 function askedAccess(agent: Agent, flags: FlagValues): Access | undefined {
   return agreedAccess(
@@ -25,8 +26,18 @@ function askedAccess(agent: Agent, flags: FlagValues): Access | undefined {
 
 /** The task that a relay's flags describe. The brief is read last, so a wrong flag never waits on stdin. */
 export async function taskFromFlags(agent: RelayAgent, given: FlagValues): Promise<RelayTask> {
+  const cwd = existingDirectory(given.cd as string | undefined ?? ".", "--cd");
+  const lane = given.lane
+    ? await (await import("../config/fleet/lookup.ts")).findLane(
+      given.lane as string,
+      (await repoOf(cwd))?.root,
+      agent.key,
+    )
+    : undefined;
+  const ownMode = askedAccess(agent, given) !== undefined;
+  const chosen = { ...lane?.flags, ...(!ownMode && lane?.modeFlags), ...given };
   const { timeout } = agent.relay;
-  const flags: FlagValues = { timeout: typeof timeout === "function" ? timeout(given) : timeout, ...given };
+  const flags: FlagValues = { timeout: typeof timeout === "function" ? timeout(chosen) : timeout, ...chosen };
   for (const [name, { means }] of Object.entries(agent.flags)) {
     if (means && flags[name]) flags[means] = flags[name];
   }
@@ -35,9 +46,9 @@ export async function taskFromFlags(agent: RelayAgent, given: FlagValues): Promi
   if (flags.session && flags["resume-last"]) {
     throw new UserError("--session and --resume-last are mutually exclusive: pass only one");
   }
-  const asked = askedAccess(agent, flags);
+  const asked = askedAccess(agent, flags) ?? lane?.access;
   const timeoutMs = flags.timeout ? parseDuration(text("timeout")!, "--timeout") : undefined;
-  const cwd = existingDirectory(text("cd") ?? ".", "--cd");
+
   const resumption = flags.session || flags["resume-last"]
     ? await findResumption(agent, cwd, text("session"))
     : {};
@@ -55,6 +66,7 @@ export async function taskFromFlags(agent: RelayAgent, given: FlagValues): Promi
     maxBudgetUsd: number("max-budget-usd"),
     timeoutMs,
     relayFlags: flags,
+    laneSource: lane?.source,
     wantsVersion: true,
     brief: readBrief(text("brief")),
   };

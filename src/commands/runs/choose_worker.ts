@@ -6,6 +6,7 @@ import type { Fallback } from "../../engine/types.ts";
 import { attempt, UserError } from "../../system/errors.ts";
 import { findProgram } from "../../system/files.ts";
 import { quote } from "../../system/text.ts";
+import type { RunSettings } from "./settings.ts";
 
 /** A CLI, and the model to ask of it. */
 export type Choice = Omit<Fallback, "brief">;
@@ -36,10 +37,14 @@ function firstInstalled(): Agent {
 }
 
 /** The first worker: as named, else as the task's type has it, else the first CLI that is installed. */
-export function chooseWorker({ agent, model }: { agent?: string; model?: string }, type: TaskType): Choice {
+export function chooseWorker({ agent, model, lane }: RunSettings, type: TaskType): Choice {
   const key = agent ?? type.agent;
   if (key) agentNamed(agents, key, "--agent");
-  if (model) return parseChoice(model, key);
+  if (model) {
+    const named = parseChoice(model, key);
+    return { ...named, effort: named.effort ?? lane?.effort };
+  }
+  if (lane) return { agent: agents[key!], model: lane.model, effort: lane.effort };
   const preferred = type.variable && Deno.env.get(type.variable)?.trim();
   const typical = preferred || type.model;
   const choice = typical ? parseChoice(typical, type.agent) : undefined;

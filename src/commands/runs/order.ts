@@ -18,6 +18,8 @@ export interface Order {
   settings: RunSettings;
   /** For a follow-up: the run, and the worker session that it left. */
   follows?: { id: string; session: string };
+  /** The script that the caller ran, which the worker could replace. */
+  script?: string;
   /** What a worktree starts from, besides the checkout. */
   worktree?: Omit<WorktreePlan, "setup">;
 }
@@ -25,14 +27,14 @@ export interface Order {
 const STALL_MS = 20 * 60_000;
 const USAGE = 2;
 
-function typeOf({ type, access }: RunSettings): TaskType {
-  const found = taskType(type ?? "task");
+function typeOf({ type, definition, access }: RunSettings): TaskType {
+  const found = definition ?? taskType(type ?? "task");
   return access === "read" && found.access !== "read"
     ? { ...found, instructions: "Change nothing. Cite file:line for each finding." }
     : found;
 }
 
-function taskFor({ brief, objective, settings, follows, worktree }: Order, notes: string[]): Task {
+function taskFor({ brief, objective, settings, follows, worktree, script }: Order, notes: string[]): Task {
   const type = typeOf(settings);
   const chain = settings.type ? extendChain(type.name) : undefined;
   const prompt = (agent: Agent): string =>
@@ -45,6 +47,8 @@ function taskFor({ brief, objective, settings, follows, worktree }: Order, notes
     door: "run",
     model: undefined,
     ...first,
+    effort: first.effort ?? settings.effort,
+    script,
     brief: prompt(first.agent),
     fallbacks: fallbacks.map((choice) => ({
       model: undefined,
@@ -54,6 +58,7 @@ function taskFor({ brief, objective, settings, follows, worktree }: Order, notes
     })),
     objective: objective ?? brief,
     chain,
+    dials: settings.lane?.dials,
     web: type.web,
     structured: true,
     stallMs: STALL_MS,

@@ -1,22 +1,37 @@
 import { allowFlags, maxBudgetFlag, maxTurnsFlag } from "../../agents/common.ts";
 import type { Access } from "../../agents/types.ts";
-import { taskType } from "../../config/task_types.ts";
+import { findType } from "../../config/find_type.ts";
+import type { TaskType } from "../../config/task_types.ts";
 import { agreedAccess, allowances, defaultAccess, existingDirectory } from "../../engine/access.ts";
+import { repoOf } from "../../engine/place.ts";
 import { parseDuration } from "../../system/duration.ts";
 import { UserError } from "../../system/errors.ts";
 import type { FlagTable, FlagValues } from "../../system/flags.ts";
 import { readBrief } from "../../system/user_text.ts";
 import { atMost } from "../find_run.ts";
 
+/** What a lane adds to its CLI: the model as that CLI spells it, and the rest. */
+export interface LanePreset {
+  name: string;
+  model?: string;
+  effort?: string;
+  dials: FlagValues;
+}
+
 /** How a task is to be run. It is plain data, kept in the record for follow-ups. */
 export interface RunSettings {
   cwd: string;
   access: Access;
   type?: string;
+  /** The type as it was defined when the run began. */
+  definition?: TaskType;
   agent?: string;
+  lane?: LanePreset;
   /** Each as `[agent:]model[@effort]`. */
   model?: string;
   fallback?: string[];
+  /** The effort of a relay's run, which names it apart from the model. */
+  effort?: string;
   allowNet?: string[];
   allowWrite?: string[];
   timeoutMs?: number;
@@ -62,6 +77,7 @@ export const runFlags: FlagTable = {
   },
   agent: { value: "A", help: "The CLI. Default: the first that is installed." },
   model: { value: "[A:]M[@E]", help: "The model, with its CLI and its effort if needed." },
+  lane: { value: "L", help: "A named preset; see delegate lanes." },
   fallback: { value: "M[,M]", repeatable: true, help: "Models to move to when one cannot serve." },
   cd: { value: "DIR", help: "The worker's directory. Default: the current one." },
   worktree: { help: "Work in a copy; the checkout waits for apply." },
@@ -77,22 +93,35 @@ export function askedAccess(flags: FlagValues): Access | undefined {
 }
 
 /** The settings that flags give, over those of an earlier run. */
-export function settingsFrom(flags: FlagValues, earlier?: RunSettings): RunSettings {
+export async function settingsFrom(flags: FlagValues, earlier?: RunSettings): Promise<RunSettings> {
   const text = (name: string): string | undefined => flags[name] as string | undefined;
   const number = (name: string): number | undefined => flags[name] ? Number(flags[name]) : undefined;
   const type = text("type")?.toLowerCase();
-  const access = askedAccess(flags) ??
-    defaultAccess(
-      earlier ? earlier.access === "read" ? "read" : "write" : type ? taskType(type).access : "write",
-    );
+  const cwd = existingDirectory(text("cd") ?? earlier?.cwd ?? ".", earlier ? "the run's directory" : "--cd");
+  const root = type || flags.lane ? (await repoOf(cwd))?.root : undefined;
+  const definition = type ? await findType(type, root) : undefined;
+  const lane = flags.lane
+    ? await (await import("../../config/fleet/lookup.ts")).findLane(
+      text("lane")!,
+      root,
+      text("agent")?.toLowerCase(),
+    )
+    : undefined;
+  const usual = (earlier ?? definition)?.access === "read" ? "read" : "write";
+  // A lane chooses who works; it never lets a reading type write.
+  const access = askedAccess(flags) ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual));
+  const { model, effort, timeout: laneTimeout, ...dials } = lane?.flags ?? {};
+  const timeout = text("timeout") ?? laneTimeout as string | undefined;
   const { allowNet = [], allowWrite = [] } = allowances(access, flags);
   const widened = (before: string[] = [], now: string[]): string[] =>
     access === "read" ? [] : [...new Set([...before, ...now])];
   const given = {
-    cwd: existingDirectory(text("cd") ?? earlier?.cwd ?? ".", earlier ? "the run's directory" : "--cd"),
+    cwd,
     access,
     type,
-    agent: text("agent")?.toLowerCase(),
+    definition,
+    agent: lane?.agent.key ?? text("agent")?.toLowerCase(),
+    lane: lane && { name: text("lane"), model, effort: effort ?? lane.written.effort, dials },
     model: text("model"),
     // A comma inside brackets belongs to the model's name.
     fallback: (flags.fallback as string[] | undefined)?.flatMap((list) => list.split(/,(?![^[]*\])/)).map((
@@ -100,7 +129,7 @@ export function settingsFrom(flags: FlagValues, earlier?: RunSettings): RunSetti
     ) => name.trim()),
     allowNet: widened(earlier?.allowNet, allowNet),
     allowWrite: widened(earlier?.allowWrite, allowWrite),
-    timeoutMs: flags.timeout ? parseDuration(text("timeout")!, "--timeout") : undefined,
+    timeoutMs: timeout ? parseDuration(timeout, "--timeout") : undefined,
     maxTurns: number("max-turns"),
     maxBudgetUsd: number("max-budget-usd"),
     verify: flags.verify as string[] | undefined,

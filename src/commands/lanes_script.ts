@@ -1,0 +1,77 @@
+// `config.mjs` in the delegate-setup skill. It always prints JSON.
+import { dialsOf } from "../config/fleet/dials.ts";
+import { isTrusted, readConfigFile, type Scope } from "../config/fleet/files.ts";
+import { parseConfig } from "../config/fleet/schema.ts";
+import { edited, writeConfig } from "../config/fleet/write.ts";
+import { relayAgents } from "../agents/table.ts";
+import { attempt, UserError } from "../system/errors.ts";
+import { findProgram } from "../system/files.ts";
+import type { FlagTable } from "../system/flags.ts";
+import { quote } from "../system/text.ts";
+import { readUserText } from "../system/user_text.ts";
+import { atMost } from "./find_run.ts";
+import { listing } from "./lanes.ts";
+import { checkFile } from "./lanes_check.ts";
+import { rootOf } from "./lanes_shared.ts";
+import type { Call, Help, Reply } from "./main_command.ts";
+
+export const flags: FlagTable = {
+  cwd: { value: "DIR", help: "The repository. Default: the current one." },
+  scope: { value: "SCOPE", allowed: ["global", "project"], help: "Which file to write: global or project." },
+};
+
+export const help: Help = {
+  usage: "discover | load | validate FILE | write FILE [OPTIONS]",
+  about:
+    "Lists the installed CLIs or the lanes in force, checks a config, or puts one in\nplace. Writing a project's config also trusts it.",
+  example: "node config.mjs write --scope project lanes.json",
+};
+
+function discover(): object {
+  const installed = Object.values(relayAgents).filter(({ binary }) => findProgram(binary));
+  return {
+    installed: installed.map((agent) => ({
+      key: agent.key,
+      dials: dialsOf(agent),
+      sandbox: agent.support.sandbox,
+    })),
+  };
+}
+
+async function write(source: string, scope: Scope | undefined, root: string | undefined): Promise<object> {
+  if (!scope) throw new UserError("write needs --scope global or --scope project");
+  let text = readUserText(source, "the config");
+  const { lanes, types } = parseConfig(source, text);
+  const file = readConfigFile(scope, root);
+  // A file of lanes must not wipe out the user's task types, nor bring a stranger's into trust.
+  const earlier = file.text !== undefined && await isTrusted(file)
+    ? attempt(() => parseConfig(file.path, file.text!).types)
+    : undefined;
+  if (!types.size && earlier?.size) text = edited(text, ["types"], Object.fromEntries(earlier));
+  await writeConfig(file, text, true);
+  return {
+    ok: true,
+    path: file.path,
+    lanes: [...lanes.keys()],
+    projectTrusted: scope === "project" || undefined,
+  };
+}
+
+async function answer({ words, flags }: Call): Promise<unknown> {
+  const [action = "", file] = atMost(2, words);
+  if (action === "discover") return discover();
+  if (action === "load") return (await listing(await rootOf(flags.cwd, "--cwd"))).value;
+  if (action !== "validate" && action !== "write") {
+    throw new UserError(`unknown command ${quote(action)}: use discover, load, validate or write`);
+  }
+  if (!file) throw new UserError(`${action} needs a file`);
+  return action === "validate"
+    ? checkFile(file).value
+    : await write(file, flags.scope as Scope | undefined, await rootOf(flags.cwd, "--cwd"));
+}
+
+/** The script's one entry. */
+export async function run(call: Call): Promise<Reply> {
+  const value = await answer(call);
+  return { value, text: `${JSON.stringify(value, null, 2)}\n` };
+}

@@ -1,0 +1,114 @@
+// A file of settings that a user wrote, with the means to say where in it something is wrong.
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import type * as z from "zod/mini";
+import { UserError } from "../system/errors.ts";
+import { quote } from "../system/text.ts";
+
+/** The keys and list positions that lead to a value. */
+export type KeyPath = (string | number)[];
+
+/** A parsed file. */
+export interface UserDocument {
+  file: string;
+  text: string;
+  value: unknown;
+  /** Where a value starts in the text; undefined if it is not there. */
+  offsetOf(path: KeyPath): number | undefined;
+}
+
+export const MAX_NESTING = 50;
+
+/** `file:line:column`. */
+export function placeIn(file: string, text: string, offset: number): string {
+  const lines = text.slice(0, offset).split("\n");
+  return `${file}:${lines.length}:${lines.at(-1)!.length + 1}`;
+}
+
+/** The refusal of the value at `path`, placed there or at the nearest thing around it. */
+export function faultAt({ file, text, offsetOf }: UserDocument, path: KeyPath, problem: string): UserError {
+  const offset =
+    path.map((_, at) => offsetOf(path.slice(0, path.length - at))).find((found) => found !== undefined) ?? 0;
+  const key = path.map((part, at) => typeof part === "number" ? `[${part}]` : at ? `.${part}` : part).join(
+    "",
+  );
+  return new UserError(`${placeIn(file, text, offset)}: ${key && `${key}: `}${problem}`);
+}
+
+function checkStructure(node: Node, refuse: (offset: number, problem: string) => never, depth: number): void {
+  if (depth > MAX_NESTING) refuse(node.offset, `it is nested deeper than the limit of ${MAX_NESTING}`);
+  const keys = new Set<string>();
+  for (const child of node.children ?? []) {
+    const key = child.type === "property" ? child.children![0].value : undefined;
+    if (keys.has(key)) refuse(child.offset, `the key ${quote(key)} is given twice: keep one`);
+    if (key !== undefined) keys.add(key);
+    checkStructure(child, refuse, depth + Number(child.type !== "property"));
+  }
+}
+
+/** Parses JSON that may hold comments and trailing commas. */
+export function parseJsonc(file: string, text: string): UserDocument {
+  const refuse = (offset: number, problem: string): never => {
+    throw new UserError(`${placeIn(file, text, offset)}: ${problem}`);
+  };
+  const errors: ParseError[] = [];
+  let tree: Node | undefined;
+  try {
+    tree = parseTree(text, errors, { allowTrailingComma: true });
+  } catch {
+    refuse(0, `it is nested deeper than the limit of ${MAX_NESTING}`);
+  }
+  if (!text.trim()) refuse(0, "the file is empty");
+  if (errors.length) {
+    const { error, offset, length } = errors[0];
+    const words = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+    refuse(
+      offset,
+      `invalid JSON: ${words} at ${
+        length ? quote(text.slice(offset, offset + Math.min(length, 30))) : "the end"
+      }`,
+    );
+  }
+  checkStructure(tree!, refuse, 0);
+  return {
+    file,
+    text,
+    value: getNodeValue(tree!),
+    offsetOf: (path) => findNodeAtLocation(tree!, path)?.offset,
+  };
+}
+
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "invalid_value") return `must be one of: ${issue.values.join(", ")}`;
+  if (issue.code === "too_small") return "must not be empty";
+  if (issue.code === "invalid_key") return issue.issues[0].message;
+  if (issue.code === "unrecognized_keys") {
+    return `unknown key; use one of: ${Object.keys((issue.inst as z.ZodMiniObject).shape).join(", ")}`;
+  }
+  if (issue.code !== "invalid_type") return undefined;
+  const wanted = {
+    record: "an object",
+    object: "an object",
+    array: "a list",
+    boolean: "true or false",
+  }[issue.expected as string];
+  return issue.input === undefined ? "is required" : `must be ${wanted ?? `a ${issue.expected}`}`;
+}
+
+/** The document's value, if it fits the schema. A mistyped key is reported before the key that it leaves missing. */
+export function validated<T>(document: UserDocument, schema: z.ZodMiniType<T>): T {
+  const { data, error } = schema.safeParse(document.value, { error: describeIssue });
+  if (!error) return data;
+  const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
+  throw faultAt(
+    document,
+    [...issue.path as KeyPath, ..."keys" in issue ? [issue.keys[0]] : []],
+    issue.message,
+  );
+}
