@@ -2,6 +2,7 @@ import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
 import { UserError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { codexAccount } from "./codex_account.ts";
+import { refuseSavedRules } from "./codex_rules.ts";
 import {
   allowFlags,
   effortFlag,
@@ -15,7 +16,7 @@ import {
   resumeFlags,
   usageOf,
 } from "./common.ts";
-import { classify, failure } from "./failures.ts";
+import { classify } from "./failures.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 
 const SANDBOXES: Record<Access, string> = {
@@ -76,6 +77,8 @@ export const codex: Agent = {
     ...allowFlags,
   },
   support: { readOnly: "its read-only sandbox", sandbox: "its own", usage: "tokens", ranVersion: "0.177.4" },
+  // It takes an id that is no UUID for a thread's name.
+  mayStartAfresh: true,
   probeFirst: true,
   takesSchema: true,
   cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
@@ -136,17 +139,20 @@ export const codex: Agent = {
   },
 
   interactive: {
-    launch: ({ access, model, effort, allowNet = [], allowWrite = [] }, hook) => ({
-      args: [
-        // The daemon would outlive the pane.
-        ...["--no-daemon", "-s", SANDBOXES[access], "-a", "never", "-c", `notify=${JSON.stringify(hook)}`],
-        ...allowWrite.flatMap((path) => ["--add-dir", path]),
-        ...access === "write" ? networkOptions(allowNet) : [],
-        ...option("-m", model),
-        ...option("-c", effort && `model_reasoning_effort=${effort}`),
-      ],
-      enforcedBy: access === "full" ? null : `Codex's ${SANDBOXES[access]} sandbox`,
-    }),
+    launch({ cwd, access, model, effort, allowNet = [], allowWrite = [] }, hook) {
+      if (access !== "full") refuseSavedRules(cwd);
+      return {
+        args: [
+          // The daemon would outlive the pane.
+          ...["--no-daemon", "-s", SANDBOXES[access], "-a", "never", "-c", `notify=${JSON.stringify(hook)}`],
+          ...allowWrite.flatMap((path) => ["--add-dir", path]),
+          ...access === "write" ? networkOptions(allowNet) : [],
+          ...option("-m", model),
+          ...option("-c", effort && `model_reasoning_effort=${effort}`),
+        ],
+        enforcedBy: access === "full" ? null : `Codex's ${SANDBOXES[access]} sandbox`,
+      };
+    },
     ready: /Ask Codex/,
     hook: {
       // The request for the session's title ends a turn too.
@@ -167,7 +173,7 @@ export const codex: Agent = {
     activity: ['"error"', ...TOOL_ITEMS.map((item) => `"${item}"`)],
   },
 
-  read(event, transcript, { session }) {
+  read(event, transcript) {
     const { type, item, thread, usage } = event;
     transcript.sessionId = firstText(
       event.thread_id,
@@ -176,15 +182,7 @@ export const codex: Agent = {
       thread?.id,
       transcript.sessionId,
     );
-    // Codex takes an id that is no UUID for a thread's name, and starts afresh if it knows none.
-    if (session && transcript.sessionId && transcript.sessionId.toLowerCase() !== session.toLowerCase()) {
-      transcript.failure = failure(
-        "session_not_found",
-        `Codex has no thread ${session}, and began a new one`,
-      );
-      transcript.sessionId = undefined;
-      transcript.hopeless = true;
-    } else if (type === "error") {
+    if (type === "error") {
       transcript.retries++;
       transcript.retryCause = classify(firstText(event.message) ?? "");
     } else if (type === "turn.failed") {

@@ -83,6 +83,7 @@ export const cursor: Agent = {
     },
   },
   support: { readOnly: "deny rules", sandbox: "its own", usage: "tokens", ranVersion: null },
+  mayStartAfresh: true,
   probeFirst: true,
 
   async prepare({ keepSession, session }, ask) {

@@ -49,6 +49,7 @@ export const devin: Agent = {
     usage: "tokens",
     ranVersion: null,
   },
+  mayStartAfresh: true,
   probeFirst: true,
   cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
 

@@ -21,6 +21,7 @@ export type FailureKind =
   | "setup_failed"
   | "checks_failed"
   | "conflict"
+  | "internal"
   | "worker_error";
 
 /** A classified failure. `retryable` says whether the same call may succeed later. */

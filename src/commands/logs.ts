@@ -1,5 +1,6 @@
 import { runEnded } from "../store/live.ts";
 import { readRecord } from "../store/read.ts";
+import type { RunRecord } from "../store/record.ts";
 import { attempt, UserError } from "../system/errors.ts";
 import { readRange } from "../system/files.ts";
 import type { FlagTable } from "../system/flags.ts";
@@ -19,7 +20,7 @@ export const flags: FlagTable = {
 
 export const help: Help = {
   usage: "RUN [OPTIONS]",
-  about: "Shows what a worker said and did.",
+  about: "Shows what a worker said and did, and then how its run stands.",
   example: "delegate logs last -f",
 };
 
@@ -28,6 +29,11 @@ function stderrLines(dir: string): string[] {
   const size = file?.statSync().size ?? 0;
   const text = file ? decode(readRange(file, Math.max(0, size - STDERR_BYTES), size)) : "";
   return text.split("\n").filter((line) => line.trim()).map((line) => `stderr: ${line}`);
+}
+
+function ending({ status, summary, error }: RunRecord): string[] {
+  const reason = error?.message ?? summary;
+  return [`-- ${status}${reason && `: ${reason}`}`];
 }
 
 /** `delegate logs`. */
@@ -66,6 +72,6 @@ export async function run({ words, flags }: Call): Promise<Reply> {
     }
   }
   drain();
-  if (!flags.raw) emit([...read(), ...stderrLines(dir)]);
+  if (!flags.raw) emit([...read(), ...stderrLines(dir), ...ending(record)]);
   return { value: { id, lines: flags.raw ? lines.join("").split("\n").filter(Boolean) : lines }, text: "" };
 }

@@ -2,6 +2,7 @@ import { readRuns, type StoredRun } from "../store/read.ts";
 import type { FlagTable } from "../system/flags.ts";
 import { fit } from "../system/fit.ts";
 import { terminalWidth } from "../system/terminal.ts";
+import { oneLine } from "../system/text.ts";
 import { atMost, currentPlace, findRun } from "./find_run.ts";
 import type { Call, Help, Reply } from "./main_command.ts";
 import { paintStatus, runReply, runValue } from "./runs/reply.ts";
@@ -50,6 +51,7 @@ export async function run({ words, flags }: Call): Promise<Reply> {
     .toArray();
   return {
     value: runs.map(runValue),
-    text: table(runs) || `No runs${flags.all ? "" : " in this repository"} yet.\n`,
+    text: table(runs) ||
+      `No ${type ? `${oneLine(type)} ` : ""}runs${flags.all ? "" : " in this repository"} yet.\n`,
   };
 }

@@ -3,6 +3,7 @@ import type { Failure } from "../agents/failures.ts";
 import type { Agent, Usage } from "../agents/types.ts";
 import type { Attempt, RunRecord } from "../store/record.ts";
 import { runsOfSession } from "../store/sessions.ts";
+import { saveRecord } from "../store/write.ts";
 import type { Run } from "./open_run.ts";
 
 /** The sum of several usages. A figure that none of them has stays unknown. */
@@ -42,7 +43,7 @@ function earlierTotals(record: RunRecord): Usage | null | undefined {
 }
 
 /** Adds the turn that is starting to the record. */
-export function beginAttempt({ task, events, outcome: { record } }: Run): Attempt {
+export function beginAttempt({ task, events, outcome: { record, dir } }: Run): Attempt {
   const model = task.modelName ?? task.model ?? null;
   const sessionId = task.session ?? null;
   const attempt = {
@@ -58,6 +59,8 @@ export function beginAttempt({ task, events, outcome: { record } }: Run): Attemp
   };
   Object.assign(record, { agent: task.agent.key, model, sessionId, exit: null });
   record.attempts.push(attempt);
+  // Readers of a live run must know whose events follow.
+  if (record.attempts.length > 1) saveRecord(dir, record);
   return attempt;
 }
 

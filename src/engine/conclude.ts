@@ -2,6 +2,7 @@ import { classify, type Failure, failure } from "../agents/failures.ts";
 import type { LaunchContext } from "../agents/types.ts";
 import { readText } from "../system/files.ts";
 import type { Run } from "./open_run.ts";
+import { checkSameSession } from "./same_session.ts";
 import type { WorkerEnd } from "./worker.ts";
 
 const STDERR_TAIL_BYTES = 65536;
@@ -31,6 +32,7 @@ export function conclude(
     stderr,
     context,
   });
+  checkSameSession(run.task, transcript);
   outcome.lingered = stopped === "lingered";
   outcome.stderrTail = lastLines(stderr);
   record.exit = exit;

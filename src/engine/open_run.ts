@@ -60,6 +60,11 @@ export function timeLeft(run: Run): number | undefined {
   return timeoutMs && Math.max(1, (run.deadline ??= Date.now() + timeoutMs) - Date.now());
 }
 
+/** What a follow-up keeps of a task whose door records no settings of its own. */
+function limitsOf({ effort, allowNet, allowWrite, timeoutMs, maxTurns, maxBudgetUsd }: Task): object {
+  return { effort, allowNet, allowWrite, timeoutMs, maxTurns, maxBudgetUsd };
+}
+
 /** Records a new run, and takes what it needs. All of that is given back with `held`. */
 export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: DisposableStack): Run {
   const cwd = Deno.realPathSync(task.cwd);
@@ -95,7 +100,7 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
       applied: !task.worktree,
       overlaps: [],
       follows: task.follows ?? null,
-      settings: task.settings ?? null,
+      settings: task.settings ?? limitsOf(task),
     },
     dir,
     report: "",

@@ -1,5 +1,6 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { messageOf } from "../system/errors.ts";
 import { beginAttempt, endAttempt } from "./attempts.ts";
 import { noteChanges, peekChanges } from "./changes.ts";
 import { runChecks } from "./checks.ts";
@@ -28,7 +29,9 @@ export async function work(run: Run, sandbox: Sandbox | undefined): Promise<Fail
       if (
         error || !asked.verify?.length || readReport(outcome.transcript, run.task).claim === "needs_input"
       ) return error;
-      error = await runChecks(run, sandbox);
+      error = await runChecks(run, sandbox).catch((thrown) =>
+        failure("internal", `the checks could not be run: ${messageOf(thrown)}`)
+      );
       if (error?.kind !== "checks_failed" || run.round >= (asked.rounds ?? 1)) return error;
       if (!canGoOn) {
         return failure("checks_failed", `${error.message}, and the time or the budget is used up`);

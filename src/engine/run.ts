@@ -1,9 +1,11 @@
+import { type Failure, failure } from "../agents/failures.ts";
 import { checkSupport } from "../agents/support.ts";
 import { summaryOf } from "../markdown/summary.ts";
 import { enterTree } from "../store/live.ts";
+import type { RunRecord } from "../store/record.ts";
 import { applyRetention } from "../store/retention.ts";
 import { saveRecord } from "../store/write.ts";
-import { messageOf, UserError } from "../system/errors.ts";
+import { attempt, messageOf, UserError } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { sandboxForChecks } from "./checks.ts";
@@ -21,8 +23,16 @@ export function checkTask(task: Task): void {
   for (const worker of [task, ...task.fallbacks ?? []]) checkSupport(worker.agent, { ...task, ...worker });
 }
 
-function closeRun({ outcome: { record, dir, report }, store, events, stderr }: Run): void {
-  applyRetention(store, events.size + stderr.size);
+/** Turns an error of our own into a failure, so that the run still ends in a record. */
+function mishap(record: RunRecord, error: unknown): Failure {
+  // Those noted so far may be only a part, and would be applied or undone as if they were the whole.
+  Object.assign(record, { changes: null, lineCounts: [] });
+  return failure("internal", `the run could not be finished: ${messageOf(error)}`);
+}
+
+function closeRun({ task, outcome: { record, dir, report }, store, events, stderr }: Run): void {
+  attempt(() => applyRetention(store, events.size + stderr.size));
+  if (task.keepSession === false) record.sessionId = null;
   if (record.overlaps.length && record.changes?.length) {
     record.warnings.push(
       `This run overlapped with ${
@@ -53,12 +63,18 @@ export async function runTask(task: Task, hooks: RunHooks = {}): Promise<Outcome
   const run = openRun(task, hooks, repo, held);
   const { outcome } = run;
   const { record } = outcome;
-  const leaveTree = task.worktree ? undefined : enterTree(outcome.dir, record.id, task.access !== "read");
-  hooks.onStart?.(outcome);
-  const failure = (task.worktree && await enterWorktree(run)) ?? await work(run, sandbox);
-  if (leaveTree) record.overlaps = leaveTree();
-  else await leaveWorktree(run);
-  judge(run.task, outcome, failure);
+  let leaveTree: (() => string[]) | undefined;
+  let ending: Failure | undefined;
+  try {
+    if (!task.worktree) leaveTree = enterTree(outcome.dir, record.id, task.access !== "read");
+    hooks.onStart?.(outcome);
+    ending = (task.worktree && await enterWorktree(run)) ?? await work(run, sandbox);
+    if (task.worktree) await leaveWorktree(run);
+  } catch (error) {
+    ending = mishap(record, error);
+  }
+  record.overlaps = leaveTree?.() ?? [];
+  judge(run.task, outcome, ending);
   closeRun(run);
   return outcome;
 }

@@ -9,6 +9,7 @@ import { after, every } from "../system/timers.ts";
 import { canFallBack } from "./next_turn.ts";
 import { type Run, timeLeft } from "./open_run.ts";
 import { supervise } from "./process/supervise.ts";
+import { checkSameSession } from "./same_session.ts";
 import { EventScanner } from "./stream/event_scanner.ts";
 
 const TICK_MS = 250;
@@ -54,6 +55,7 @@ export async function runWorker(
   const scanner = new EventScanner(events.file, events.size, task.agent.markers, (event) => {
     if (transcript.hopeless) return;
     task.agent.read(event, transcript, task);
+    checkSameSession(task, transcript);
     transcript.finishedAt = transcript.finished ? transcript.finishedAt ?? Date.now() : undefined;
     if (transcript.hopeless) stop(transcript.failure!);
   });

@@ -72,7 +72,15 @@ function runText({ record, dir }: StoredRun): string {
     // A failure's message is often the worker's only one.
     ...finishedAt && !(error?.message.includes(record.summary)) ? reportLines(record, reportOf(dir)) : [],
     ...changeLines(record),
-    ...finishedAt && !changes && !record.repo ? ["changes unknown: not a git repository"] : [],
+    ...finishedAt && !changes && attempts.length
+      ? [
+        `changes unknown: ${
+          record.repo
+            ? `see git status${record.worktree ? ` in ${record.worktree}` : ""}`
+            : "not a git repository"
+        }`,
+      ]
+      : [],
     ...checks.flatMap(checkLines),
     ...attempts.length > 1
       ? [

@@ -21,7 +21,8 @@ export async function detach(command: string, input: object): Promise<Reply> {
 }
 
 /** Runs an order as the command line asks: here, or in the background. */
-export async function start(order: Order, { flags, invocation }: Call): Promise<Reply> {
+export async function start(asked: Order, { flags, invocation }: Call): Promise<Reply> {
+  const order = { ...asked, script: invocation.script };
   if (flags.detach) return await detach("_run", order);
   using progress = progressLine();
   const { record, dir } = await carryOut(order, {
