@@ -46,7 +46,7 @@ export function moveTo(root: string, path: GitPath, file: string): void {
   else shell(root, path, 'if [ -d "$p" ]; then rm "$p"; fi; mv -f "$2" "$p"', file);
 }
 
-/** Copies a file or link whose name is not UTF-8 to the same path under `destination`. */
+/** Copies a file or link that Deno cannot to the same path under `destination`. */
 export function copyOddName(root: string, path: GitPath, destination: string): void {
   shell(root, path, 'if [ -L "$p" ] || [ -f "$p" ]; then cp -Pp "$p" "$2/$p"; fi', destination);
 }

@@ -57,7 +57,9 @@ export function copyFiles(
       else if (info?.isSymlink) copyLink(copy, source, pathIn(to, path), isIgnored(listed));
       else if (info?.isDirectory && enter(`${path}/`)) directories.add(path);
     } catch (error) {
-      if (error instanceof Deno.errors.PermissionDenied) copy.unreadable.push(source);
+      // A link's target need not be UTF-8 either.
+      if (error instanceof Deno.errors.InvalidData) copyOddName(from, path, to);
+      else if (error instanceof Deno.errors.PermissionDenied) copy.unreadable.push(source);
       else if (!(error instanceof Deno.errors.NotFound)) throw error;
     }
   }

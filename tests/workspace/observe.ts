@@ -4,6 +4,9 @@ import { takeBaseline } from "../../src/workspace/baseline.ts";
 import { compare, release } from "../../src/workspace/compare.ts";
 import { findRepo } from "../../src/workspace/repo.ts";
 
+// The workspace remembers where it first found git, and a scratch world's link to it does not last.
+await findRepo("/");
+
 /** Takes a baseline, runs the shell script or function `work`, and compares. */
 export async function observe(world, work, { env = {}, cwd = world.repo, ...options } = {}) {
   const saved = Deno.env.toObject();
