@@ -153,7 +153,8 @@ export const codex: Agent = {
         enforcedBy: access === "full" ? null : `Codex's ${SANDBOXES[access]} sandbox`,
       };
     },
-    ready: /Ask Codex/,
+    // The input shows before the trust dialog too, but with no status line below it.
+    ready: /Ask Codex[^]* ·/,
     hook: {
       // The request for the session's title ends a turn too.
       read: (event) =>

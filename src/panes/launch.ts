@@ -18,7 +18,7 @@ import { hookArgv } from "./verdicts.ts";
 /** A CLI that can work in a pane. */
 export type PaneAgent = Agent & { interactive: Interactive };
 
-const START = { timeoutMs: 60_000, pollMs: 50, delayMs: 700 };
+const START = { timeoutMs: 60_000, pollMs: 50, delayMs: 200 };
 /** Variables that describe the caller's own terminal, shell or agent session. */
 const NOT_INHERITED =
   /^(TMUX.*|TERM.*|COLORTERM|NO_COLOR|COLUMNS|LINES|(OLD)?PWD|SHLVL|SHELLOPTS|BASHOPTS|E?UID|PPID|_|DELEGATE_ACCESS|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID)|CODEX_(CI|THREAD_ID|SANDBOX.*))$/;

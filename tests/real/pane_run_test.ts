@@ -81,7 +81,7 @@ for (const cli of ["claude", "codex"]) {
     for (const [name, value] of env) world.tmux("set-environment", "-g", name, value);
     const flags = cli === "codex" ? ["--no-daemon"] : ["--permission-mode", "acceptEdits"];
     world.tmux("respawn-pane", "-k", "-t", main, "env", join(world.bin, cli), ...flags);
-    await world.ok("wait-ready", main, "Ask Codex\\|shift+tab", "60", "0.1", "1");
+    await world.ok("wait-ready", main, "default ·\\|shift+tab", "60", "0.1", "1");
     world.tmux("send-keys", "-t", main, "draft");
     await world.shows(main, /draft/);
     const { dir, write } = await world.session("spawn", main, "-v");
