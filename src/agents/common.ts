@@ -66,6 +66,11 @@ export function option(flag: string, value: unknown): string[] {
   return value === true ? [flag] : [flag, String(value)];
 }
 
+/** The brief, behind a word if its first character would make it a command of the CLI's own. */
+export function plainPrompt(brief: string, command: RegExp = /^\s*[/!]/): string {
+  return command.test(brief) ? `Task: ${brief}` : brief;
+}
+
 /** The first of the values that is a non-empty string. */
 export function firstText(...values: unknown[]): string | undefined {
   return values.find((value): value is string => typeof value === "string" && value !== "");

@@ -187,7 +187,7 @@ export interface TurnEnd {
 /** How a CLI's own interface is run in a tmux pane. */
 export interface Interactive {
   /** `hook` is the command to run after each turn, with the CLI's JSON as its last argument or on stdin. */
-  launch(settings: Settings, hook: string[]): Pick<Launch, "args" | "enforcedBy" | "warnings">;
+  launch(settings: Settings, hook: string[]): Omit<Launch, "stdin" | "inherit">;
   /** What the screen shows once it takes a task. */
   ready: RegExp;
   /** Reads that JSON; undefined if it ends no turn of ours. With no hook, the worker is asked to make `done`. */

@@ -1,7 +1,9 @@
 // `pane run`: starts a CLI's own interface in a new pane, and gives it a task.
-import type { Agent, Interactive, Settings } from "../agents/types.ts";
+import { plainPrompt } from "../agents/common.ts";
+import type { Agent, Interactive, Launch, Settings } from "../agents/types.ts";
 import { attempt, messageOf } from "../system/errors.ts";
-import { findProgram, remove } from "../system/files.ts";
+import { findProgram, remove, writePrivate } from "../system/files.ts";
+import { resolve } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
 import { pushGuardEnv } from "../workspace/push_guard.ts";
 import { findRepo } from "../workspace/repo.ts";
@@ -24,8 +26,14 @@ const NOT_INHERITED =
   /^(TMUX.*|TERM.*|COLORTERM|NO_COLOR|COLUMNS|LINES|(OLD)?PWD|SHLVL|SHELLOPTS|BASHOPTS|E?UID|PPID|_|DELEGATE_ACCESS|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID)|CODEX_(CI|THREAD_ID|SANDBOX.*))$/;
 
 /** The shell text that becomes the worker, with the caller's environment rather than the tmux server's. */
-async function launchScript(argv: string[], { cwd, access }: Settings, dir: string): Promise<string> {
-  const inherited = Object.entries(Deno.env.toObject())
+async function launchScript(
+  program: string,
+  launch: Launch,
+  { cwd, access }: Settings,
+  dir: string,
+): Promise<string> {
+  const inherited = Object.entries({ ...Deno.env.toObject(), ...launch.env })
+    .filter((entry): entry is [string, string] => entry[1] !== undefined)
     .filter(([name]) => /^[A-Za-z_]\w*$/.test(name) && !NOT_INHERITED.test(name));
   const env = {
     ...Object.fromEntries(inherited),
@@ -36,7 +44,7 @@ async function launchScript(argv: string[], { cwd, access }: Settings, dir: stri
   const exports = Object.entries({ ...env, ...(repo && pushGuardEnv(repo, dir, env)) })
     .map(([name, value]) => `export ${name}=${shellWord(value)}\n`);
   return `unset DELEGATE_ACCESS\n${exports.join("")}cd ${shellWord(cwd)} && exec ${
-    argv.map(shellWord).join(" ")
+    [program, ...launch.args].map(shellWord).join(" ")
   }\n`;
 }
 
@@ -51,7 +59,7 @@ async function paneCommand(script: string): Promise<{ buffer: string; args: stri
 
 function taskMessage(task: string, dir: string, { hook }: Interactive): string {
   // As the first character these would run a command of the CLI's own, or an unsandboxed shell.
-  const text = /^\s*[/!#$?&]/.test(task) ? `Task: ${task}` : task;
+  const text = plainPrompt(task, /^\s*[/!#$?&]/);
   if (hook) return text;
   const [output, done] = [fileOf(dir, "output.md"), fileOf(dir, "done")];
   return `${text}\n\nWhen you have finished, write your report to ${output}, and then create the file ${done}`;
@@ -83,7 +91,8 @@ export async function runInPane(
         interactive.hook ? settings : { ...settings, scratchDir: dir },
         hookArgv(dir),
       );
-      const command = await paneCommand(await launchScript([program, ...launch.args], settings, dir));
+      for (const [path, text] of Object.entries(launch.files ?? {})) writePrivate(resolve(dir, path), text);
+      const command = await paneCommand(await launchScript(program, launch, settings, dir));
       buffer = command.buffer;
       return command.args;
     },
