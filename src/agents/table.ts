@@ -1,14 +1,28 @@
 import { UserError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
+import { aider } from "./aider.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
 import { devin } from "./devin.ts";
+import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
+import { opencode } from "./opencode.ts";
 import type { Agent, RelayAgent } from "./types.ts";
 
 /** Every CLI, by key, in the order in which one is chosen by default. */
-export const agents: Record<string, Agent> = { claude, codex, cursor, devin, grok };
+export const agents: Record<string, Agent> = {
+  claude,
+  codex,
+  opencode,
+  gemini,
+  copilot,
+  cursor,
+  devin,
+  grok,
+  aider,
+};
 
 /** The CLIs that have a relay. */
 export const relayAgents: Record<string, RelayAgent> = Object.fromEntries(

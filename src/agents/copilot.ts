@@ -1,0 +1,127 @@
+import {
+  commonFields,
+  effortFlag,
+  fileToolsOnly,
+  firstNumber,
+  firstText,
+  modelFlag,
+  nameFlag,
+  noteTool,
+  option,
+  readOnlyFlag,
+  resumeFlags,
+} from "./common.ts";
+import { classify, failure } from "./failures.ts";
+import type { Agent, Launch, Settings } from "./types.ts";
+
+// Which of these a worker has depends on its model.
+const READING = "view,grep,rg,glob";
+const EDITING = "create,edit,apply_patch";
+
+function modeOf({ access, web, relayFlags }: Settings): Launch {
+  if (access === "full") return { args: ["--allow-all"], enforcedBy: null };
+  if (access === "write" && relayFlags) {
+    return { args: option("--allow-all-tools", relayFlags["allow-all-tools"]), enforcedBy: null };
+  }
+  // The variable would also trust the project's hooks.
+  const env = { COPILOT_ALLOW_ALL: undefined };
+  const args = ["--deny-tool=shell", "--disable-builtin-mcps", "--disallow-temp-dir"];
+  if (access === "write") {
+    args.push(`--available-tools=${READING},${EDITING}`, "--allow-tool=write");
+    return { args, env, ...fileToolsOnly("Copilot") };
+  }
+  // Plan mode alone still runs commands.
+  args.push(`--available-tools=${READING}${web ? ",web_search" : ""}`, "--deny-tool=write");
+  return {
+    args: [...relayFlags ? ["--mode", "plan"] : [], ...args],
+    env,
+    enforcedBy: "Copilot's deny rules",
+  };
+}
+
+/** The GitHub Copilot CLI. */
+export const copilot: Agent = {
+  key: "copilot",
+  title: "GitHub Copilot",
+  binary: "copilot",
+  install: "npm install -g @github/copilot",
+  login: "copilot login",
+  homeVariable: "COPILOT_HOME",
+  flags: {
+    model: modelFlag(),
+    effort: effortFlag(["low", "medium", "high", "xhigh", "max"]),
+    ...resumeFlags,
+    session: nameFlag("ID", "._:/-", resumeFlags.session.help),
+    "read-only": readOnlyFlag,
+    "allow-all-tools": {
+      access: "write",
+      help: "Approve edits and commands, with no sandbox. Needed to edit.",
+    },
+  },
+  support: { readOnly: "deny rules", sandbox: null, usage: null, ranVersion: "1.0.102" },
+  probeFirst: true,
+
+  launch(settings, { brief }) {
+    const { args, ...mode } = modeOf(settings);
+    const { session, scratchDir, allowWrite = [] } = settings;
+    return {
+      args: [
+        ...["--output-format", "json", "--no-color", "--stream", "off", ...args],
+        ...session ? [`--resume=${session}`] : option("--continue", settings.resumeLast),
+        ...option("--model", settings.model),
+        ...option("--effort", settings.effort),
+        ...[...allowWrite, ...scratchDir ? [scratchDir] : []].flatMap((path) => ["--add-dir", path]),
+      ],
+      stdin: brief,
+      ...mode,
+    };
+  },
+
+  markers: {
+    every: ['"assistant.message"', '"session.error"', '"model.call_failure"', '"sessionId"', '"denied"'],
+    activity: ['"tool.execution_start"'],
+  },
+
+  read({ type, data, sessionId, usage }, transcript, { access, relayFlags }) {
+    const { native } = transcript;
+    if (type === "assistant.message" && !data?.parentToolCallId) {
+      transcript.message = firstText(data?.content, transcript.message);
+      transcript.model = firstText(data?.model);
+      transcript.retries = 0;
+    } else if (type === "tool.execution_start") noteTool(transcript, data?.toolName);
+    else if (type === "tool.execution_complete" && data?.error?.code === "denied") {
+      transcript.deniedTools.push(transcript.activity ?? "a tool");
+      // It goes on without the tool, and exits 0.
+      if (!relayFlags) return;
+      const fix = access === "write" && !relayFlags["allow-all-tools"] ? " Pass --allow-all-tools." : "";
+      transcript.failure ??= failure(
+        "worker_error",
+        `copilot denied a tool call: ${data.error.message}${fix}`,
+      );
+    } else if (type === "model.call_failure") {
+      transcript.retries++;
+      transcript.retryCause = classify(
+        firstText(data?.errorMessage) ?? "a request failed",
+        firstNumber(data?.statusCode),
+      );
+    } else if (type === "session.error") {
+      transcript.failure = classify(
+        firstText(data?.message) ?? "Copilot reported an error",
+        firstNumber(data?.statusCode),
+      );
+    } else if (type === "result") {
+      Object.assign(transcript, { finished: true, sessionId: firstText(sessionId) });
+      native.usage = usage;
+    }
+  },
+
+  relay: {
+    timeout: "30m",
+    fields: (view) => ({
+      ...commonFields("copilot", "copilotVersion", view),
+      copilotVersion: /\d+\.\d+\.\d+(-\w+)?/.exec(view.version ?? "")?.[0] ?? view.version,
+      effort: view.settings.effort ?? null,
+      allowAllTools: view.settings.access === "full" || Boolean(view.flags["allow-all-tools"]),
+    }),
+  },
+};
