@@ -1,22 +1,23 @@
-// `deno task demo [--live]`: the real Claude Code CLI fixes a failing test in a scratch repository.
+// `deno task demo [--live]`: the real Claude Code CLI fixes a test in two rounds, and the run is undone.
 import { join } from "node:path";
-import { claude } from "../src/agents/claude.ts";
-import { runTask } from "../src/engine/run.ts";
+import { main } from "../src/commands/main.ts";
 import { messageOf, UserError } from "../src/system/errors.ts";
 import { findProgram } from "../src/system/files.ts";
 import { describeFlags, parseFlags } from "../src/system/flags.ts";
-import { printable } from "../src/system/text.ts";
+import { shellWord } from "../src/system/text.ts";
 import { ModelServer } from "./support/model_server.ts";
 import { fetchCli, useRealCli } from "./support/real_clis.ts";
-import { readText, Scratch } from "./support/scratch.ts";
+import { Scratch } from "./support/scratch.ts";
 
 const FLAGS = {
   live: { help: "Use your own Claude login and a real model. This spends tokens." },
   help: { short: "-h", help: "Show this help." },
 };
 
-const BRIEF =
-  "median.test.mjs fails. Fix the fault in median.mjs, leave the test alone, and say what was wrong.";
+const BRIEF = "Fix median.mjs so that its test passes";
+
+// Deno's permissions confine the code, which a model may have written, so the check needs no sandbox.
+const CHECK = "deno run --no-prompt --no-config median.test.mjs";
 
 const SOURCE = `export function median(numbers) {
   const sorted = [...numbers].sort();
@@ -28,17 +29,27 @@ const TEST = `import assert from "node:assert/strict";
 import { median } from "./median.mjs";
 
 assert.equal(median([10, 2, 9]), 9);
+assert.equal(median([1, 2, 3, 4]), 2.5);
 `;
 
+/** A model that sees only the first fault, until the check tells it of the second. */
 function scriptFor(file) {
-  return [
+  const round = (old_string, new_string, summary) => [
     { tool: "Read", input: { file_path: file } },
-    { tool: "Edit", input: { file_path: file, old_string: "sort()", new_string: "sort((a, b) => a - b)" } },
-    { text: "sort() compared the numbers as text, so 10 came before 2. It now compares their values." },
+    { tool: "Edit", input: { file_path: file, old_string, new_string } },
+    { report: { status: "completed", report_markdown: `# Summary\n${summary}` } },
+  ];
+  return [
+    ...round("sort()", "sort((a, b) => a - b)", "sort() compared the numbers as text."),
+    ...round(
+      "return sorted[Math.floor(sorted.length / 2)];",
+      "const middle = (sorted.length - 1) / 2;\n  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;",
+      "The numbers were sorted as text, and an even count has two middles.",
+    ),
   ];
 }
 
-const say = (label, text) => console.log(printable(`${label}:`.padEnd(10) + text));
+const say = (label, text) => console.log(`${label}:`.padEnd(8) + text);
 
 /** The worker inherits this process's environment, so that becomes the scratch one. */
 async function useScriptedModel(scratch: Scratch, model: ModelServer) {
@@ -51,50 +62,38 @@ async function useScriptedModel(scratch: Scratch, model: ModelServer) {
 
 async function useOwnLogin(scratch: Scratch) {
   say("Model", "a real one, on your own Claude login");
-  if (findProgram("claude")) return;
-  Deno.symlinkSync(await fetchCli("claude"), join(scratch.bin, "claude"));
+  if (!findProgram("claude")) Deno.symlinkSync(await fetchCli("claude"), join(scratch.bin, "claude"));
   Deno.env.set("PATH", `${scratch.bin}:${Deno.env.get("PATH")}`);
 }
 
-async function testPasses(scratch: Scratch, label) {
-  // Deno's permissions confine the code, which a model may have written.
-  const { code } = await scratch.run(Deno.execPath(), ["run", "--no-prompt", "median.test.mjs"]);
-  say(label, `median.test.mjs ${code === 0 ? "passes" : "fails"}`);
-  return code === 0;
+/** Shows a command, runs it in this process, and says whether it exited 0. */
+async function delegate(...args: string[]) {
+  console.log(`\n$ delegate ${args.map((arg) => /^[\w-]+$/.test(arg) ? arg : shellWord(arg)).join(" ")}`);
+  return await main({ args, script: Deno.execPath() }) === 0;
 }
 
 async function demo(live: boolean) {
   await using model = new ModelServer();
   await using scratch = new Scratch();
-  const cancel = new AbortController();
-  Deno.addSignalListener("SIGINT", () => cancel.abort("SIGINT"));
   model.script = scriptFor(scratch.write("median.mjs", SOURCE));
   scratch.write("median.test.mjs", TEST);
   scratch.sh("git add . && git commit -q -m 'Add median'");
+  scratch.write("a.txt", "The user's own edit, which undo must keep.\n");
   await (live ? useOwnLogin(scratch) : useScriptedModel(scratch, model));
+  Deno.symlinkSync(Deno.execPath(), join(scratch.bin, "deno"));
   Deno.env.set("DELEGATE_HOME", join(scratch.root, "store"));
+  Deno.env.set("DENO_DIR", join(scratch.root, "deno"));
+  Deno.env.set("DENO_NO_UPDATE_CHECK", "1");
+  Deno.chdir(scratch.repo);
+  const gitStatus = () =>
+    console.log(`\n$ git status --short\n${scratch.sh("git status --short").trimEnd()}`);
 
-  say("Brief", BRIEF);
-  await testPasses(scratch, "Before");
-  const { record, report, patchPath } = await runTask(
-    {
-      door: "demo",
-      agent: claude,
-      brief: BRIEF,
-      cwd: scratch.repo,
-      access: "write",
-      shell: false,
-      timeoutMs: 300_000,
-    },
-    { signal: cancel.signal },
-  );
-  say("Status", record.status);
-  if (record.error) say("Error", record.error.message);
-  else say("Report", report);
-  say("Changes", record.changes?.map(({ kind, path }) => `${kind} ${path}`).join(", ") || "none");
-  const fixed = await testPasses(scratch, "After");
-  if (patchPath) console.log(`\n${printable(readText(patchPath))}`);
-  return fixed && record.status === "completed";
+  gitStatus();
+  const checked = ["--verify", CHECK, "--verify-unsandboxed", "--rounds", "2"];
+  if (!await delegate("run", BRIEF, "--agent", "claude", ...checked)) return false;
+  for (const command of ["logs", "diff", "undo"]) if (!await delegate(command, "last")) return false;
+  gitStatus();
+  return true;
 }
 
 try {

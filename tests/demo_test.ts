@@ -13,14 +13,14 @@ async function runDemo(user: Scratch, args: string[] = []) {
   return await user.deno(["run", "-A", "--cached-only", script, ...args]);
 }
 
-Deno.test("the demo fixes the test, shows the diff, and touches nothing of the user's", async () => {
+Deno.test("the demo fixes the test in round two, shows the diff, undoes it, and touches nothing of the user's", async () => {
   await using user = new Scratch();
   user.worker("claude", "exit 1");
   const { code, stdout, stderr } = await runDemo(user);
   assert.equal(code, 0, stdout + stderr);
   assert.match(
     stdout,
-    /scripted server.*Before: +\S+ fails.*completed.*modified median\.mjs.*After: +\S+ passes/s,
+    /scripted server.*completed.*M median\.mjs.*check passed.*attempts: claude \(checks_failed\), claude\n.*Undone.*--short\n M a\.txt\n$/s,
   );
   assert.match(stdout, /^\+ +const sorted = .*a - b/m);
   assert.equal(user.call("claude"), undefined);
@@ -28,12 +28,14 @@ Deno.test("the demo fixes the test, shows the diff, and touches nothing of the u
 });
 
 Deno.test("demo --live uses the user's own CLI and login, and fails if the test still does", async () => {
-  await using model = new ModelServer([{ text: "I see nothing wrong." }]);
+  await using model = new ModelServer(
+    Array(2).fill({ report: { status: "completed", report_markdown: "I see nothing wrong." } }),
+  );
   await using user = new Scratch();
   await useRealCli(user, "claude", model);
   const { code, stdout, stderr } = await runDemo(user, ["--live"]);
   assert.equal(code, 1, stdout + stderr);
-  assert.match(stdout, /I see nothing wrong.*After: +\S+ fails/s);
+  assert.match(stdout, /I see nothing wrong.*check failed/s);
   assert.doesNotMatch(stdout, /scripted/);
   assert.ok(!model.requests[0].body.tools.some(({ name }) => name === "Bash"));
 });

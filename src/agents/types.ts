@@ -240,6 +240,8 @@ export interface Agent {
   alwaysHasShell?: boolean;
   /** Whether it may answer the resume of a session that it does not know with a new one. */
   mayStartAfresh?: boolean;
+  /** Whether it must start outside the tree, whose files its runtime would load. `launch` then names the tree. */
+  startsOutside?(settings: Settings): boolean;
   /** Whether it can hold its last message to a JSON schema. */
   takesSchema?: boolean;
   /** The figures that a resumed session reports as running totals. */

@@ -30,11 +30,11 @@ function settingsOf({ settings, cwd, access, type, agent, model }: RunRecord): R
   };
 }
 
-/** The session's last run, whose worktree holds the work of all before it. */
+/** The last run that gave the session a turn, whose worktree holds the work of all before it. */
 function lastOfSession(run: StoredRun): StoredRun {
   const { repo, cwd, agent, sessionId } = run.record;
   return readRuns(repo ?? cwd).find(({ record }) =>
-    record.agent === agent && record.sessionId === sessionId
+    record.agent === agent && record.sessionId === sessionId && (record.attempts.length || !record.finishedAt)
   ) ?? run;
 }
 
@@ -50,9 +50,9 @@ export async function run(call: Call): Promise<Reply> {
   const { dir, record: last } = lastOfSession(named);
   if (last.status === "running") throw sessionBusy(sessionId);
   const settings = await settingsFrom(call.flags, settingsOf(named.record));
-  if (settings.worktree && last.status === "lost") {
+  if (settings.worktree && !last.changes) {
     throw new UserError(
-      `run ${last.id} was lost, so its changes are unknown: take what you need from ${last.worktree}, and start anew`,
+      `the changes of run ${last.id} are unknown: take what you need from ${last.worktree}, and start anew`,
     );
   }
   const worktree = last.applied ? {} : { continues: { dir, worktree: last.worktree } };

@@ -10,6 +10,7 @@ import { decode, printable } from "../system/text.ts";
 import { atMost, findRun } from "./find_run.ts";
 import type { Call, Help, Reply } from "./main_command.ts";
 import { logReader } from "./runs/log_reader.ts";
+import { wrapped } from "./runs/wrap.ts";
 
 const STDERR_BYTES = 8192;
 
@@ -49,7 +50,7 @@ export async function run({ words, flags }: Call): Promise<Reply> {
   const emit = (more: string[]): void =>
     flags.json
       ? more.forEach((line) => lines.push(line))
-      : print(more.map((line) => `${printable(line)}\n`).join(""));
+      : print(more.map((line) => `${wrapped(printable(line))}\n`).join(""));
   const read = logReader(() => record);
   const rawText = new TextDecoder();
   const buffer = new Uint8Array(65536);

@@ -39,7 +39,12 @@ async function dispatch(invocation: Invocation): Promise<Reply> {
   const { args } = invocation;
   const [first = "--help", ...rest] = args;
   if (first === "--version" || first === "-V") return { value: { version }, text: `delegate ${version}\n` };
-  if (first === "help") return dispatch({ ...invocation, args: [...rest, "--help"] });
+  if (first === "help") {
+    return dispatch({
+      ...invocation,
+      args: [...rest.filter((arg) => arg !== "--json"), "--help"],
+    });
+  }
   if (first === "--help" || first === "-h") return overview();
   const name = [`${first} ${rest[0]}`, first].find((name) => Object.hasOwn(commands, name));
   if (!name) throw await unknownCommand(first);

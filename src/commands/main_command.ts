@@ -34,8 +34,8 @@ export interface Command {
 }
 
 const commonFlags: FlagTable = {
-  json: { help: "Print one JSON value" },
-  help: { short: "-h", help: "Show this help" },
+  json: { help: "Print one JSON value." },
+  help: { short: "-h", help: "Show this help." },
 };
 
 /** Runs a command on the arguments that follow its name. */

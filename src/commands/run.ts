@@ -7,7 +7,7 @@ export { runFlags as flags } from "./runs/settings.ts";
 export const help: Help = {
   usage: "[TEXT] [OPTIONS]",
   about:
-    "Runs a task on an agent CLI, and says whether it finished, what it changed and\nwhether the checks pass. The task is TEXT, --brief or stdin.",
+    "Runs a task on an agent CLI, and says whether it finished, what it changed and\nwhether the checks pass. The task is TEXT, --brief or stdin. Unless its type\nonly reads, the worker may write.",
   example: 'delegate run "fix the failing test" --verify "npm test" --rounds 2',
 };
 

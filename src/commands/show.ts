@@ -6,6 +6,7 @@ import { oneLine, printable, quote } from "../system/text.ts";
 import { findRun } from "./find_run.ts";
 import type { Call, Help, Reply } from "./main_command.ts";
 import { reportOf } from "./runs/reply.ts";
+import { wrapped } from "./runs/wrap.ts";
 
 /** A longer report is shown as its index, so that a caller does not pay for all of it by accident. */
 const WHOLE_BELOW = 10_240;
@@ -37,7 +38,7 @@ export async function run({ words: [ref, ...nameWords] }: Call): Promise<Reply> 
   const name = nameWords.join(" ");
   const reply = (text: string): Reply => ({
     value: { id, sections: sections.map(({ title }) => title), text },
-    text: `${printable(text.trimEnd())}\n`,
+    text: `${wrapped(printable(text.trimEnd()))}\n`,
   });
   if (name === "all" || (!name && (report.length < WHOLE_BELOW || sections.length < 2))) return reply(report);
   if (!name) return reply(`${indexOf(sections)}\n\n${record.summary}\n\nmore: delegate show ${id} SECTION`);

@@ -60,6 +60,11 @@ export function timeLeft(run: Run): number | undefined {
   return timeoutMs && Math.max(1, (run.deadline ??= Date.now() + timeoutMs) - Date.now());
 }
 
+/** What lists show of a brief: its start, up to the next heading. */
+function objectiveOf(brief: string): string {
+  return oneLine(brief.trimStart().slice(0, 2000).replace(/^#+ Objective\s+/i, "").split(/\n#+ /)[0], 200);
+}
+
 /** What a follow-up keeps of a task whose door records no settings of its own. */
 function limitsOf({ effort, allowNet, allowWrite, timeoutMs, maxTurns, maxBudgetUsd }: Task): object {
   return { effort, allowNet, allowWrite, timeoutMs, maxTurns, maxBudgetUsd };
@@ -78,7 +83,7 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
       agent: task.agent.key,
       model: task.modelName ?? task.model ?? null,
       type: task.type ?? null,
-      objective: oneLine(task.objective ?? task.brief, 200),
+      objective: objectiveOf(task.objective ?? task.brief),
       cwd,
       repo: repo?.root ?? null,
       pid: Deno.pid,

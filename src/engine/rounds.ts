@@ -32,6 +32,7 @@ export async function work(run: Run, sandbox: Sandbox | undefined): Promise<Fail
       error = await runChecks(run, sandbox).catch((thrown) =>
         failure("internal", `the checks could not be run: ${messageOf(thrown)}`)
       );
+      if (error?.kind === "checks_failed") attempt.error = error;
       if (error?.kind !== "checks_failed" || run.round >= (asked.rounds ?? 1)) return error;
       if (!canGoOn) {
         return failure("checks_failed", `${error.message}, and the time or the budget is used up`);

@@ -6,6 +6,7 @@ import { isNetworkDisabled } from "../system/codex_sandbox.ts";
 import { formatDuration } from "../system/duration.ts";
 import { attempt, messageOf } from "../system/errors.ts";
 import { after, every } from "../system/timers.ts";
+import { startingDirectory } from "./environment.ts";
 import { canFallBack } from "./next_turn.ts";
 import { type Run, timeLeft } from "./open_run.ts";
 import { supervise } from "./process/supervise.ts";
@@ -76,7 +77,7 @@ export async function runWorker(
   const worker = supervise(containment, {
     path,
     args: launch.args,
-    cwd: task.cwd,
+    cwd: startingDirectory(run),
     env,
     stdin: launch.stdin,
     stdout: sink((bytes) => {

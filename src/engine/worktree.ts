@@ -1,8 +1,10 @@
 import { type Failure, failure } from "../agents/failures.ts";
+import { readRecord } from "../store/read.ts";
 import { saveRecord } from "../store/write.ts";
 import { messageOf } from "../system/errors.ts";
 import { makePrivateDir, stat } from "../system/files.ts";
 import { join, relative } from "../system/path.ts";
+import { hasSnapshot } from "../workspace/read_snapshot.ts";
 import { applyRun, Conflict } from "../workspace/restore.ts";
 import { createWorktree, removeWorktree } from "../workspace/worktree.ts";
 import { foldChanges } from "./changes.ts";
@@ -53,6 +55,9 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
 export async function leaveWorktree(run: Run): Promise<void> {
   const { record, dir, dispatched } = run.outcome;
   const { continues } = run.task.worktree!;
+  if (continues && readRecord(continues.dir)?.changes?.length && !hasSnapshot(continues.dir)) {
+    throw new Error("the files of the run before it are gone");
+  }
   if (continues) await foldChanges(run, [continues.dir, dir]);
   const untouched = !dispatched || (record.changes?.length === 0 && !run.outcome.disturbed);
   if (!record.worktree || !untouched || record.worktree === continues?.worktree) return;

@@ -86,7 +86,7 @@ export async function taskFor(job: Job, route: Route): Promise<Task> {
     type: type.name,
     chain,
     brief: workerPrompt(requestText(job), { agent, type, chain, notes }),
-    objective: markdownOf(request).replace(/^\s*#+ Objective\s/, ""),
+    objective: markdownOf(request),
     cwd,
     access,
     ...allowances(access),

@@ -29,7 +29,10 @@ export function parseChoice(text: string, agentKey?: string): Choice {
 }
 
 function firstInstalled(): Agent {
-  const found = Object.values(agents).find(({ binary }) => findProgram(binary));
+  const all = Object.values(agents);
+  // An alias comes last: only its version can tell that it is not some other program.
+  const found = all.find(({ binary }) => findProgram(binary)) ??
+    all.find(({ alias }) => alias && findProgram(alias.binary));
   if (found) return found;
   throw new UserError(
     `no agent CLI is on PATH: run \`${agents.claude.install}\` or \`${agents.codex.install}\``,

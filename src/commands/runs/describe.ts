@@ -116,8 +116,10 @@ export function reportLines({ id, summary, status, access }: RunRecord, report: 
   const shown = wanted.flatMap((name) => sectionNamed(sections, name) ?? []).filter(({ text }) =>
     text.length <= MAX_SECTION
   );
+  // The worker's own list of files is no news beside ours.
   const rest = sections.filter((section) =>
-    section.level && !shown.includes(section) && !bodyOf(section).startsWith(summary)
+    section.level && !/^changed files$/i.test(section.title) && !shown.includes(section) &&
+    !bodyOf(section).startsWith(summary)
   );
   const titles = oneLine(rest.map(({ title }) => title).join(", "), 200);
   return [

@@ -5,6 +5,7 @@ import { parseLine } from "../../engine/stream/parse_line.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { attempt } from "../../system/errors.ts";
 import { decode, oneLine } from "../../system/text.ts";
+import { workerName } from "./describe.ts";
 
 /** A longer line is shown by its size, so that memory stays bounded. */
 const MAX_LINE = 8 * 1024 ** 2;
@@ -25,11 +26,20 @@ export function logReader(currentRecord: () => RunRecord): (bytes?: Uint8Array) 
   let pieces: Uint8Array[] = [];
   let size = 0;
   let position = 0;
+  let turn = 0;
   const endLine = (): string[] => {
+    const { attempts } = currentRecord();
+    const before = turn;
+    turn = Math.max(0, attempts.findLastIndex(({ logStart }) => logStart <= position));
+    return [
+      ...turn > before ? [`-- turn ${turn + 1}: ${workerName(attempts[turn])}`] : [],
+      ...describeLine(),
+    ];
+  };
+  const describeLine = (): string[] => {
     const [line, length, record] = [new Uint8Array(size > MAX_LINE ? 0 : size), size, currentRecord()];
     pieces.reduce((at, piece) => (line.set(piece, at), at + piece.length), 0);
-    const agent =
-      agents[record.attempts.findLast(({ logStart }) => logStart <= position)?.agent ?? record.agent];
+    const agent = agents[record.attempts[turn]?.agent ?? record.agent];
     [pieces, size, position] = [[], 0, position + length];
     if (length > MAX_LINE) return [`(a line of ${length} bytes; see --raw)`];
     const text = decode(line);

@@ -3,6 +3,7 @@ import type { RunRecord, Status } from "../../store/record.ts";
 import { readText } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { paint } from "../../system/terminal.ts";
+import { wrapped } from "./wrap.ts";
 import { oneLine, printable } from "../../system/text.ts";
 import type { Reply } from "../main_command.ts";
 import {
@@ -89,14 +90,19 @@ function runText({ record, dir }: StoredRun): string {
         }`,
       ]
       : [],
-    ...error && error.kind !== "checks_failed" ? [`error (${error.kind}): ${error.message}`] : [],
+    ...error && error.kind !== "checks_failed" && status !== "cancelled"
+      ? [`error (${error.kind}): ${error.message}`]
+      : [],
     ...finishedAt && attempts.length && !enforcedBy && !error
       ? [`access: ${access}, enforced by nothing`]
       : [],
     ...warnings.map((warning) => `warning: ${oneLine(warning, 1000)}`),
     ...nextStep(record),
   ];
-  return `${paintStatus(status)}  ${printable([facts, ...lines].join("\n"))}\n`;
+  return `${
+    paintStatus(status) +
+    wrapped(printable([`${status}  ${facts}`, ...lines].join("\n"))).slice(status.length)
+  }\n`;
 }
 
 /** What `run`, `wait` and `status` say of one run. */

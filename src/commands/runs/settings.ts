@@ -50,7 +50,7 @@ const ACCESS_FLAGS: Record<string, Access> = { "read-only": "read", write: "writ
 export const turnFlags: FlagTable = {
   brief: { value: "FILE", help: "Read the task from a file." },
   "read-only": { help: "The worker may only read." },
-  write: { help: "It may edit and run sandboxed commands (default)." },
+  write: { help: "It may edit, and run commands in a sandbox." },
   "full-access": { help: "No sandbox. Only with the user's consent." },
   ...allowFlags,
   timeout: { value: "D", help: "Stop after this long, such as 90s or 1h30m." },
