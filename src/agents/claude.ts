@@ -184,7 +184,7 @@ export const claude: Agent = {
       after: [
         ["result subtype: ", firstText(native.result?.subtype)],
         ["turns: ", turns],
-        ["cost: $", usage?.costUsd],
+        ["cost: $", usage?.costUsd && Number(usage.costUsd.toFixed(6))],
         [
           "tokens: ",
           native.result?.usage &&
