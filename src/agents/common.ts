@@ -1,6 +1,6 @@
 // The pieces from which an agent file is put together.
 import { join } from "../system/path.ts";
-import type { AgentFlag, Launch, RelayView, Transcript, Usage } from "./types.ts";
+import type { AgentFlag, Launch, RelayView, Settings, Transcript, Usage } from "./types.ts";
 
 /** A value flag whose value is letters, digits and the given punctuation, and so can never be an option. */
 export function nameFlag(value: string, punctuation: string, help: string): AgentFlag {
@@ -112,6 +112,11 @@ export function noteTool(transcript: Transcript, name: unknown): void {
   transcript.answeredAt ??= Date.now();
   transcript.retries = 0;
   transcript.finished = false;
+}
+
+/** Takes in one message of the model. A relay's report holds them all; any other is the last alone. */
+export function noteMessage(transcript: Transcript, text: string, { relayFlags }: Settings): void {
+  transcript.message = relayFlags ? [transcript.message, text].filter(Boolean).join("\n\n") : text;
 }
 
 /** The guarantee of a writing worker that has no sandbox, and so no shell. `fix` would give it one. */

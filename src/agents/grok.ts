@@ -8,6 +8,7 @@ import {
   nameFlag,
   noteTool,
   option,
+  plainPrompt,
   readOnlyFlag,
   resumeFlags,
   sum,
@@ -24,16 +25,16 @@ function deny(...tools: string[]): string[] {
   return tools.flatMap((tool) => ["--deny", tool]);
 }
 
-function modeOf({ access, shell, relayFlags }: Settings): Pick<Launch, "args" | "enforcedBy" | "warnings"> {
+function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warnings"> {
+  const { access, shell, relayFlags, session, resumeLast } = settings;
   const canSandbox = Boolean(relayFlags) || Deno.build.os === "darwin" || Boolean(findProgram("bwrap"));
   if (access === "full") return { args: ["--always-approve", "--sandbox", "off"], enforcedBy: null };
   if (access === "read") {
     // The sandbox alone leaves /tmp writable, and a `--tools` list would drop X search.
     const mode = [
-      "--sandbox",
-      canSandbox ? "read-only" : "off",
-      "--permission-mode",
-      relayFlags ? "plan" : "dontAsk",
+      // A session refuses any sandbox but its first. The deny rules hold under each.
+      ...session || resumeLast ? [] : ["--sandbox", canSandbox ? "read-only" : "off"],
+      ...["--permission-mode", relayFlags ? "plan" : "dontAsk"],
     ];
     return { args: [...mode, ...deny("Bash", "Edit", "Write", "MCPTool")], enforcedBy: "Grok's deny rules" };
   }
@@ -80,21 +81,26 @@ export const grok: Agent = {
     readOnly: "deny rules and its sandbox",
     sandbox: "its own; else file tools only",
     usage: "tokens and cost",
-    ranVersion: null,
+    ranVersion: "1.0.41",
   },
   sandboxDial: { workspace: "write", "read-only": "read", off: "full" },
   probeFirst: true,
 
   async prepare({ model, relayFlags }, ask) {
-    if (relayFlags || !model || model === FALLBACK_MODEL) return {};
+    if (relayFlags || !model) return {};
     const listed = Array.from(
-      (await ask(["models"], 10_000) ?? "").matchAll(/^[ \t]*[*•-][ \t]+(\S+)/gm),
-      ([, name]) => name,
+      (await ask(["models"], 10_000) ?? "").matchAll(/^[ \t]*[*•-][ \t]+(\S+)( \(default\))?/gm),
+      ([, name, isDefault]) => ({ name, isDefault }),
     );
-    return !listed.includes(model) && listed.includes(FALLBACK_MODEL) ? { model: FALLBACK_MODEL } : {};
+    if (listed.some(({ name }) => name === model)) return {};
+    // X research asks for that name by default, and not every account is offered it.
+    const other = listed.find(({ name, isDefault }) =>
+      model === FALLBACK_MODEL ? isDefault : name === FALLBACK_MODEL
+    );
+    return other ? { model: other.name } : {};
   },
 
-  launch(settings, { briefPath }) {
+  launch(settings, { brief, briefPath }) {
     const { args, ...guarantees } = modeOf(settings);
     return {
       args: [
@@ -115,12 +121,16 @@ export const grok: Agent = {
         ...option("--max-turns", settings.maxTurns),
         ...["--prompt-file", briefPath],
       ],
+      // A brief that begins with `/compact` would be run as that command, even with `--verbatim`.
+      files: { "brief.txt": plainPrompt(brief) },
+      // It would send the whole conversation once more, for a line in its session picker.
+      env: { GROK_TURN_SUMMARY: "0" },
       ...guarantees,
     };
   },
 
   markers: {
-    every: ['"text"', '"end"', '"error"'],
+    every: ['"text"', '"end"', '"error"', '"max_turns_reached"'],
     last: ['"session', '"usage"'],
     activity: ['"tool_call"'],
   },
@@ -138,6 +148,7 @@ export const grok: Agent = {
       transcript.message = (transcript.message ?? "") + (firstText(event.data, event.text) ?? "");
     }
     if (type === "error") transcript.failure = classify(firstText(event.message) ?? "Grok reported an error");
+    if (type === "max_turns_reached") transcript.failure = failure("max_turns", "Grok ran out of turns");
     if (type === "tool_call") {
       noteTool(transcript, event.toolName);
       // What came before was a remark, not the report. A relay's message has always held both.
@@ -150,7 +161,7 @@ export const grok: Agent = {
       if (/^cancelled$/i.test(stopReason)) {
         transcript.failure ??= failure(
           "worker_error",
-          "Grok ended early: a tool call was refused, or it ran out of turns",
+          "Grok ended early: a tool call was refused",
         );
       }
     }
@@ -158,7 +169,7 @@ export const grok: Agent = {
     transcript.native.usage = usage;
     const cached = usage.cache_read_input_tokens;
     transcript.usage = usageOf({
-      input: sum(usage.input_tokens, cached),
+      input: sum(usage.input_tokens, usage.cache_creation_input_tokens, cached),
       cached,
       output: usage.output_tokens,
       cost: event.total_cost_usd,

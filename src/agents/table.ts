@@ -2,13 +2,17 @@ import { UserError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
 import { aider } from "./aider.ts";
 import { claude } from "./claude.ts";
+import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
 import { devin } from "./devin.ts";
 import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
+import { kimi } from "./kimi.ts";
+import { omp } from "./omp.ts";
 import { opencode } from "./opencode.ts";
+import { pi } from "./pi.ts";
 import type { Agent, RelayAgent } from "./types.ts";
 
 /** Every CLI, by key, in the order in which one is chosen by default. */
@@ -22,6 +26,10 @@ export const agents: Record<string, Agent> = {
   devin,
   grok,
   aider,
+  pi,
+  omp,
+  cline,
+  kimi,
 };
 
 /** The CLIs that have a relay. */

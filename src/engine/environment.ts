@@ -52,3 +52,8 @@ export function environmentFor(
   );
   return run.repo ? { ...set, ...pushGuardEnv(run.repo, run.outcome.dir, set) } : set;
 }
+
+/** The directory in which a run's CLI is started. */
+export function startingDirectory({ task, outcome }: Run): string {
+  return task.agent.startsOutside?.(task) ? outcome.dir : task.cwd;
+}

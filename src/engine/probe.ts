@@ -3,6 +3,7 @@ import type { Exit } from "../store/record.ts";
 import { messageOf } from "../system/errors.ts";
 import { decode } from "../system/text.ts";
 import { after } from "../system/timers.ts";
+import { startingDirectory } from "./environment.ts";
 import type { Run } from "./open_run.ts";
 import { supervise } from "./process/supervise.ts";
 
@@ -42,7 +43,7 @@ export async function askCli(
     const child = supervise(run.containment, {
       ...program,
       args,
-      cwd: run.task.cwd,
+      cwd: startingDirectory(run),
       ...sinks,
       sparesStrays: true,
     });
