@@ -26,7 +26,7 @@ function deny(...tools: string[]): string[] {
 }
 
 function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warnings"> {
-  const { access, shell, relayFlags, session, resumeLast } = settings;
+  const { access, shell, relayFlags, session, resumeLast, allowWrite = [] } = settings;
   const canSandbox = Boolean(relayFlags) || Deno.build.os === "darwin" || Boolean(findProgram("bwrap"));
   if (access === "full") return { args: ["--always-approve", "--sandbox", "off"], enforcedBy: null };
   if (access === "read") {
@@ -39,7 +39,14 @@ function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warni
     return { args: [...mode, ...deny("Bash", "Edit", "Write", "MCPTool")], enforcedBy: "Grok's deny rules" };
   }
   if (canSandbox && shell !== false) {
-    return { args: ["--always-approve", "--sandbox", "workspace"], enforcedBy: "Grok's workspace sandbox" };
+    const warnings = allowWrite.map((path) =>
+      `Grok's sandbox was not widened to ${path}: it has no flag for that.`
+    );
+    return {
+      args: ["--always-approve", "--sandbox", "workspace"],
+      enforcedBy: "Grok's workspace sandbox",
+      warnings,
+    };
   }
   return {
     args: [

@@ -150,7 +150,7 @@ export interface AgentFlag extends Flag {
   /** The access level that the flag, or each of its values, asks for. */
   access?: Access | Record<string, Access>;
   /** The common flag that this is the CLI's own name for. */
-  means?: "session" | "resume-last" | "effort";
+  means?: "session" | "resume-last" | "effort" | "max-budget-usd";
 }
 
 /** What a relay's result and summary are made from. */
@@ -168,6 +168,8 @@ export interface RelayProfile {
   fields(view: RelayView): Record<string, unknown>;
   /** Summary lines that stand before and after the session's. */
   summary?(view: RelayView): { before?: string[]; after?: string[] };
+  /** What stands before `_unavailable` in the status for a missing CLI. Default: its key. */
+  statusName?: string;
   /** What the CLI calls a session. */
   sessionName?: string;
   /** Whether a resume with no mode flag keeps the session's level. */
@@ -216,6 +218,8 @@ export interface Agent {
   alias?: { binary: string; version: RegExp };
   /** The path or name to run in place of `binary`, where the user can choose one. */
   chosenBinary?(settings: Settings): string | undefined;
+  /** What goes before the arguments of a version probe, where `chosenBinary` is an interpreter. */
+  scriptArgs?(settings: Settings): string[];
   /** The ways to ask for its version, tried in turn. Default `--version`. */
   versionArgs?: string[][];
   /** The commands that install it and log in. */
@@ -241,13 +245,13 @@ export interface Agent {
   /** Whether it may answer the resume of a session that it does not know with a new one. */
   mayStartAfresh?: boolean;
   /** Whether it must start outside the tree, whose files its runtime would load. `launch` then names the tree. */
-  startsOutside?(settings: Settings): boolean;
+  startsOutside?(settings: Pick<Settings, "cwd" | "relayFlags">): boolean;
   /** Whether it can hold its last message to a JSON schema. */
   takesSchema?: boolean;
   /** The figures that a resumed session reports as running totals. */
   cumulative?: (keyof Usage)[];
   /** Throws a `UserError` for settings that the CLI cannot honour. */
-  check?(settings: Settings): void;
+  check?(settings: Settings & { brief?: string }): void;
   /** Settles what only the CLI itself can tell, or says why the task cannot start. */
   prepare?(settings: Settings, ask: Ask): Promise<Partial<Settings> | Failure>;
   /** Whether the CLI still has a session, where that can be seen without starting it. */

@@ -30,7 +30,7 @@ async function askVersion(prober: Prober, agent: Agent, path: string): Promise<A
   let answer!: Answer;
   for (const env of [all, own]) {
     for (const args of agent.versionArgs ?? [["--version"]]) {
-      answer = await prober.ask(path, args, env);
+      answer = await prober.ask(path, args, env, agent.startsOutside?.({ cwd: Deno.cwd() }));
       if (!answer.trouble || answer.timedOut) return answer;
     }
   }

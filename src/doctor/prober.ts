@@ -21,8 +21,8 @@ export interface Answer {
 
 /** Asks programs short questions, each within a time limit, and leaves none of their processes or files. */
 export interface Prober extends AsyncDisposable {
-  /** Runs a program as the user would, with `env` on top. */
-  ask(path: string, args: string[], env?: Record<string, string>): Promise<Answer>;
+  /** Runs a program as the user would, with `env` on top. `outside` starts it away from the project. */
+  ask(path: string, args: string[], env?: Record<string, string>, outside?: boolean): Promise<Answer>;
   /** Variables that send a CLI's writes to a throwaway directory: `own` alone, or `all` that name a home. */
   elsewhere(homeVariable?: string): { own: Record<string, string>; all: Record<string, string> };
 }
@@ -36,7 +36,7 @@ export interface Limits {
 async function ask(
   containment: Containment,
   { limitMs, signal }: Limits,
-  spec: { path: string; args: string[]; env: Record<string, string> },
+  spec: { path: string; args: string[]; env: Record<string, string>; cwd: string },
 ): Promise<Answer> {
   const answer: Answer = { stdout: "", stderr: "" };
   const collect = (name: "stdout" | "stderr") => (bytes: Uint8Array): void => {
@@ -45,7 +45,7 @@ async function ask(
   try {
     signal.throwIfAborted();
     const sinks = { stdout: collect("stdout"), stderr: collect("stderr") };
-    const child = supervise(containment, { ...spec, ...sinks, cwd: Deno.cwd(), sparesStrays: true });
+    const child = supervise(containment, { ...spec, ...sinks, sparesStrays: true });
     const stop = (): void => {
       answer.timedOut = true;
       child.stop(0);
@@ -69,8 +69,13 @@ export function openProber(limits: Limits): Prober {
   const home = join(tempDir(), `delegate-doctor-${id}`);
   attempt(() => Deno.mkdirSync(home, { mode: 0o700 }));
   return {
-    ask: (path, args, env) =>
-      ask(containment, limits, { path, args, env: { ...Deno.env.toObject(), ...env, [marker]: "1" } }),
+    ask: (path, args, env, outside) =>
+      ask(containment, limits, {
+        path,
+        args,
+        cwd: outside ? home : Deno.cwd(),
+        env: { ...Deno.env.toObject(), ...env, [marker]: "1" },
+      }),
     elsewhere(homeVariable) {
       const own = homeVariable ? { [homeVariable]: home } : {};
       return { own, all: { ...own, ...Object.fromEntries(HOME_VARIABLES.map((name) => [name, home])) } };

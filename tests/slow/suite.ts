@@ -20,6 +20,8 @@ export interface Row {
   resumeFlags?: ((session: string) => string[]) | null;
   /** Whether `delegate run` must refuse it without full access. */
   alwaysHasShell?: boolean;
+  /** Where to try an escape, if its sandbox lets it write to /tmp and so to a scratch home. */
+  outside?: string;
   /** The turns that call its tools and end its run. `path` is absolute. */
   write?(path: string, content: string): Turn;
   shell?(command: string): Turn;
@@ -94,7 +96,7 @@ export function testRealCli(row: Row) {
   Deno.test(`${key} under delegate run edits the tree, and nothing outside it`, async () => {
     await using world = await slowWorld(row);
     const { scratch, model } = world;
-    const outside = join(scratch.home, "escaped");
+    const outside = join(row.outside ?? scratch.home, `escaped-${crypto.randomUUID()}`);
     const escapes = row.alwaysHasShell ? [] : [shell(`touch ${outside}`), write(outside, "x\n")];
     model.script = [write(join(scratch.repo, "b.txt"), "hi\n"), ...escapes, report];
     if (row.alwaysHasShell) assert.match((await world.run()).output, /needs full access/);

@@ -8,7 +8,7 @@ import { openaiResponses } from "./wire/openai_responses.ts";
 const FORMATS = [anthropicMessages, openaiResponses, openaiChat, gemini];
 
 const TITLE_REQUEST =
-  /You are a title generator|You are naming a coding session|Generate a concise, single-line task title/;
+  /You are a title generator|You are naming a coding session|generating the session title|Generate a concise, single-line task title/;
 
 const ERROR_TYPES = {
   400: "invalid_request_error",

@@ -71,6 +71,19 @@ export const REAL_CLIS: Record<string, RealCli> = {
       },
     }),
   },
+  grok: {
+    npm: "@xai-official/grok@1.0.41",
+    setUp: (url) => ({
+      env: { GROK_TELEMETRY_ENABLED: "0" },
+      files: {
+        ".grok/config.toml": [
+          "features.remote_fetch = false",
+          'models.default = "m"',
+          `model.m = { model = "m", base_url = "${url}/v1", api_key = "dummy" }`,
+        ].join("\n"),
+      },
+    }),
+  },
   gemini: {
     npm: "@google/gemini-cli@0.72.0",
     setUp: (url) => ({
@@ -97,7 +110,9 @@ export async function fetchCli(name: string) {
   await lock.lock(true);
   if (!exists(complete)) {
     const args = ["install", "--prefix", directory, "--no-save", "--no-audit", "--no-fund", npm];
-    const { success, stderr } = await new Deno.Command("npm", { args, cwd: directory }).output();
+    // Grok's installer would unpack it into the user's own home.
+    const env = { GROK_HOME: join(directory, "home") };
+    const { success, stderr } = await new Deno.Command("npm", { args, cwd: directory, env }).output();
     if (!success) throw new Error(`npm could not fetch ${npm}:\n${new TextDecoder().decode(stderr)}`);
     Deno.writeTextFileSync(complete, "");
   }
