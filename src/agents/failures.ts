@@ -21,6 +21,8 @@ export type FailureKind =
   | "setup_failed"
   | "checks_failed"
   | "conflict"
+  | "unmet_need"
+  | "tasks_failed"
   | "internal"
   | "worker_error";
 

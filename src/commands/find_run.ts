@@ -13,7 +13,7 @@ export async function findRun(ref: string | undefined): Promise<StoredRun> {
   if (!ref) throw new UserError("name a run: its id, the start of its id, or last");
   const wanted = ref.toLowerCase();
   if (wanted === "last") {
-    const last = readRuns(await currentPlace()).next().value;
+    const last = readRuns(await currentPlace()).find(({ record }) => !record.partOf);
     if (last) return last;
     throw new UserError(
       "there is no run in this repository yet: `delegate status --all` lists those of others",

@@ -44,6 +44,9 @@ export async function run(call: Call): Promise<Reply> {
   const named = await findRun(ref);
   const { id, sessionId, status } = named.record;
   if (status === "running") throw new UserError(`run ${id} is still running: \`delegate wait ${id}\` first`);
+  if (named.record.partOf || named.record.tasks) {
+    throw new UserError(`run ${id} belongs to a batch: edit the task in its file, and run the file again`);
+  }
   if (!sessionId) {
     throw new UserError(`run ${id} left no session to resume: start a new run with the whole task`);
   }

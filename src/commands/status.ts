@@ -47,7 +47,9 @@ export async function run({ words, flags }: Call): Promise<Reply> {
   if (words.length) return { ...runReply(await findRun(atMost(1, words)[0])), exitCode: 0 };
   const type = (flags.type as string | undefined)?.toLowerCase();
   const runs = readRuns(flags.all ? undefined : await currentPlace())
-    .filter(({ record }) => !type || record.type?.toLowerCase() === type).take(flags.all ? Infinity : RECENT)
+    .filter(({ record }) => type ? record.type?.toLowerCase() === type : flags.all || !record.partOf).take(
+      flags.all ? Infinity : RECENT,
+    )
     .toArray();
   return {
     value: runs.map(runValue),

@@ -101,14 +101,18 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.input === undefined ? "is required" : `must be ${wanted ?? `a ${issue.expected}`}`;
 }
 
-/** The document's value, if it fits the schema. A mistyped key is reported before the key that it leaves missing. */
-export function validated<T>(document: UserDocument, schema: z.ZodMiniType<T>): T {
+/** The document's value, if it fits the schema. A mistyped key is reported before the key that it leaves missing.
+ * `barred` has the reasons for keys that people may expect, by their lower-case letters. */
+export function validated<T>(
+  document: UserDocument,
+  schema: z.ZodMiniType<T>,
+  barred: Record<string, string> = {},
+): T {
   const { data, error } = schema.safeParse(document.value, { error: describeIssue });
   if (!error) return data;
   const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
-  throw faultAt(
-    document,
-    [...issue.path as KeyPath, ..."keys" in issue ? [issue.keys[0]] : []],
-    issue.message,
-  );
+  const key = "keys" in issue ? issue.keys[0] : undefined;
+  const letters = key?.toLowerCase().replace(/[-_]/g, "") ?? "";
+  const problem = Object.hasOwn(barred, letters) ? barred[letters] : issue.message;
+  throw faultAt(document, [...issue.path as KeyPath, ...key === undefined ? [] : [key]], problem);
 }

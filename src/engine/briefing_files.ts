@@ -1,6 +1,7 @@
 import type { TaskType } from "../config/task_types.ts";
-import { replaceFile } from "../system/files.ts";
+import { readText, replaceFile } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { PATCH_FILE } from "../workspace/compare.ts";
 import { describeHistory } from "../workspace/history.ts";
 import { repoOf } from "./place.ts";
 
@@ -10,10 +11,14 @@ export async function provideHistory(
   request: string,
   cwd: string,
   dir: string,
+  layers: string[] = [],
 ): Promise<string[]> {
   const repo = type.history ? await repoOf(cwd) : null;
   if (!repo) return [];
   const path = join(dir, "review.diff");
-  replaceFile(path, await describeHistory(repo, request));
+  const earlier = layers.map((layer) =>
+    `===== an earlier task =====\n${readText(join(layer, PATCH_FILE)) ?? ""}\n`
+  );
+  replaceFile(path, earlier.join("") + await describeHistory(repo, request));
   return [`Diffs and recent history are in ${path}`];
 }

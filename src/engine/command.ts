@@ -1,6 +1,9 @@
 import { type Failure, failure } from "../agents/failures.ts";
+import type { Access } from "../agents/types.ts";
+import type { Limits, Sandbox } from "../sandbox/sandbox.ts";
 import type { Check } from "../store/record.ts";
 import { formatDuration } from "../system/duration.ts";
+import { remove } from "../system/files.ts";
 import { isWindows } from "../system/path.ts";
 import { after, every } from "../system/timers.ts";
 import { environmentFor } from "./environment.ts";
@@ -13,25 +16,33 @@ const GRACE_MS = 1000;
 const REAP_MS = 1000;
 
 /** A program and its arguments, with any variables that it needs besides the worker's. */
-export interface Argv {
+interface Argv {
   path: string;
   args: string[];
   env?: Record<string, string>;
 }
 
 /** How the system's shell runs a command line. */
-export function throughShell(command: string): Argv {
+function throughShell(command: string): Argv {
   return isWindows
     ? { path: "powershell.exe", args: ["-NoProfile", "-Command", command] }
     : { path: "/bin/sh", args: ["-c", command] };
 }
 
-/** Runs one of the caller's commands in the worker's directory, within the run's timeout and with no process left. */
-export async function runCommand(
-  run: Run,
-  command: string,
-  argv: Argv,
-): Promise<{ check: Check; stopped?: Failure }> {
+/** How a command ended, and why we stopped it if we did. */
+export interface CommandEnd {
+  check: Check;
+  stopped?: Failure;
+}
+
+function limitsOf({ task, repo }: Run, access: Access, tempDir: string): Limits {
+  const { cwd, allowNet = [], allowWrite = [] } = task;
+  const writable = access === "read" ? [] : [repo?.root ?? cwd, ...allowWrite];
+  const readOnly = repo ? [repo.gitDir, repo.commonDir, repo.hooksDir] : [];
+  return { cwd, writable, readOnly, allowNet, tempDir };
+}
+
+async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEnd> {
   const { task, containment, hooks: { signal, onCommand } } = run;
   let output = "";
   const keep = (decoder: TextDecoder) => (bytes: Uint8Array): void => {
@@ -61,4 +72,21 @@ export async function runCommand(
   timers.defer(() => signal?.removeEventListener("abort", cancel));
   const { code } = await child.ended;
   return { check: { command, exitCode: code, output: output.toWellFormed().trimEnd() }, stopped };
+}
+
+/** Runs one of the caller's commands in the worker's directory, within the run's timeout and with no process left. */
+export async function runCommand(
+  run: Run,
+  command: string,
+  sandbox: Sandbox | undefined,
+  access: Access = run.task.access,
+): Promise<CommandEnd> {
+  if (!sandbox) return await runArgv(run, command, throughShell(command));
+  const tempDir = Deno.makeTempDirSync({ prefix: "delegate-check-" });
+  try {
+    await using wrapped = await sandbox.wrap(command, limitsOf(run, access, tempDir));
+    return await runArgv(run, command, wrapped);
+  } finally {
+    remove(tempDir);
+  }
 }

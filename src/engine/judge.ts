@@ -63,3 +63,9 @@ export function judge(task: Task, outcome: Outcome, workerFailure: Failure | und
     ? STOP_STATUSES[error.kind] ?? "failed"
     : claim ?? (task.structured ? "partial" : "completed");
 }
+
+/** Settles a run that had no worker of its own. */
+export function settleGroup(_task: Task, { record }: Outcome, ending: Failure | undefined): void {
+  record.error = ending ?? null;
+  record.status = ending ? STOP_STATUSES[ending.kind] ?? "failed" : "completed";
+}

@@ -1,18 +1,7 @@
-import { type Failure, failure } from "../agents/failures.ts";
 import { checkSupport } from "../agents/support.ts";
-import { summaryOf } from "../markdown/summary.ts";
-import { enterTree } from "../store/live.ts";
-import type { RunRecord } from "../store/record.ts";
-import { applyRetention } from "../store/retention.ts";
-import { saveRecord } from "../store/write.ts";
-import { attempt, messageOf, UserError } from "../system/errors.ts";
-import { writePrivate } from "../system/files.ts";
-import { join } from "../system/path.ts";
-import { sandboxForChecks } from "./checks.ts";
+import { conduct } from "./conduct.ts";
 import { checkDepth } from "./environment.ts";
 import { judge } from "./judge.ts";
-import { openRun, type Run } from "./open_run.ts";
-import { repoOf } from "./place.ts";
 import { work } from "./rounds.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
 import { enterWorktree, leaveWorktree } from "./worktree.ts";
@@ -23,58 +12,13 @@ export function checkTask(task: Task): void {
   for (const worker of [task, ...task.fallbacks ?? []]) checkSupport(worker.agent, { ...task, ...worker });
 }
 
-/** Turns an error of our own into a failure, so that the run still ends in a record. */
-function mishap(record: RunRecord, error: unknown): Failure {
-  // Those noted so far may be only a part, and would be applied or undone as if they were the whole.
-  Object.assign(record, { changes: null, lineCounts: [] });
-  return failure("internal", `the run could not be finished: ${messageOf(error)}`);
-}
-
-function closeRun({ task, outcome: { record, dir, report }, store, events, stderr }: Run): void {
-  attempt(() => applyRetention(store, events.size + stderr.size));
-  if (task.keepSession === false) record.sessionId = null;
-  if (record.overlaps.length && record.changes?.length) {
-    record.warnings.push(
-      `This run overlapped with ${
-        record.overlaps.join(", ")
-      } in one tree: their changes cannot be told apart, or undone.`,
-    );
-  }
-  record.warnings = [...new Set(record.warnings)];
-  record.summary = summaryOf(report);
-  record.finishedAt = new Date().toISOString();
-  try {
-    if (report) writePrivate(join(dir, "report.md"), report);
-    saveRecord(dir, record);
-  } catch (error) {
-    record.warnings.push(`The run's record could not be saved: ${messageOf(error)}`);
-  }
-}
-
 /** Runs a task to its end. Whatever the worker does, no process is left and the outcome says what happened. */
-export async function runTask(task: Task, hooks: RunHooks = {}): Promise<Outcome> {
+export function runTask(task: Task, hooks: RunHooks = {}): Promise<Outcome> {
   checkTask(task);
-  const sandbox = await sandboxForChecks(task);
-  const repo = await repoOf(task.cwd);
-  if (task.worktree && !repo) {
-    throw new UserError("--worktree needs a git repository: run it in one, or drop the flag");
-  }
-  using held = new DisposableStack();
-  const run = openRun(task, hooks, repo, held);
-  const { outcome } = run;
-  const { record } = outcome;
-  let leaveTree: (() => string[]) | undefined;
-  let ending: Failure | undefined;
-  try {
-    if (!task.worktree) leaveTree = enterTree(outcome.dir, record.id, task.access !== "read");
-    hooks.onStart?.(outcome);
-    ending = (task.worktree && await enterWorktree(run)) ?? await work(run, sandbox);
-    if (task.worktree) await leaveWorktree(run);
-  } catch (error) {
-    ending = mishap(record, error);
-  }
-  record.overlaps = leaveTree?.() ?? [];
-  judge(run.task, outcome, ending);
-  closeRun(run);
-  return outcome;
+  return conduct(task, hooks, async (run, sandbox) => {
+    if (!task.worktree) return await work(run, sandbox);
+    const ending = await enterWorktree(run, sandbox) ?? await work(run, sandbox);
+    await leaveWorktree(run);
+    return ending;
+  }, judge);
 }

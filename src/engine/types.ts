@@ -9,6 +9,10 @@ export type Fallback = Pick<Task, "agent" | "model" | "modelName" | "effort" | "
 export interface WorktreePlan {
   /** A command to run there first. */
   setup?: string;
+  /** The set-up gets the checks' sandbox: it comes from a file, not from the command line. */
+  confinedSetup?: boolean;
+  /** The worktree goes when the run ends, if the run's snapshot holds all of its work. */
+  passing?: boolean;
   /** The directories of earlier runs whose changes the worker starts from. They are no part of its own. */
   layers?: string[];
   /** An earlier run whose unapplied work this one goes on with, in its worktree if that still stands. */
@@ -35,6 +39,8 @@ export interface Task extends Settings {
   /** Kept in the record as they are. */
   follows?: string;
   settings?: object;
+  tasks?: RunRecord["tasks"];
+  partOf?: RunRecord["partOf"];
   /** For the whole run, counted from the first launch. */
   timeoutMs?: number;
   /** How long the worker may be silent. */

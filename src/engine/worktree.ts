@@ -1,19 +1,20 @@
 import { type Failure, failure } from "../agents/failures.ts";
-import { readRecord } from "../store/read.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { readRecord, type StoredRun } from "../store/read.ts";
 import { saveRecord } from "../store/write.ts";
 import { messageOf } from "../system/errors.ts";
 import { makePrivateDir, stat } from "../system/files.ts";
 import { join, relative } from "../system/path.ts";
-import { hasSnapshot } from "../workspace/read_snapshot.ts";
+import { hasSnapshot, readSnapshot } from "../workspace/read_snapshot.ts";
 import { applyRun, Conflict } from "../workspace/restore.ts";
-import { createWorktree, removeWorktree } from "../workspace/worktree.ts";
+import { createWorktree, removeWorktree, worktreePath } from "../workspace/worktree.ts";
 import { foldChanges } from "./changes.ts";
-import { runCommand, throughShell } from "./command.ts";
+import { runCommand } from "./command.ts";
 import type { Run } from "./open_run.ts";
 import { repoOf } from "./place.ts";
 
-async function setUp(run: Run, command: string): Promise<Failure | undefined> {
-  const { check, stopped } = await runCommand(run, command, throughShell(command));
+async function setUp(run: Run, command: string, sandbox: Sandbox | undefined): Promise<Failure | undefined> {
+  const { check, stopped } = await runCommand(run, command, sandbox, "write");
   return stopped ??
     (check.exitCode
       ? failure("setup_failed", `--setup exited with code ${check.exitCode}:\n${check.output.slice(-2000)}`)
@@ -21,9 +22,9 @@ async function setUp(run: Run, command: string): Promise<Failure | undefined> {
 }
 
 /** Moves the run into a worktree of its own. Returns why the worker cannot start, if it cannot. */
-export async function enterWorktree(run: Run): Promise<Failure | undefined> {
+export async function enterWorktree(run: Run, sandbox: Sandbox | undefined): Promise<Failure | undefined> {
   const { store, outcome: { record, dir } } = run;
-  const { setup, layers = [], continues } = run.task.worktree!;
+  const { setup, confinedSetup, layers = [], continues } = run.task.worktree!;
   const checkout = run.repo!;
   try {
     const standing = continues?.worktree && stat(continues.worktree) && await repoOf(continues.worktree);
@@ -37,8 +38,11 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
     run.task = { ...run.task, cwd: join(repo.root, relative(checkout.root, record.cwd)) };
     makePrivateDir(run.task.cwd);
     if (standing) return undefined;
-    // The set-up has no sandbox, so it runs before any worker's changes are there.
-    const obstacle = setup ? await setUp(run, setup) : undefined;
+    if (run.task.session) {
+      run.task.brief += `\n\nYour directory is now ${run.task.cwd}. Earlier paths are gone.`;
+    }
+    // The set-up may have no sandbox, so it runs before any worker's changes are there.
+    const obstacle = setup ? await setUp(run, setup, confinedSetup ? sandbox : undefined) : undefined;
     if (obstacle) return obstacle;
     for (const earlier of [...layers, ...continues ? [continues.dir] : []]) {
       await applyRun(earlier, repo.root);
@@ -54,13 +58,22 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
 /** Completes the run's changes with the work that it went on from, and removes a worktree that holds none. */
 export async function leaveWorktree(run: Run): Promise<void> {
   const { record, dir, dispatched } = run.outcome;
-  const { continues } = run.task.worktree!;
+  const { continues, passing } = run.task.worktree!;
   if (continues && readRecord(continues.dir)?.changes?.length && !hasSnapshot(continues.dir)) {
     throw new Error("the files of the run before it are gone");
   }
   if (continues) await foldChanges(run, [continues.dir, dir]);
-  const untouched = !dispatched || (record.changes?.length === 0 && !run.outcome.disturbed);
-  if (!record.worktree || !untouched || record.worktree === continues?.worktree) return;
+  const untouched = !record.changes?.length && (!dispatched || (record.changes && !run.outcome.disturbed));
+  const saved = passing && record.changes && readSnapshot(dir).every(({ kept }) => kept);
+  if (!record.worktree || !(untouched || saved) || record.worktree === continues?.worktree) return;
   await removeWorktree(record.repo!, record.worktree);
   record.worktree = null;
+}
+
+/** Removes the worktree of a run whose supervisor died, perhaps before it could record where that is. */
+export async function removeLostWorktree({ id, dir, record }: StoredRun): Promise<void> {
+  await removeWorktree(
+    record.repo!,
+    record.worktree ?? worktreePath(record.repo!, join(dir, "../../.."), id),
+  );
 }

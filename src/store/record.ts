@@ -48,6 +48,19 @@ export interface Check {
   output: string;
 }
 
+/** One task of a batch. */
+export interface TaskState {
+  id: string;
+  status: Status | "waiting" | "skipped";
+  needs: string[];
+  agent: string;
+  runId: string | null;
+  /** Whether an earlier run of the file did it. */
+  reused: boolean;
+  summary: string;
+  error: Failure | null;
+}
+
 /** The small, lasting account of one run. */
 export interface RunRecord {
   version: typeof RECORD_VERSION;
@@ -95,4 +108,8 @@ export interface RunRecord {
   follows: string | null;
   /** What its front door needs to run it again. */
   settings: object | null;
+  /** For a batch: its tasks, each of which is a run. */
+  tasks?: TaskState[];
+  /** For a task of a batch: that batch, and what the task was when it ran. */
+  partOf?: { batch: string; fingerprint: string };
 }

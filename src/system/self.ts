@@ -1,3 +1,4 @@
+import { stat } from "./files.ts";
 import { basename, dirname, extname, join } from "./path.ts";
 
 /** How Deno runs a bundle: blind to the repository's own configuration, and with no update check. */
@@ -26,8 +27,8 @@ export function selfDir(): string {
   return selfForm() === "source" ? join(import.meta.dirname!, "..", "..") : import.meta.dirname!;
 }
 
-/** The program and leading arguments that start our own `delegate`. Append a command and its arguments. */
-export function delegateArgv(): string[] {
+/** The program and leading arguments that start our own `delegate`. Append `command` and its arguments. */
+export function delegateArgv(command?: string): string[] {
   const program = Deno.execPath();
   switch (selfForm()) {
     case "source":
@@ -40,8 +41,10 @@ export function delegateArgv(): string[] {
         join(selfDir(), "deno.json"),
         join(selfDir(), "src/bin/delegate.ts"),
       ];
-    case "bundle":
-      return [program, ...denoArgs, join(selfDir(), "delegate.mjs")];
+    case "bundle": {
+      const own = join(selfDir(), `delegate-${command}.mjs`);
+      return [program, ...denoArgs, command && stat(own) ? own : join(selfDir(), "delegate.mjs")];
+    }
     case "compiled":
       return basename(import.meta.filename!) === "delegate.mjs"
         ? [program, AS_DELEGATE]

@@ -21,9 +21,11 @@ async function holdRegistry(worktree: string): Promise<Disposable> {
   return lock;
 }
 
-function chooseFolder(root: string, store: string): string {
-  const base = isInside(root, store) ? Deno.realPathSync(ownTempDir("delegate-work")) : store;
-  if (!isInside(root, base)) return join(base, FOLDER);
+/** Where a run's worktree goes. */
+export function worktreePath(root: string, store: string, id: string): string {
+  const realStore = Deno.realPathSync(store);
+  const base = isInside(root, realStore) ? Deno.realPathSync(ownTempDir("delegate-work")) : realStore;
+  if (!isInside(root, base)) return join(base, FOLDER, id);
   throw new UserError(`a worktree must lie outside ${root}: set DELEGATE_HOME to a directory elsewhere`);
 }
 
@@ -66,7 +68,7 @@ export async function createWorktree(
 ): Promise<{ repo: Repo; warnings: string[] }> {
   makePrivateDir(store);
   const realStore = Deno.realPathSync(store);
-  const path = join(chooseFolder(repo.root, realStore), id);
+  const path = worktreePath(repo.root, store, id);
   if (lstat(path)) throw new UserError(`cannot add a worktree at ${path}: it exists already`);
   const copy: Copy = { checkout: repo.root, worktree: path, store: realStore, unreadable: [], linksBack: [] };
   try {

@@ -3,7 +3,7 @@ import { type TaskType, taskType } from "../../config/task_types.ts";
 import { provideHistory } from "../../engine/briefing_files.ts";
 import { extendChain } from "../../engine/chain.ts";
 import { workerPrompt } from "../../engine/prompt.ts";
-import { runTask } from "../../engine/run.ts";
+import { checkTask, runTask } from "../../engine/run.ts";
 import type { Outcome, RunHooks, Task, WorktreePlan } from "../../engine/types.ts";
 import { refusingWith } from "../../system/errors.ts";
 import { remove } from "../../system/files.ts";
@@ -22,6 +22,7 @@ export interface Order {
   script?: string;
   /** What a worktree starts from, besides the checkout. */
   worktree?: Omit<WorktreePlan, "setup">;
+  partOf?: Task["partOf"];
 }
 
 const STALL_MS = 20 * 60_000;
@@ -34,7 +35,10 @@ function typeOf({ type, definition, access }: RunSettings): TaskType {
     : found;
 }
 
-function taskFor({ brief, objective, settings, follows, worktree, script }: Order, notes: string[]): Task {
+function taskFor(
+  { brief, objective, settings, follows, worktree, script, partOf }: Order,
+  notes: string[],
+): Task {
   const type = typeOf(settings);
   const chain = settings.type ? extendChain(type.name) : undefined;
   const prompt = (agent: Agent): string =>
@@ -64,9 +68,17 @@ function taskFor({ brief, objective, settings, follows, worktree, script }: Orde
     stallMs: STALL_MS,
     session: follows?.session,
     follows: follows?.id,
+    partOf,
     worktree: settings.worktree ? { ...worktree, setup: settings.setup } : undefined,
     settings,
   };
+}
+
+/** Refuses an order that could not start, and otherwise gives its task. */
+export function checkOrder(order: Order): Task {
+  const task = taskFor(order, []);
+  checkTask(task);
+  return task;
 }
 
 /** Runs an order in this process. */
@@ -75,7 +87,9 @@ export async function carryOut(order: Order, hooks: RunHooks): Promise<Outcome> 
   const type = typeOf(settings);
   const scratchDir = type.history ? Deno.makeTempDirSync({ prefix: "delegate-review-" }) : undefined;
   try {
-    const notes = scratchDir ? await provideHistory(type, brief, settings.cwd, scratchDir) : [];
+    const notes = scratchDir
+      ? await provideHistory(type, brief, settings.cwd, scratchDir, order.worktree?.layers)
+      : [];
     // The scripts' exit codes for a bad model or a cycle mean other things here.
     return await runTask({ ...refusingWith(USAGE, () => taskFor(order, notes)), scratchDir }, hooks);
   } finally {

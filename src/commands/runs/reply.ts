@@ -15,6 +15,7 @@ import {
   spending,
   workerName,
 } from "./describe.ts";
+import { attemptsOfTasks, taskLines } from "./describe_tasks.ts";
 
 /** The exit code for each status. 2 is a refusal, before any run. */
 export const EXIT_CODES: Record<Status, number> = {
@@ -52,8 +53,9 @@ export function reportOf(dir: string): string {
   return readText(join(dir, "report.md")) ?? "";
 }
 
-function nextStep({ id, status, applied, changes, worktree, sessionId }: RunRecord): string[] {
+function nextStep({ id, status, applied, changes, worktree, sessionId, tasks }: RunRecord): string[] {
   if (status === "running") return [`next: delegate wait ${id}`];
+  if (status === "lost" && tasks) return ["Its supervisor died. Running the file again does what is left."];
   if (status === "lost") {
     return [
       `Its supervisor died, so its changes are unknown: see git status${worktree ? ` in ${worktree}` : ""}.`,
@@ -68,10 +70,16 @@ function nextStep({ id, status, applied, changes, worktree, sessionId }: RunReco
 
 function runText({ record, dir }: StoredRun): string {
   const { id, status, attempts, error, warnings, checks, changes, enforcedBy, access, finishedAt } = record;
-  const facts = [id, workerName(record), elapsed(record), spending(record)].filter(Boolean).join("  ");
+  const { tasks } = record;
+  const spent = spending(tasks ? { ...record, attempts: attemptsOfTasks(dir, tasks) } : record);
+  const facts = [id, workerName(record), elapsed(record), spent].filter(Boolean).join("  ");
   const lines = [
     // A failure's message is often the worker's only one.
-    ...finishedAt && !(error?.message.includes(record.summary)) ? reportLines(record, reportOf(dir)) : [],
+    ...tasks
+      ? taskLines(tasks)
+      : finishedAt && !(error?.message.includes(record.summary))
+      ? reportLines(record, reportOf(dir))
+      : [],
     ...changeLines(record),
     ...finishedAt && !changes && attempts.length
       ? [

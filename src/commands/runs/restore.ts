@@ -76,6 +76,10 @@ export async function setApplied(
     throw error;
   });
   if (!applied) { for (const run of included) saveRecord(run.dir, { ...run.record, applied }); }
+  for (const { runId, status } of record.tasks ?? []) {
+    const part = status === "completed" && readRecord(join(dir, "..", runId!));
+    if (part && part.worktree === null) saveRecord(join(dir, "..", runId!), { ...part, applied });
+  }
   saveRecord(dir, { ...record, applied });
   remove(mark);
   const inexact = applied ? [] : edits.filter(({ before }) => before?.inexact);

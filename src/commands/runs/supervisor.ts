@@ -13,7 +13,7 @@ export interface Started extends RunEntry {
  * names its run. A detached one outlives us; any other stops its run when we die.
  */
 export async function startSupervisor(command: string, input: object, detached: boolean): Promise<Started> {
-  const [program, ...args] = delegateArgv();
+  const [program, ...args] = delegateArgv(command);
   const child = new Deno.Command(program, {
     args: [...args, command, "--json"],
     env: detached ? {} : { DELEGATE_WRAPPER_PID: String(Deno.pid) },

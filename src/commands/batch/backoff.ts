@@ -1,0 +1,28 @@
+/** The pauses after the first, second and third rate limit in a row. The CLIs have retried by then too. */
+const PAUSES_MS = [2000, 10_000, 30_000];
+
+/** How one CLI's rate limits hold its tasks back. */
+export class Backoff {
+  #strikes = 0;
+  #struckAt = 0;
+  /** No task starts before this time. */
+  until = 0;
+
+  /** While the limit may still hold, one task at a time finds out. */
+  get isWary(): boolean {
+    return this.#strikes > 0;
+  }
+
+  get hasGivenUp(): boolean {
+    return this.#strikes > PAUSES_MS.length;
+  }
+
+  /** Notes how a task ended. One that started before the last strike tells nothing new. */
+  note(limited: boolean, startedAt: number): void {
+    if (startedAt < this.#struckAt) return;
+    this.#strikes = limited ? this.#strikes + 1 : 0;
+    if (!limited) return;
+    this.#struckAt = Date.now();
+    this.until = this.#struckAt + (PAUSES_MS[this.#strikes - 1] ?? 0);
+  }
+}

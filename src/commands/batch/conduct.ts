@@ -1,0 +1,124 @@
+import { type Failure, failure } from "../../agents/failures.ts";
+import { agents } from "../../agents/table.ts";
+import { totalUsage } from "../../engine/attempts.ts";
+import { sandboxForChecks } from "../../engine/checks.ts";
+import { type Gathered, runCombination } from "../../engine/combine.ts";
+import { repoOf } from "../../engine/place.ts";
+import type { Outcome, RunHooks } from "../../engine/types.ts";
+import { cancellation } from "../../engine/worker.ts";
+import { removeLostWorktree } from "../../engine/worktree.ts";
+import { saveRecord } from "../../store/write.ts";
+import { attempt } from "../../system/errors.ts";
+import { basename } from "../../system/path.ts";
+import { every } from "../../system/timers.ts";
+import { costOf } from "../runs/describe.ts";
+import { allNeeds } from "./graph.ts";
+import { type BatchSettings, checkNotRunning, historyOf } from "./history.ts";
+import type { Plan } from "./plan.ts";
+import { type Entry, hasWork, Schedule } from "./schedule.ts";
+
+const SAVE_MS = 250;
+const NAMED_TASKS = 5;
+
+function shortfall(entries: Entry[]): Failure | undefined {
+  const unfinished = entries.filter(({ state }) => state.status !== "completed");
+  if (!unfinished.length) return undefined;
+  // A batch that only ran out of money or met a rate limit says so, since the cure differs.
+  const [kind, other] = new Set(
+    unfinished.map(({ state }) => state.error?.kind).filter((kind) => kind !== "unmet_need"),
+  );
+  const cause = !other && (kind === "budget" || kind === "rate_limit") ? kind : "tasks_failed";
+  return failure(
+    cause,
+    `${unfinished.length} of ${entries.length} tasks did not complete; running the file again does only those`,
+  );
+}
+
+/** The tasks' warnings, each said once with the tasks that it holds for. */
+function warningsOf(entries: Entry[]): string[] {
+  const all = entries.flatMap(({ id, run }) => run?.record.warnings.map((text) => ({ id, text })) ?? []);
+  return Array.from(Map.groupBy(all, ({ text }) => text), ([text, those]) => {
+    const more = those.length > NAMED_TASKS ? ` and ${those.length - NAMED_TASKS} more` : "";
+    return `${those.slice(0, NAMED_TASKS).map(({ id }) => id).join(", ")}${more}: ${text}`;
+  });
+}
+
+/** A report with a section for each task, so that `show` reads one by its id. */
+function reportFor(entries: Entry[]): string {
+  const done = entries.filter(({ state }) => state.status === "completed").length;
+  const sections = entries.map(({ id, state, run }) =>
+    `# ${id.replace(/[\\`*_[<~#]/g, "\\$&")}\n${state.status}${run ? `, as run ${run.id}` : ""}\n\n${
+      (run?.record.summary || state.error?.message || "").replace(/^/gm, "> ")
+    }\n`
+  );
+  return [`# Summary\n${done} of ${entries.length} tasks completed.\n`, ...sections].join("\n");
+}
+
+async function gather(
+  plan: Plan,
+  schedule: Schedule,
+  outcome: Outcome,
+  signal: AbortSignal,
+): Promise<Gathered> {
+  const { record, dir } = outcome;
+  const entries = [...schedule.entries.values()];
+  let saved = "";
+  const save = (): void => {
+    const now = entries.map(({ state }) => state.status + state.runId).join();
+    record.usage = totalUsage(schedule.attempts.map(({ usage }) => usage));
+    if (now !== saved) attempt(() => saveRecord(dir, record));
+    saved = now;
+  };
+  const stopSaving = every(SAVE_MS, save);
+  await schedule.run(record.id, signal);
+  stopSaving();
+  save();
+  outcome.report = reportFor(entries);
+  record.warnings.push(...warningsOf(entries));
+  if (plan.maxBudgetUsd && schedule.attempts.some((turn) => turn.usage && !costOf(turn))) {
+    record.warnings.push("Some tasks' cost is unknown, so the budget did not count them.");
+  }
+  const parts = entries.flatMap((entry) => {
+    const { id: name, run, state } = entry;
+    if (state.status !== "completed" || !hasWork(run)) return [];
+    return {
+      name,
+      dir: run.dir,
+      changes: run.record.changes!,
+      builtOn: () => allNeeds(entry, schedule.entries),
+    };
+  });
+  return { parts, failure: signal.aborted ? cancellation(signal) : shortfall(entries) };
+}
+
+/** Runs a batch in this process. */
+export async function conductBatch(plan: Plan, hooks: RunHooks): Promise<Outcome> {
+  const { file, final, tasks } = plan;
+  const { root } = (await repoOf(final.cwd))!;
+  checkNotRunning(plan, root);
+  // A missing sandbox is found out before the first worker, not at the last task.
+  const confined = tasks.find(({ settings }) =>
+    settings.access !== "full" && (settings.verify || settings.setup)
+  );
+  if (confined) {
+    await sandboxForChecks({
+      ...confined.settings,
+      worktree: { setup: confined.settings.setup, confinedSetup: true },
+    });
+  }
+  const history = historyOf(plan, root);
+  for (const run of history.lost) await removeLostWorktree(run);
+  const schedule = new Schedule(plan, history);
+  const settings: BatchSettings = { file, series: history.series };
+  const task = {
+    ...final,
+    door: "batch",
+    agent: agents[tasks[0]?.agent ?? "claude"],
+    brief: `batch ${basename(file)}, ${tasks.length} tasks`,
+    worktree: { setup: final.setup, confinedSetup: true, passing: true },
+    tasks: Array.from(schedule.entries.values(), ({ state }) => state),
+    script: plan.script,
+    settings,
+  };
+  return await runCombination(task, hooks, (outcome, signal) => gather(plan, schedule, outcome, signal));
+}

@@ -1,0 +1,45 @@
+import { repoOf } from "../../engine/place.ts";
+import { oneLine, printable } from "../../system/text.ts";
+import type { Reply } from "../main_command.ts";
+import { workerName } from "../runs/describe.ts";
+import { historyOf } from "./history.ts";
+import type { Plan } from "./plan.ts";
+import { Schedule } from "./schedule.ts";
+
+/** What a batch would do, in the order that it would. */
+export async function describePlan(plan: Plan): Promise<Reply> {
+  const { file, jobs, final: { cwd, verify = [] } } = plan;
+  const { entries } = new Schedule(plan, historyOf(plan, (await repoOf(cwd))!.root));
+  const tasks = Array.from(
+    entries.values(),
+    ({ id, needs, agent, settings: { model, lane, access, verify = [], setup }, state }) => (
+      {
+        id,
+        needs,
+        agent,
+        model: model ?? lane?.model ?? null,
+        access,
+        setup: setup ?? null,
+        verify,
+        reused: state.reused,
+      }
+    ),
+  );
+  const width = Math.max(0, ...tasks.map(({ id }) => id.length));
+  const lines = tasks.flatMap((task) => [
+    [
+      task.id.padEnd(width),
+      task.reused ? "done already" : `${workerName(task)}  ${task.access}`,
+      task.needs.length ? `needs ${task.needs.join(", ")}` : "",
+    ].join("  ").trimEnd(),
+    ...task.setup && !task.reused ? [`  setup: ${oneLine(task.setup)}`] : [],
+    ...task.reused ? [] : task.verify.map((command) => `  verify: ${oneLine(command)}`),
+  ]);
+  const count = tasks.filter(({ reused }) => !reused).length;
+  const text = [
+    ...lines,
+    ...verify.map((command) => `final check: ${oneLine(command)}`),
+    `${count} of ${tasks.length} tasks would run, ${jobs} at a time.`,
+  ];
+  return { value: { file, jobs, tasks, verify }, text: `${printable(text.join("\n"))}\n` };
+}

@@ -1,0 +1,157 @@
+import { faultAt, type KeyPath } from "../../config/document.ts";
+import { defaultAccess } from "../../engine/access.ts";
+import { repoOf } from "../../engine/place.ts";
+import { attempt, UserError } from "../../system/errors.ts";
+import { homeDir } from "../../system/files.ts";
+import { checkFlagValue, type FlagValues } from "../../system/flags.ts";
+import { dirname, isInside, resolve } from "../../system/path.ts";
+import { quote } from "../../system/text.ts";
+import { readBrief } from "../../system/user_text.ts";
+import { checkOrder } from "../runs/order.ts";
+import { runFlags, type RunSettings, settingsFrom } from "../runs/settings.ts";
+import type { BatchFile, WrittenSettings, WrittenTask } from "./file.ts";
+import { type Node, sortTasks } from "./graph.ts";
+
+/** A task that is ready to run, once those that it needs have. */
+export interface PlannedTask extends Node {
+  brief: string;
+  settings: RunSettings;
+  /** The CLI that it goes to first. */
+  agent: string;
+}
+
+/** A whole batch, as plain data. */
+export interface Plan {
+  file: string;
+  /** Each after those that it needs. */
+  tasks: PlannedTask[];
+  constraints: string[];
+  /** For the combination: its directory, its checks and their limits. */
+  final: RunSettings;
+  jobs: number;
+  fresh?: boolean;
+  maxBudgetUsd?: number;
+  script?: string;
+}
+
+/** What the command line adds to every task. */
+export interface Granted {
+  cwd: string;
+  root: string;
+  flags: FlagValues;
+}
+
+/** A task's settings over the defaults. One that picks another worker or level drops the defaults' whole choice. */
+function overDefaults(own: WrittenSettings, defaults: WrittenSettings): WrittenSettings {
+  const { agent, model, lane, readOnly, write, ...rest } = defaults;
+  const otherWorker = own.lane || (own.agent && own.agent !== agent) || own.model?.match(/^[a-z]+:/);
+  const ownLevel = own.readOnly !== undefined || own.write !== undefined;
+  return {
+    ...rest,
+    ...(!otherWorker && { agent, model, lane }),
+    ...(!ownLevel && { readOnly, write }),
+    ...own,
+  };
+}
+
+function flagName(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+async function settingsFor(
+  written: WrittenSettings,
+  { cwd, root, flags: granted }: Granted,
+): Promise<RunSettings> {
+  const flags: FlagValues = Object.fromEntries(
+    Object.entries(written).map((
+      [key, value],
+    ) => [flagName(key), Array.isArray(value) && !value.length ? undefined : value || undefined]),
+  );
+  flags.cd = resolve(cwd, written.cd ?? ".");
+  flags["allow-write"] = written.allowWrite?.map((path) => resolve(cwd, path));
+  for (const path of flags["allow-write"] as string[] | undefined ?? []) {
+    const real = attempt(() => Deno.realPathSync(path)) ?? path;
+    if (isInside(real, homeDir() ?? "/") || isInside(real, root) || isInside(root, real)) {
+      throw new UserError(
+        `allowWrite ${quote(path)} would open the checkout or the whole home: name a narrower directory`,
+      );
+    }
+  }
+  // What the defaults give every task, a reading task or one with no checks has no use for.
+  if (!flags.verify) delete flags.rounds;
+  const reads =
+    (await settingsFrom({ ...flags, worktree: true, "allow-net": undefined, "allow-write": undefined }))
+      .access === "read";
+  if (reads) flags["allow-net"] = flags["allow-write"] = undefined;
+  const lifted = !reads && granted["full-access"] ? { "full-access": true as const, write: undefined } : {};
+  const settings = await settingsFrom({
+    ...flags,
+    ...lifted,
+    worktree: true,
+    "verify-unsandboxed": granted["verify-unsandboxed"],
+  });
+  if (settings.access === "full" && settings.lane && !granted["full-access"] && defaultAccess() !== "full") {
+    throw new UserError(
+      `lane ${settings.lane.name} has full access, which a file cannot grant: pass --full-access`,
+    );
+  }
+  if ((await repoOf(settings.cwd))?.root !== root) {
+    throw new UserError(`cd ${quote(written.cd!)} is outside the batch's repository`);
+  }
+  return settings;
+}
+
+function briefOf({ brief, briefFile }: WrittenTask, file: string): string {
+  if (brief !== undefined && briefFile !== undefined) {
+    throw new UserError("it has both brief and briefFile: keep one");
+  }
+  if (briefFile !== undefined) return readBrief(resolve(dirname(file), briefFile));
+  if (!brief?.trim()) throw new UserError("it needs a brief or a briefFile");
+  return brief;
+}
+
+/** Turns a file into tasks, refusing whatever any of them would be refused for, with its place in the file. */
+export async function planTasks(
+  batch: BatchFile,
+  granted: Granted,
+): Promise<Pick<Plan, "tasks" | "constraints" | "final">> {
+  const { document, defaults = {}, constraints = [], verify } = batch;
+  const placed = async <T>(path: KeyPath, action: () => T | Promise<T>): Promise<T> => {
+    try {
+      return await action();
+    } catch (error) {
+      throw error instanceof UserError ? faultAt(document, path, error.message) : error;
+    }
+  };
+  const checkValues = async (path: KeyPath, written: WrittenSettings): Promise<void> => {
+    for (const [key, value] of Object.entries(written)) {
+      const texts = typeof value === "boolean" ? [] : [value].flat();
+      await placed(
+        [...path, key],
+        () => texts.forEach((text) => checkFlagValue(key, runFlags[flagName(key)], text)),
+      );
+    }
+  };
+  await checkValues(["defaults"], defaults);
+  const { cd, setup, allowNet, allowWrite, timeout } = defaults;
+  const final = await placed(
+    ["defaults"],
+    () => settingsFor({ cd, setup, allowNet, allowWrite, timeout, write: true }, granted),
+  );
+  final.verify = await placed(["verify"], async () => (await settingsFrom({ verify })).verify);
+  const tasks: PlannedTask[] = [];
+  for (const at of sortTasks(batch)) {
+    const { id, needs = [], brief: _text, briefFile: _file, ...own } = batch.tasks[at];
+    await checkValues(["tasks", at], own);
+    tasks.push(
+      await placed(["tasks", at], async () => {
+        const order = {
+          brief: briefOf(batch.tasks[at], document.file),
+          settings: await settingsFor(overDefaults(own, defaults), granted),
+        };
+        return { id, needs: [...new Set(needs)], ...order, agent: checkOrder(order).agent.key };
+      }),
+    );
+  }
+  return { tasks, constraints, final };
+}
