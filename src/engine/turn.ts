@@ -51,8 +51,14 @@ async function dispatch(
   const { task: { agent, wantsVersion }, hooks: { signal }, outcome } = run;
   const program = { path, env: environmentFor(run, launch) };
   const early = wantsVersion && agent.probeFirst ? await probeVersion(run, program) : undefined;
+  const giveUp = new AbortController();
+  // Started now, it costs nothing: git is still at work on the baseline.
+  const late = wantsVersion && !early ? probeVersion(run, program, giveUp.signal) : undefined;
   await run.baseline;
-  if (signal?.aborted) return cancellation(signal);
+  if (signal?.aborted) {
+    await late;
+    return cancellation(signal);
+  }
   if (early?.failure) {
     outcome.record.exit = early.exit ?? null;
     outcome.stderrTail = lastLines(early.stderr);
@@ -60,10 +66,7 @@ async function dispatch(
   }
   outcome.version = early?.version ?? "unknown";
   const starts = { stdout: run.events.size, stderr: run.stderr.size };
-  const working = runWorker(run, path, launch, program.env);
-  const giveUp = new AbortController();
-  const late = wantsVersion && !early ? probeVersion(run, program, giveUp.signal) : undefined;
-  const end = await working.catch((error) =>
+  const end = await runWorker(run, path, launch, program.env).catch((error) =>
     failure("worker_error", `cannot start ${path}: ${messageOf(error)}`)
   );
   if (late) after(LATE_PROBE_MS, () => giveUp.abort());

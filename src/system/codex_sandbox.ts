@@ -5,9 +5,11 @@ export function isNetworkDisabled(): boolean {
   return Deno.env.get("CODEX_SANDBOX_NETWORK_DISABLED") === "1";
 }
 
+let underHelper: boolean | undefined;
+
 /** Whether Codex's Linux sandbox is our process 1. Unlike a variable, which may be stale, this is proof. */
 export function isUnderCodexSandboxHelper(): boolean {
-  return /^([^\0]*\/)?codex-linux-sandbox\0/.test(readText("/proc/1/cmdline") ?? "");
+  return underHelper ??= /^([^\0]*\/)?codex-linux-sandbox\0/.test(readText("/proc/1/cmdline") ?? "");
 }
 
 /** Whether we seem to run inside Codex's sandbox, on any system. */

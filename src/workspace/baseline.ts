@@ -44,14 +44,18 @@ export async function takeBaseline(
   repo: Repo,
   { dir, exclude = [], watch = [] }: BaselineOptions,
 ): Promise<Baseline> {
+  const scope: Scope = { dir, exempt: new Set(), spool: new Spool(dir) };
+  // The exemptions are needed only once git has answered, so they are worked out while it runs.
+  const starting = startTree(repo, "", scope).catch(messageOf);
   // A link to a file is exempt, but not its target. Nor is a store that holds the work tree itself.
   const exempt = [dir, ...exclude].map((path) => stat(path)?.isDirectory ? real(path) : realParent(path))
     .filter((path) => !isInside(path, repo.root));
-  const inside = exempt.filter((path) => isInside(repo.root, path))
-    .map((path) => toGitPath(relative(repo.root, path).replaceAll(sep, "/")));
-  const scope = { dir, exempt: new Set(inside.flatMap((path) => [path, `${path}/`])), spool: new Spool(dir) };
-  const start = await startTree(repo, "", scope).catch(messageOf);
+  for (const path of exempt.filter((path) => isInside(repo.root, path))) {
+    const inside = toGitPath(relative(repo.root, path).replaceAll(sep, "/"));
+    scope.exempt.add(inside).add(`${inside}/`);
+  }
   const watched = watch.map(real);
+  const start = await starting;
   const ignored = typeof start === "string" ? [] : start.status.ignored;
   return {
     repo,

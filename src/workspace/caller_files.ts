@@ -13,24 +13,21 @@ export function isCallerFile(path: GitPath): boolean {
   return CALLER_FOLDER.test(path) && !path.includes(".claude/worktrees/");
 }
 
-/** Signs what `changes` cannot show: the `ignored` paths in those folders, and the executables in `watch`. */
+/** Signs the files that git does not name: those in `ignored` settings folders, and the executables in `watch`. */
 export function signCallerFiles(
   root: string,
-  ignored: GitPath[],
+  ignored: Iterable<GitPath>,
   watch: string[],
   exempt: string[],
 ): Signatures {
-  const paths = ignored.filter(isCallerFile).map((path) => join(root, plain(path)));
   const isExempt = (path: string): boolean => exempt.some((own) => (path + sep).startsWith(own + sep));
   const skip = (path: string): boolean => NOT_SETTINGS.test(path) || isExempt(path);
-  const folders = paths.filter((path) => path.endsWith(sep)).map((path) => path.slice(0, -1));
+  const folders = [...ignored].filter((path) => path.endsWith("/") && isCallerFile(path))
+    .map((path) => join(root, plain(path.slice(0, -1))));
   const found = signFiles(folders.filter((path) => !skip(path)), skip);
-  for (const path of paths) {
-    if (!path.endsWith(sep) && !skip(path)) found.set(path, signature(lstat(path)));
-  }
   for (const folder of watch) {
     for (const name of listNames(folder)) {
-      const path = join(folder, name);
+      const path = folder + sep + name;
       const info = skip(path) ? undefined : lstat(path);
       if (info?.isSymlink || info?.isFile && (isWindows || info.mode! & 0o111)) {
         found.set(path, signature(info));

@@ -73,8 +73,9 @@ async function compareOrThrow(baseline: Baseline): Promise<Comparison> {
   const end = await endTree(start, scope);
   const edits = end.edits.sort((a, b) => a.path < b.path ? -1 : 1);
   const callerFiles = signCallerFiles(root, end.ignored, baseline.watch, baseline.exempt);
+  const newFiles = end.newlyIgnored.filter((path) => !path.endsWith("/"));
   const willRun = new Set([
-    ...edits.map(({ path }) => path).filter(isCallerFile).map(plain),
+    ...[...edits.map(({ path }) => path), ...end.changedIgnored, ...newFiles].filter(isCallerFile).map(plain),
     ...differing(baseline.callerFiles, callerFiles).map((path) => shown(root, path)),
   ]);
   const warnings = [

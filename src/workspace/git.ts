@@ -1,5 +1,6 @@
 import { findProgram } from "../system/files.ts";
 import { decode, oneLine } from "../system/text.ts";
+import { within } from "../system/timers.ts";
 import type { Repo } from "./types.ts";
 
 /** A config key and its value. */
@@ -74,6 +75,11 @@ async function feed(stdin: WritableStream<Uint8Array>, input: Iterable<Uint8Arra
   }
 }
 
+async function outputFor(child: Deno.ChildProcess, input: Iterable<Uint8Array>): Promise<Deno.CommandOutput> {
+  const [output] = await Promise.all([child.output(), feed(child.stdin, input)]);
+  return output;
+}
+
 let program: string | undefined;
 
 /** Runs git and returns its output. A failure throws, with git's reason. */
@@ -84,22 +90,22 @@ export async function git(
 ): Promise<Uint8Array> {
   program ??= findProgram("git");
   if (!program) throw new Error("git is not on PATH");
-  const signal = AbortSignal.timeout(TIME_LIMIT_MS);
-  const child = new Deno.Command(program, {
+  const giveUp = new AbortController();
+  const command = new Deno.Command(program, {
     ...place,
     args,
     clearEnv: true,
     stdin: input ? "piped" : "null",
     stdout: "piped",
     stderr: "piped",
-    signal,
-  }).spawn();
-  // A filter that git started can hold the pipes open after git is killed.
-  const late = new Promise<never>((_, reject) => {
-    signal.onabort = () => reject(new Error(`git ${args[0]} took over ${TIME_LIMIT_MS / 1000} s`));
+    signal: giveUp.signal,
   });
-  const [done] = await Promise.race([Promise.all([child.output(), input && feed(child.stdin, input)]), late])
-    .finally(() => signal.onabort = null);
+  // A filter that git started can hold the pipes open after git is killed, so that is not waited for.
+  const done = await within(TIME_LIMIT_MS, input ? outputFor(command.spawn(), input) : command.output());
+  if (!done) {
+    giveUp.abort();
+    throw new Error(`git ${args[0]} took over ${TIME_LIMIT_MS / 1000} s`);
+  }
   if (!done.success) throw new Error(`git ${args[0]} failed: ${oneLine(decode(done.stderr))}`);
   return done.stdout;
 }

@@ -16,7 +16,7 @@ export interface PatchedFile {
 
 function* importStream(folder: string, edits: StoredEdit[]): Generator<Uint8Array> {
   for (const side of ["before", "after"] as const) {
-    yield encode(`commit refs/heads/${side}\ncommitter - <-> 0 +0000\ndata 0\n`);
+    yield encode(`commit refs/${side}\ncommitter - <-> 0 +0000\ndata 0\n`);
     for (const edit of edits) {
       const version = edit[side];
       if (!version) continue;
@@ -55,6 +55,8 @@ export async function writePatch(
     SYSTEMROOT: ownEnv().SYSTEMROOT ?? "",
     PATH: ownEnv().PATH,
     GIT_DIR: cwd,
+    // Removing a directory can wait on the disk, so the repository has as few as git allows.
+    GIT_OBJECT_DIRECTORY: cwd,
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_ATTR_NOSYSTEM: "1",
     // Otherwise the import sleeps on the disk, starts a second process, and has glibc trim its heap per file.
@@ -62,10 +64,10 @@ export async function writePatch(
     MALLOC_TRIM_THRESHOLD_: "16777216",
   };
   const diff = (...args: string[]): Promise<Uint8Array> =>
-    git({ cwd, env }, ["diff-tree", "-r", "-M", ...args, "before", "after", "--"]);
+    git({ cwd, env }, ["diff-tree", "-r", "-M", ...args, "refs/before", "refs/after", "--"]);
   try {
-    for (const name of ["objects", "refs"]) Deno.mkdirSync(join(cwd, name));
-    writePrivate(join(cwd, "HEAD"), "ref: refs/heads/after\n");
+    Deno.mkdirSync(join(cwd, "refs"));
+    writePrivate(join(cwd, "HEAD"), "ref: refs/unborn\n");
     await git({ cwd, env }, ["fast-import", "--quiet", "--depth=0"], importStream(folder, edits));
     const draft = join(cwd, "patch");
     writePrivate(draft, "");

@@ -18,6 +18,8 @@ export interface TreeEnd {
   statusLines: string[];
   /** What is ignored now. */
   ignored: GitPath[];
+  /** The ignored paths that are new, or were not ignored at the start. */
+  newlyIgnored: GitPath[];
   /** Files that were ignored at the start and have changed. */
   changedIgnored: GitPath[];
   /** Whether the index or git's own state differs. */
@@ -37,6 +39,14 @@ function isStagedAlike(start: TreeStart, now: Status, scope: Scope): boolean {
   return !differing(before, after).length;
 }
 
+function findChangedIgnored({ repo, prefix, ignored }: TreeStart, scope: Scope): GitPath[] {
+  const changed: GitPath[] = [];
+  ignored.forEach((old, path) => {
+    if (ignoredSignature(repo.root, path) !== old) changed.push(prefix + path);
+  });
+  return changed.filter((path) => !covers(scope.exempt, path));
+}
+
 async function endChild(start: TreeStart, path: GitPath, scope: Scope): Promise<TreeEnd> {
   const child = start.children.get(path);
   const whole = start.prefix + path.slice(0, -1);
@@ -44,6 +54,7 @@ async function endChild(start: TreeStart, path: GitPath, scope: Scope): Promise<
     edits: [],
     statusLines: [],
     ignored: [],
+    newlyIgnored: [],
     changedIgnored: [],
     gitChanged: false,
     uncertain: true,
@@ -64,11 +75,12 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
   const place = placeOf(repo, restored);
   const sameIndex = signature(stat(join(repo.gitDir, "index"))) === start.index.signature;
   // Against the index of the start, git also names what has since been staged, committed or marked unchanged.
-  const [status, againstStart = status, index, gitState] = await Promise.all([
+  const [status, againstStart = status, index, gitState, changedIgnored] = await Promise.all([
     readStatus(place),
     sameIndex ? undefined : withCopy(start.index, scope.dir, (file) => readStatus(withIndex(place, file))),
     sameIndex ? start.index : readIndex(repo, place, scope.dir),
     readGitState(repo),
+    findChangedIgnored(start, scope),
   ]);
   const newlyIgnored = againstStart.ignored.filter((path) =>
     !covers(start.ignored, path) && !start.captured.has(path) && !covers(scope.exempt, prefix + path)
@@ -103,8 +115,9 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
     edits,
     statusLines: porcelainLines(status, index, dirtyChildren.filter((path) => findEntry(index, path))),
     ignored: status.ignored.map((path) => prefix + path),
-    changedIgnored: [...start.ignored].filter(([path, old]) => ignoredSignature(repo.root, path) !== old)
-      .map(([path]) => prefix + path).filter((path) => !covers(scope.exempt, path)),
+    newlyIgnored: status.ignored.filter((path) => !start.ignored.has(path)).map((path) => prefix + path)
+      .filter((path) => !covers(scope.exempt, path)),
+    changedIgnored,
     gitChanged,
     uncertain: dirtyChildren.length > 0 || status.untracked.some((path) => start.children.has(path)) ||
       status.tracked.some(({ path }) => start.children.has(`${path}/`)) ||
