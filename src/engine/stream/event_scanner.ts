@@ -5,6 +5,7 @@ import { type MarkerSearch, markerSearch } from "./marker_search.ts";
 import { parseLine, parseObject } from "./parse_line.ts";
 
 const NEWLINE = 10;
+const NOTHING = new Uint8Array();
 const BLOCK = 65536;
 /** At least as long as any marker. */
 const SEAM = 40;
@@ -27,8 +28,10 @@ export class EventScanner {
   #done: number;
   /** A wanted line that has not been read yet. Its end is -1 until it arrives. */
   #open?: { at: number; end: number; essential: boolean };
-  #lastSeen: number[] = [];
-  #lastRead = new Set<number>();
+  /** Where each `last` marker was last seen, unless that line has been read. */
+  #lastSeen: number[];
+  /** The end of the stream, while it is still in memory. */
+  #chunk: Uint8Array = NOTHING;
   #allowance = ACTIVITY_BURST;
 
   /** The stream begins at `start` in the file. */
@@ -41,6 +44,7 @@ export class EventScanner {
     const kinds = ["every", "activity", "last"] as const;
     this.#kinds = kinds.flatMap((kind) => (markers[kind] ?? []).map(() => kind));
     this.#search = markerSearch(kinds.flatMap((kind) => markers[kind] ?? []));
+    this.#lastSeen = this.#kinds.map(() => -1);
     this.#size = this.#done = start;
   }
 
@@ -48,33 +52,22 @@ export class EventScanner {
   feed(chunk: Uint8Array): void {
     const base = this.#size;
     this.#size += chunk.length;
-    const endOfLine = (at: number): number => {
-      const found = chunk.indexOf(NEWLINE, Math.max(0, at - base));
-      return found < 0 ? -1 : base + found;
-    };
-    const found = (at: number, marker: number): void => {
-      if (this.#open && this.#open.end >= 0 && this.#open.end < at) this.#readOpenLine();
-      const kind = this.#kinds[marker];
-      if (at < this.#done) return;
-      if (kind === "last") this.#lastSeen[marker] = at;
-      else if (this.#open) this.#open.essential ||= kind === "every";
-      else if (kind === "activity" && this.#allowance <= 0) this.skipped = true;
-      else this.#open = { at, end: endOfLine(at), essential: kind === "every" };
-    };
-    if (this.#open) this.#open.end = endOfLine(base);
+    this.#chunk = chunk;
+    if (this.#open) this.#open.end = this.#endInChunk(base);
 
     // A marker may lie across two chunks.
     const head = chunk.subarray(0, SEAM);
     this.#seam.set(head, SEAM);
     const lineBegins = this.#seam.lastIndexOf(NEWLINE, SEAM - 1);
     this.#search(this.#seam.subarray(0, SEAM + head.length), (at, marker) => {
-      if (at > lineBegins && at < SEAM) found(base - SEAM + at, marker);
+      if (at > lineBegins && at < SEAM) this.#found(base - SEAM + at, marker);
     });
     if (chunk.length >= SEAM) this.#seam.set(chunk.subarray(-SEAM));
     else this.#seam.copyWithin(0, head.length, SEAM + head.length);
 
-    this.#search(chunk, (at, marker) => found(base + at, marker));
+    this.#search(chunk, (at, marker) => this.#found(base + at, marker));
     if (this.#open && this.#open.end >= 0) this.#readOpenLine();
+    this.#chunk = NOTHING;
   }
 
   /** Notes that time has passed. A whole event that still lacks its newline is read now. */
@@ -95,9 +88,19 @@ export class EventScanner {
       this.#readOpenLine();
     }
     let readUpTo = this.start;
-    for (const at of this.#lastSeen.filter((at) => !this.#lastRead.has(at)).sort((a, b) => a - b)) {
+    for (const at of this.#lastSeen.toSorted((a, b) => a - b)) {
       if (at >= readUpTo) this.#read(this.#startOfLine(at, readUpTo), readUpTo = this.#endOfLine(at));
     }
+  }
+
+  #found(at: number, marker: number): void {
+    if (this.#open && this.#open.end >= 0 && this.#open.end < at) this.#readOpenLine();
+    const kind = this.#kinds[marker];
+    if (at < this.#done) return;
+    if (kind === "last") this.#lastSeen[marker] = at;
+    else if (this.#open) this.#open.essential ||= kind === "every";
+    else if (kind === "activity" && this.#allowance <= 0) this.skipped = true;
+    else this.#open = { at, end: this.#endInChunk(at), essential: kind === "every" };
   }
 
   #readOpenLine(): void {
@@ -110,22 +113,33 @@ export class EventScanner {
       return;
     }
     if (!essential) this.#allowance -= end - start + 256;
-    this.#lastRead = new Set(this.#lastSeen.filter((seen) => this.#lastRead.has(seen) || seen >= start));
+    this.#lastSeen = this.#lastSeen.map((seen) => seen < start ? seen : -1);
     this.#read(start, end);
   }
 
   #read(start: number, end: number): void {
     if (end - start > MAX_LINE) throw new RangeError("the worker sent an event over the limit of 256 MiB");
-    parseLine(decode(readRange(this.file, start, end))).forEach(this.onEvent);
+    parseLine(decode(this.#bytes(start, end))).forEach(this.onEvent);
+  }
+
+  #bytes(start: number, end: number): Uint8Array {
+    const base = this.#size - this.#chunk.length;
+    return start >= base ? this.#chunk.subarray(start - base, end - base) : readRange(this.file, start, end);
   }
 
   #startOfLine(at: number, earliest: number): number {
     for (let end = at, step = 512; end > earliest; end -= step, step = BLOCK) {
       const from = Math.max(earliest, end - step);
-      const found = readRange(this.file, from, end).lastIndexOf(NEWLINE);
+      const found = this.#bytes(from, end).lastIndexOf(NEWLINE);
       if (found >= 0) return from + found + 1;
     }
     return earliest;
+  }
+
+  #endInChunk(at: number): number {
+    const base = this.#size - this.#chunk.length;
+    const found = this.#chunk.indexOf(NEWLINE, Math.max(0, at - base));
+    return found < 0 ? -1 : base + found;
   }
 
   #endOfLine(at: number): number {

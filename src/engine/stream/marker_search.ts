@@ -3,36 +3,54 @@ import { encode } from "../../system/text.ts";
 /** Calls `found` for each marker in `bytes`, in order, with its position and its index. */
 export type MarkerSearch = (bytes: Uint8Array, found: (at: number, marker: number) => void) => void;
 
+/** How many bytes are looked at in one step. No marker may be shorter. */
+const SAMPLE = 4;
+const SLOT_BITS = 13;
+
+function slotAt(view: DataView, at: number): number {
+  return Math.imul(view.getInt32(at, true), 0x9e3779b1) >>> 32 - SLOT_BITS;
+}
+
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 function standsAt(bytes: Uint8Array, start: number, pattern: Uint8Array): boolean {
+  if (start < 0 || start + pattern.length > bytes.length) return false;
   let matched = 0;
   while (matched < pattern.length && bytes[start + matched] === pattern[matched]) matched++;
   return matched === pattern.length;
 }
 
 /**
- * Searches undecoded bytes for several texts at once (Wu-Manber). The two bytes at the end of a window
- * say how far it can jump, so most of a stream is never looked at. Longer markers give longer jumps.
+ * Searches undecoded bytes for several texts at once. It hashes samples at a stride so short that every marker
+ * holds one, and compares only where a sample may be part of a marker. Longer markers give a longer stride.
  */
 export function markerSearch(markers: string[]): MarkerSearch {
   if (!markers.length) return () => {};
   const patterns = markers.map(encode);
-  const last = Math.min(255, ...patterns.map((pattern) => pattern.length)) - 1;
-  const jumps = new Uint8Array(65536).fill(last);
-  for (const pattern of patterns) {
-    for (let at = 1; at <= last; at++) {
-      const pair = pattern[at - 1] << 8 | pattern[at];
-      jumps[pair] = Math.min(jumps[pair], last - at);
-    }
+  const stride = Math.min(...patterns.map((pattern) => pattern.length)) - SAMPLE + 1;
+  if (stride < 1) throw new RangeError(`a marker must have at least ${SAMPLE} bytes: ${markers.join(" ")}`);
+  /** For each slot, its position in `candidates`, or 0. */
+  const slots = new Uint16Array(1 << SLOT_BITS);
+  const candidates: { marker: number; offset: number }[][] = [[]];
+  // The larger the offset, the earlier the marker starts.
+  for (let offset = stride - 1; offset >= 0; offset--) {
+    patterns.forEach((pattern, marker) => {
+      const slot = slotAt(viewOf(pattern), offset);
+      slots[slot] ||= candidates.push([]) - 1;
+      candidates[slots[slot]].push({ marker, offset });
+    });
   }
   return (bytes, found) => {
-    for (let end = last, size = bytes.length; end < size;) {
-      const jump = jumps[bytes[end - 1] << 8 | bytes[end]];
-      if (jump === 0) {
-        for (let marker = 0; marker < patterns.length; marker++) {
-          if (standsAt(bytes, end - last, patterns[marker])) found(end - last, marker);
-        }
+    const view = viewOf(bytes);
+    for (let at = 0, last = bytes.length - SAMPLE; at <= last; at += stride) {
+      const slot = slots[slotAt(view, at)];
+      if (slot === 0) continue;
+      for (let number = 0; number < candidates[slot].length; number++) {
+        const { marker, offset } = candidates[slot][number];
+        if (standsAt(bytes, at - offset, patterns[marker])) found(at - offset, marker);
       }
-      end += jump || 1;
     }
   };
 }
