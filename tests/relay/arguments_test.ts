@@ -152,11 +152,11 @@ const CODEX_CALLS: [string, string, Record<string, unknown>][] = [
     "OUT -s workspace-write -m a/b:1 -c model_reasoning_effort=x-high HELD --skip-git-repo-check",
     { model: "a/b:1", effort: "x-high" },
   ],
-  [`--session ${SESSION} --read-only --model m`, `-s read-only resume ${SESSION} OUT -m m HELD`, {
+  [`--session ${SESSION} --read-only --model m`, `-s read-only -C REPO resume ${SESSION} OUT -m m HELD`, {
     session: SESSION,
     resumeLast: false,
   }],
-  ["--resume-last --sandbox workspace-write", "-s workspace-write resume --last OUT HELD", {
+  ["--resume-last --sandbox workspace-write", "-s workspace-write -C REPO resume --last OUT HELD", {
     resumeLast: true,
   }],
 ];
@@ -166,7 +166,14 @@ for (const [flags, middle, fields] of CODEX_CALLS) {
     const { result } = await w.relay(words(flags));
     assert.deepEqual(
       w.called!.argv,
-      words(`exec ${middle.replace("OUT", `--json -o ${w.out}/final.txt`).replace("HELD", NO_ESCALATION)} -`),
+      words(
+        `exec ${
+          middle.replace("OUT", `--json -o ${w.out}/final.txt`).replace("HELD", NO_ESCALATION).replace(
+            "REPO",
+            w.repo,
+          )
+        } -`,
+      ),
     );
     assertFields(result, { status: "completed", ...fields });
   });

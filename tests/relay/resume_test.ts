@@ -18,7 +18,7 @@ for (const [first, second, sandbox] of LEVELS) {
     await w.relay(first);
     for (const resume of [["--session", SESSION], ["--resume-last"]]) {
       const { result } = await w.relay([...resume, ...second]);
-      assert.deepEqual(w.called!.argv.slice(0, 5), ["exec", "-s", sandbox, "resume", SESSION]);
+      assert.deepEqual(w.called!.argv.slice(0, 7), ["exec", "-s", sandbox, "-C", w.repo, "resume", SESSION]);
       assertFields(result, { sandbox, readOnlyViolation: sandbox === "read-only" ? false : undefined });
     }
   });
@@ -92,5 +92,5 @@ test("a read-only session whose relay was killed is resumed read-only", "codex",
   await done;
   w.succeeds();
   await w.relay(["--resume-last"]);
-  assert.deepEqual(w.called!.argv.slice(0, 5), ["exec", "-s", "read-only", "resume", SESSION]);
+  assert.deepEqual(w.called!.argv.slice(0, 7), ["exec", "-s", "read-only", "-C", w.repo, "resume", SESSION]);
 });
