@@ -22,11 +22,6 @@ export function entryNames(): string[] {
   return modulesIn("src/bin");
 }
 
-/** The commands of `delegate` that also have a bundle of their own, to start without the others. */
-function quickCommands(): string[] {
-  return modulesIn("src/bin/commands");
-}
-
 /**
  * Bundles `source` as `file`. With `split`, what it reaches only through `import()` goes into parts, named by
  * their content. Deno reads them all at the start, so an upgrade cannot take one from a running program, but
@@ -59,18 +54,19 @@ export async function bundle(source: string, file: string, split: boolean): Prom
 export async function writeBundles(out: string): Promise<void> {
   // The first bundle on a machine unpacks esbuild, which fails when several do so at once.
   const whole = await bundle(`src/bin/${WHOLE}.ts`, `${WHOLE}.mjs`, false);
-  const [entries, commands] = await Promise.all([
-    entryNames().filter((name) => name !== WHOLE).map((name) => [`src/bin/${name}.ts`, `${name}.mjs`]),
-    quickCommands().map((name) => [`src/bin/commands/${name}.ts`, `${WHOLE}-${name}.mjs`]),
-  ].map((group) => Promise.all(group.map(([source, file]) => bundle(source, file, true)))));
-
-  const payload: Payload = { skills: {}, bundles: Object.assign(whole, ...entries) };
+  const others = await Promise.all([
+    ...entryNames().filter((name) => name !== WHOLE)
+      .map((name) => bundle(`src/bin/${name}.ts`, `${name}.mjs`, true)),
+    // The launcher of `delegate` starts these commands without the others.
+    ...modulesIn("src/bin/commands")
+      .map((name) => bundle(`src/bin/commands/${name}.ts`, `${WHOLE}-${name}.mjs`, true)),
+  ]);
+  const payload: Payload = { skills: {}, bundles: Object.assign(whole, ...others) };
   for (const [path, text] of readSkillFiles()) {
     const [skill, ...rest] = path.split("/");
     (payload.skills[skill] ??= {})[rest.join("/")] = text;
   }
-  const files: Bundle = Object.assign({}, payload.bundles, ...commands);
-  files[PAYLOAD_FILE] = JSON.stringify(payload);
+  const files: Bundle = { ...payload.bundles, [PAYLOAD_FILE]: JSON.stringify(payload) };
   const lib = join(out, "lib");
   Deno.mkdirSync(lib, { recursive: true });
   for (const [name, text] of Object.entries(files)) putFile(join(lib, name), { text });
@@ -80,8 +76,7 @@ export async function writeBundles(out: string): Promise<void> {
 /** Writes a launcher into `out` for every entry and script name, to run on the first of `denos` that exists. */
 export function writeLaunchers(out: string, denos: string[] = [Deno.execPath()]): void {
   for (const name of new Set([...entryNames(), ...Object.keys(scripts)])) {
-    const bundle = `lib/${scripts[name]?.entry ?? name}.mjs`;
-    const text = launcherText(bundle, denos, name === WHOLE ? quickCommands() : []);
+    const text = launcherText(`lib/${scripts[name]?.entry ?? name}.mjs`, denos);
     putFile(join(out, name), { text, executable: true });
   }
 }

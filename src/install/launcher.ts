@@ -11,6 +11,11 @@ case $self in */*) here=\${self%/*} ;; *) here=. ;; esac
 [ "$PWD" -ef . ] && CDPATH= cd -P -- "$here" && here=$PWD && { cd -- "$OLDPWD" || exit; }
 export DELEGATE_SCRIPT="\${DELEGATE_SCRIPT:-$self}"`;
 
+const CHOOSE_COMMAND = `case \${DELEGATE_SCRIPT##*/} in delegate | delegate.sh)
+  [ -f "\${bundle%.mjs}-$1.mjs" ] && bundle=\${bundle%.mjs}-$1.mjs
+esac
+`;
+
 /** A path for a launcher: an absolute one as it is, any other from the launcher's folder. `*` is a wildcard. */
 function place(path: string): string {
   const word = path.replaceAll("\\", "/").split("*").map(shellWord).join("*");
@@ -18,16 +23,14 @@ function place(path: string): string {
 }
 
 /**
- * A script that becomes Deno running `bundle`, on the first of `denos` that exists. Each of `commands` runs
- * from `delegate-<command>.mjs` beside it, unless a shim has sent us a script's arguments.
+ * A script that becomes Deno running `bundle`, on the first of `denos` that exists. A command that has a
+ * `delegate-<command>.mjs` beside `delegate.mjs` runs from that, unless a shim has sent another script's arguments.
  */
-export function launcherText(bundle: string, denos: string[], commands: string[] = []): string {
-  const calls = commands.map((name) => `delegate:${name}`).join("|");
-  const shortcut = `case \${DELEGATE_SCRIPT##*/}:$1 in ${calls}) bundle=\${bundle%.mjs}-$1.mjs ;; esac\n`;
+export function launcherText(bundle: string, denos: string[]): string {
   return `#!/bin/sh
 ${FIND_HERE}
 bundle=${place(bundle)}
-${calls && shortcut}for deno in ${denos.map(place).join(" ")}; do
+${bundle.endsWith("/delegate.mjs") ? CHOOSE_COMMAND : ""}for deno in ${denos.map(place).join(" ")}; do
   [ -x "$deno" ] && exec "$deno" ${denoArgs.join(" ")} "$bundle" "$@"
 done
 echo "\${self##*/}: the Deno that it was installed with is gone ($deno); install Delegate again" >&2

@@ -1,5 +1,5 @@
 // The scripts that run a request which is already on disk.
-import { agents } from "../agents/table.ts";
+import { agentsWith } from "../agents/load.ts";
 import { routeModel } from "../config/models.ts";
 import { taskType } from "../config/task_types.ts";
 import { attempt, UserError } from "../system/errors.ts";
@@ -28,7 +28,11 @@ export function checkDispatchable(type: string, model: string | undefined, gener
   }
 }
 
-function sessionOf(type: string, backend: string, [mode, resumeId, home]: string[]): Job["session"] {
+async function sessionOf(
+  type: string,
+  backend: string,
+  [mode, resumeId, home]: string[],
+): Promise<Job["session"]> {
   if (!mode) return undefined;
   if (mode !== "resumable" && mode !== "followup") {
     throw new UserError(`invalid session mode ${quote(mode)}: use resumable or followup`);
@@ -39,7 +43,7 @@ function sessionOf(type: string, backend: string, [mode, resumeId, home]: string
     refuseFollowup("there is no usable resume id; pass the one that prepare printed");
   }
   if (home) refuseFollowup(`sessions live in the CLI's own home, not in ${quote(home)}; pass ''`);
-  if (agents[backend]?.hasSession?.(resumeId) === false) {
+  if ((await agentsWith(backend))[backend]?.hasSession?.(resumeId) === false) {
     refuseFollowup(`${backend} no longer has the session ${resumeId}`);
   }
   return { resumeId };
@@ -57,7 +61,7 @@ async function dispatchFiles(
     resolve(responseFile).replace(/(_res)?\.json$|$/, (ending) => ending ? "" : "_run"),
   );
   const backend = taskType(type).agent ?? attempt(() => routeModel(model.split("@")[0]).agent) ?? "claude";
-  const session = sessionOf(type, backend, sessionArgs);
+  const session = await sessionOf(type, backend, sessionArgs);
   const request = readDocument(requestFile, "the request");
   if (resolve(requestFile) === resolve(responseFile)) {
     throw new UserError("the response would replace the request: give it a path of its own");

@@ -1,4 +1,4 @@
-import { agents } from "../agents/table.ts";
+import { agentsWith, usualAgents } from "../agents/load.ts";
 import type { Access } from "../agents/types.ts";
 import type { Route } from "../config/models.ts";
 import { findType } from "../config/find_type.ts";
@@ -27,7 +27,7 @@ function accessFor(type: TaskType, agent: string): Access {
   }
   const sandbox = agent === "codex" && Deno.env.get("CODEX_DELEGATE_SANDBOX");
   if (!sandbox) return usual;
-  const flag = agents.codex.flags.sandbox;
+  const flag = usualAgents.codex.flags.sandbox;
   checkFlagValue("CODEX_DELEGATE_SANDBOX", flag, sandbox);
   return usual === "read" ? usual : (flag.access as Record<string, Access>)[sandbox];
 }
@@ -66,7 +66,7 @@ export async function taskFor(job: Job, route: Route): Promise<Task> {
   const { facts, request, session } = job;
   const root = (await repoOf(Deno.cwd()))?.root;
   const type = await findType(facts.task_type, root);
-  const agent = agents[route.agent];
+  const agent = (await agentsWith(route.agent))[route.agent];
   const access = accessFor(type, agent.key);
   const cwd = root ?? Deno.cwd();
   const given = parseChain(JSON.stringify(request.fields.task_type_chain ?? [])) ?? [];

@@ -1,4 +1,4 @@
-import { agentNamed, relayAgents } from "../agents/table.ts";
+import { agentNamed, agentsWith, allAgents, withRelay } from "../agents/load.ts";
 import type { RelayAgent } from "../agents/types.ts";
 import { UserError } from "../system/errors.ts";
 import { describeFlags, type FlagTable } from "../system/flags.ts";
@@ -19,16 +19,22 @@ export const commonFlags: FlagTable = {
 };
 
 /** The CLI that `--implementer` names, or else the skill folder; undefined with neither. */
-export function chooseAgent({ args, script }: Invocation): RelayAgent | undefined {
+export async function chooseAgent({ args, script }: Invocation): Promise<RelayAgent | undefined> {
   const at = args.lastIndexOf("--implementer");
   if (at === args.length - 1 && at >= 0) throw new UserError("--implementer requires a value");
-  if (at >= 0) return agentNamed(relayAgents, args[at + 1], "--implementer");
-  const key = /([a-z]+)-delegate[\\/]+scripts[\\/]+[^\\/]+$/.exec(script)?.[1];
+  const key = at >= 0 ? args[at + 1] : /([a-z]+)-delegate[\\/]+scripts[\\/]+[^\\/]+$/.exec(script)?.[1];
+  const relayAgents = withRelay(await agentsWith(key));
+  if (at >= 0) return agentNamed(relayAgents, key!, "--implementer");
   return key && Object.hasOwn(relayAgents, key) ? relayAgents[key] : undefined;
 }
 
+/** The values of `--implementer`. */
+export async function relayKeys(): Promise<string[]> {
+  return Object.keys(withRelay(await allAgents()));
+}
+
 /** The text of `--help`. */
-export function usage(agent: RelayAgent | undefined): string {
+export async function usage(agent: RelayAgent | undefined): Promise<string> {
   const implementer = agent ? "" : " --implementer KEY";
   return `Usage: relay${implementer} [--brief FILE] [options]
 
@@ -36,7 +42,7 @@ Hands one brief to ${agent?.title ?? "a coding-agent CLI"}, waits, and says what
 Writes result.json, and never commits.
 
 ${describeFlags({ ...commonFlags, ...agent?.flags })}
-${agent ? "" : `\nEach CLI adds flags of its own. KEY is one of:\n  ${Object.keys(relayAgents).join(", ")}\n`}
+${agent ? "" : `\nEach CLI adds flags of its own. KEY is one of:\n  ${(await relayKeys()).join(", ")}\n`}
 Example:
   relay${implementer && " --implementer claude"} --brief brief.md --cd ~/project --timeout 30m
 `;

@@ -1,7 +1,6 @@
 import { codexSandboxAdvice } from "../engine/advice.ts";
 import { checkTask, runTask } from "../engine/run.ts";
 import type { Outcome } from "../engine/types.ts";
-import { relayAgents } from "../agents/table.ts";
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
 import { attempt, messageOf, UserError } from "../system/errors.ts";
 import { parseFlags } from "../system/flags.ts";
@@ -10,7 +9,7 @@ import type { Invocation } from "../system/invocation.ts";
 import { join } from "../system/path.ts";
 import { print, printError } from "../system/stdio.ts";
 import { printable } from "../system/text.ts";
-import { chooseAgent, commonFlags, usage } from "./flags.ts";
+import { chooseAgent, commonFlags, relayKeys, usage } from "./flags.ts";
 import { artifactPaths, prepareOutDir, publish } from "./out_dir.ts";
 import { abortedBy, finalText, resultOf, type Verdict, verdictOf } from "./result.ts";
 import { summaryOf } from "./summary.ts";
@@ -48,16 +47,16 @@ async function runAndReport(task: RelayTask, signal: AbortSignal): Promise<numbe
 export async function relay(invocation: Invocation): Promise<number> {
   let task: RelayTask | undefined;
   try {
-    const agent = chooseAgent(invocation);
+    const agent = await chooseAgent(invocation);
     if (!agent && !invocation.args.some((arg) => arg === "-h" || arg === "--help")) {
-      const keys = Object.keys(relayAgents).join("|");
+      const keys = (await relayKeys()).join("|");
       throw new UserError(
         `no CLI is chosen: pass --implementer ${keys}, or run the relay in a <key>-delegate skill`,
       );
     }
     const { flags } = parseFlags(invocation.args, { ...commonFlags, ...agent?.flags }, { flagsOnly: true });
     if (!agent || flags.help) {
-      print(usage(agent));
+      print(await usage(agent));
       return 0;
     }
     task = await taskFromFlags(agent, flags);

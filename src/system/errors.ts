@@ -10,12 +10,19 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** A handler that throws its error again, a refusal with `exitCode`. */
+export function refuseWith(exitCode: number): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof UserError ? new UserError(error.message, exitCode) : error;
+  };
+}
+
 /** Runs `action`, and gives any refusal of its the exit code that a contract names for that step. */
 export function refusingWith<T>(exitCode: number, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    throw error instanceof UserError ? new UserError(error.message, exitCode) : error;
+    return refuseWith(exitCode)(error);
   }
 }
 

@@ -149,7 +149,7 @@ export async function planTasks(
           brief: briefOf(batch.tasks[at], document.file),
           settings: await settingsFor(overDefaults(own, defaults), granted),
         };
-        return { id, needs: [...new Set(needs)], ...order, agent: checkOrder(order).agent.key };
+        return { id, needs: [...new Set(needs)], ...order, agent: (await checkOrder(order)).agent.key };
       }),
     );
   }

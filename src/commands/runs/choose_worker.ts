@@ -1,4 +1,4 @@
-import { agentNamed, agents } from "../../agents/table.ts";
+import { agentNamed, agentsWith, allAgents, usualAgents } from "../../agents/load.ts";
 import type { Agent } from "../../agents/types.ts";
 import { routeModel, splitEffort } from "../../config/models.ts";
 import type { TaskType } from "../../config/task_types.ts";
@@ -12,8 +12,9 @@ import type { RunSettings } from "./settings.ts";
 export type Choice = Omit<Fallback, "brief">;
 
 /** The worker that `[agent:]model[@effort]` names. An agent alone stands for its own default model. */
-export function parseChoice(text: string, agentKey?: string): Choice {
+export async function parseChoice(text: string, agentKey?: string): Promise<Choice> {
   const [, prefix, rest = ""] = /^([a-z]+)(?::(.*))?$/s.exec(text) ?? [];
+  const agents = await agentsWith(agentKey, prefix, attempt(() => routeModel(text).agent));
   const named = prefix && Object.hasOwn(agents, prefix) ? prefix : undefined;
   if (named && agentKey && named !== agentKey) {
     throw new UserError(`--agent ${agentKey} contradicts the model ${quote(text)}: drop one of them`);
@@ -28,10 +29,14 @@ export function parseChoice(text: string, agentKey?: string): Choice {
   return { agent: agentNamed(agents, key!, "--agent"), model, effort, modelName: text };
 }
 
-function firstInstalled(): Agent {
+async function firstInstalled(): Promise<Agent> {
+  const isInstalled = ({ binary }: Agent): boolean => Boolean(findProgram(binary));
+  const usual = Object.values(usualAgents).find(isInstalled);
+  if (usual) return usual;
+  const agents = await allAgents();
   const all = Object.values(agents);
   // An alias comes last: only its version can tell that it is not some other program.
-  const found = all.find(({ binary }) => findProgram(binary)) ??
+  const found = all.find(isInstalled) ??
     all.find(({ alias }) => alias && findProgram(alias.binary));
   if (found) return found;
   throw new UserError(
@@ -40,17 +45,20 @@ function firstInstalled(): Agent {
 }
 
 /** The first worker: as named, else as the task's type has it, else the first CLI that is installed. */
-export function chooseWorker({ agent, model, lane }: RunSettings, type: TaskType): Choice {
+export async function chooseWorker({ agent, model, lane }: RunSettings, type: TaskType): Promise<Choice> {
   const key = agent ?? type.agent;
+  const agents = await agentsWith(key);
   if (key) agentNamed(agents, key, "--agent");
   if (model) {
-    const named = parseChoice(model, key);
+    const named = await parseChoice(model, key);
     return { ...named, effort: named.effort ?? lane?.effort };
   }
   if (lane) return { agent: agents[key!], model: lane.model, effort: lane.effort };
   const preferred = type.variable && Deno.env.get(type.variable)?.trim();
   const typical = preferred || type.model;
-  const choice = typical ? parseChoice(typical, type.agent) : undefined;
+  const choice = typical ? await parseChoice(typical, type.agent) : undefined;
   if (key) return choice?.agent.key === key ? choice : { agent: agents[key] };
-  return choice && (preferred || findProgram(choice.agent.binary)) ? choice : { agent: firstInstalled() };
+  return choice && (preferred || findProgram(choice.agent.binary))
+    ? choice
+    : { agent: await firstInstalled() };
 }

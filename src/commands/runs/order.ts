@@ -5,7 +5,7 @@ import { extendChain } from "../../engine/chain.ts";
 import { workerPrompt } from "../../engine/prompt.ts";
 import { checkTask, runTask } from "../../engine/run.ts";
 import type { Outcome, RunHooks, Task, WorktreePlan } from "../../engine/types.ts";
-import { refusingWith } from "../../system/errors.ts";
+import { refuseWith } from "../../system/errors.ts";
 import { remove } from "../../system/files.ts";
 import { chooseWorker, parseChoice } from "./choose_worker.ts";
 import type { RunSettings } from "./settings.ts";
@@ -35,17 +35,19 @@ function typeOf({ type, definition, access }: RunSettings): TaskType {
     : found;
 }
 
-function taskFor(
+async function taskFor(
   { brief, objective, settings, follows, worktree, script, partOf }: Order,
   notes: string[],
-): Task {
+): Promise<Task> {
   const type = typeOf(settings);
   const chain = settings.type ? extendChain(type.name) : undefined;
   const prompt = (agent: Agent): string =>
     follows ? brief : workerPrompt(brief, { agent, type, chain, notes });
-  const first = chooseWorker(settings, type);
+  const first = await chooseWorker(settings, type);
   // Another vendor's worker would know nothing of the session that a follow-up builds on.
-  const fallbacks = follows ? [] : settings.fallback?.map((name) => parseChoice(name)) ?? [];
+  const fallbacks = follows
+    ? []
+    : await Promise.all(settings.fallback?.map((name) => parseChoice(name)) ?? []);
   return {
     ...settings,
     door: "run",
@@ -75,8 +77,8 @@ function taskFor(
 }
 
 /** Refuses an order that could not start, and otherwise gives its task. */
-export function checkOrder(order: Order): Task {
-  const task = taskFor(order, []);
+export async function checkOrder(order: Order): Promise<Task> {
+  const task = await taskFor(order, []);
   checkTask(task);
   return task;
 }
@@ -91,7 +93,8 @@ export async function carryOut(order: Order, hooks: RunHooks): Promise<Outcome> 
       ? await provideHistory(type, brief, settings.cwd, scratchDir, order.worktree?.layers)
       : [];
     // The scripts' exit codes for a bad model or a cycle mean other things here.
-    return await runTask({ ...refusingWith(USAGE, () => taskFor(order, notes)), scratchDir }, hooks);
+    const task = await taskFor(order, notes).catch(refuseWith(USAGE));
+    return await runTask({ ...task, scratchDir }, hooks);
   } finally {
     if (scratchDir) remove(scratchDir);
   }
