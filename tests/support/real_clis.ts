@@ -57,6 +57,8 @@ export const REAL_CLIS: Record<string, RealCli> = {
         OPENCODE_DISABLE_MODELS_FETCH: "1",
         OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
         OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+        // At each start it fetches its plugin library.
+        npm_config_registry: url,
         OPENCODE_CONFIG_CONTENT: JSON.stringify({
           model: "mock/m",
           share: "disabled",
