@@ -32,7 +32,7 @@ export const omp: Agent = {
   title: "Oh My Pi",
   binary: "omp",
   install: "bun install -g @oh-my-pi/pi-coding-agent",
-  login: "omp, then /login",
+  login: "omp login",
   homeVariable: "PI_CODING_AGENT_DIR",
   flags: {
     provider: providerFlag,

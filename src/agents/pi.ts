@@ -19,7 +19,7 @@ export const pi: Agent = {
   title: "Pi",
   binary: "pi",
   install: "npm install -g @earendil-works/pi-coding-agent",
-  login: "pi, then /login",
+  login: "pi auth login PROVIDER",
   homeVariable: "PI_CODING_AGENT_DIR",
   flags: {
     provider: providerFlag,

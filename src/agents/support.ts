@@ -38,7 +38,7 @@ export function checkSupport(agent: Agent, settings: Settings & { brief?: string
   }
   if (settings.access === "write" && agent.alwaysHasShell && !settings.relayFlags) {
     throw new UserError(
-      `${agent.title} has no sandbox and cannot be kept from the shell: it needs full access (--full-access)`,
+      `${agent.title} has no sandbox and cannot be held to the work tree: it needs full access (--full-access)`,
     );
   }
   if (agent.briefInArgument && encode(settings.brief ?? "").length > MAX_ARGUMENT_BYTES) {

@@ -240,7 +240,7 @@ export interface Agent {
   laneModel?: { pattern: RegExp; rule: string };
   /** Whether the brief can only go in an argument, which limits its size. */
   briefInArgument?: boolean;
-  /** Whether a writing worker always has an unconfined shell. Only a relay then runs it without full access. */
+  /** Whether a writing worker has an unconfined shell or editor. Only a relay runs it without full access. */
   alwaysHasShell?: boolean;
   /** Whether it may answer the resume of a session that it does not know with a new one. */
   mayStartAfresh?: boolean;
