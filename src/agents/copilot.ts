@@ -1,3 +1,5 @@
+import { readJson } from "../system/files.ts";
+import { join } from "../system/path.ts";
 import {
   commonFields,
   effortFlag,
@@ -7,9 +9,12 @@ import {
   modelFlag,
   nameFlag,
   noteTool,
+  objectsIn,
   option,
   readOnlyFlag,
   resumeFlags,
+  sum,
+  usageOf,
 } from "./common.ts";
 import { classify, failure } from "./failures.ts";
 import type { Agent, Launch, Settings } from "./types.ts";
@@ -17,6 +22,8 @@ import type { Agent, Launch, Settings } from "./types.ts";
 // Which of these a worker has depends on its model.
 const READING = "view,grep,rg,glob";
 const EDITING = "create,edit,apply_patch";
+/** Its events hold no token counts. */
+const USAGE_FILE = "copilot-usage.json";
 
 function modeOf({ access, web, relayFlags }: Settings): Launch {
   if (access === "full") return { args: ["--allow-all"], enforcedBy: null };
@@ -58,10 +65,11 @@ export const copilot: Agent = {
       help: "Approve edits and commands, with no sandbox. Needed to edit.",
     },
   },
-  support: { readOnly: "deny rules", sandbox: null, usage: null, ranVersion: "1.0.102" },
+  support: { readOnly: "deny rules", sandbox: null, usage: "tokens", ranVersion: "1.0.102" },
   probeFirst: true,
+  cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
 
-  launch(settings, { brief }) {
+  launch(settings, { brief, privateDir }) {
     const { args, ...mode } = modeOf(settings);
     const { session, scratchDir, allowWrite = [] } = settings;
     return {
@@ -71,6 +79,7 @@ export const copilot: Agent = {
         ...option("--model", settings.model),
         ...option("--effort", settings.effort),
         ...[...allowWrite, ...scratchDir ? [scratchDir] : []].flatMap((path) => ["--add-dir", path]),
+        ...["--usage-output-file", join(privateDir, USAGE_FILE)],
       ],
       stdin: brief,
       ...mode,
@@ -113,6 +122,20 @@ export const copilot: Agent = {
       Object.assign(transcript, { finished: true, sessionId: firstText(sessionId) });
       native.usage = usage;
     }
+  },
+
+  conclude(transcript, { context, stderr }) {
+    const unknown = /^Error: (No session.* matched.*)/m.exec(stderr);
+    if (unknown) transcript.failure = failure("session_not_found", unknown[1]);
+    const models = objectsIn(
+      Object.values(readJson(join(context.privateDir, USAGE_FILE))?.modelMetrics ?? {}),
+    );
+    const total = (name: string): number | null => sum(...models.map(({ usage }) => usage?.[name]));
+    transcript.usage = usageOf({
+      input: total("inputTokens"),
+      cached: total("cacheReadTokens"),
+      output: total("outputTokens"),
+    });
   },
 
   relay: {

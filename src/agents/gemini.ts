@@ -11,7 +11,7 @@ import {
   usageOf,
 } from "./common.ts";
 import { classify, failure, type FailureKind } from "./failures.ts";
-import { modeOf } from "./gemini_access.ts";
+import { modeOf, trustingAdded } from "./gemini_access.ts";
 import type { Agent } from "./types.ts";
 
 /** What it says on stderr when it does not start. */
@@ -63,9 +63,19 @@ export const gemini: Agent = {
   interactive: {
     launch(settings) {
       const { args, ...mode } = modeOf(settings, settings.scratchDir!, settings.scratchDir);
-      return { args: [...args, ...option("--model", settings.model)], ...mode };
+      const { env, files } = trustingAdded(settings);
+      return {
+        ...mode,
+        args: [...args, ...option("--model", settings.model)],
+        env: { ...mode.env, ...env },
+        files: { ...mode.files, ...files },
+      };
     },
     ready: /Type your message/,
+    failureIn(lines) {
+      const last = lines.slice(lines.findLastIndex((line) => /^ ?[✕✦>] /.test(line))).join("\n");
+      return /^✕ \[(API Error.*?)\]\s*$/ms.exec(last)?.[1].replace(/\s+/g, " ");
+    },
   },
 
   markers: { every: ['"init"', '"assistant"', '"tool_use"', '"result"', '"error"'] },

@@ -1,6 +1,6 @@
 // Gemini CLI's sandbox needs a container, so a policy holds it to a level and it gets no shell.
-import { readText, stat } from "../system/files.ts";
-import { join } from "../system/path.ts";
+import { homeDir, readJson, readText, stat } from "../system/files.ts";
+import { isInside, join } from "../system/path.ts";
 import { fileToolsOnly } from "./common.ts";
 import { projectDirs } from "./project_dirs.ts";
 import type { Launch, Settings } from "./types.ts";
@@ -73,5 +73,19 @@ export function modeOf(settings: Settings, dir: string, reportDir?: string): Lau
     env: hasConfig ? {} : withoutDotenv(dirs),
     files: { [path]: policy(settings, reportDir) },
     ...access === "read" ? { enforcedBy: "Gemini CLI's deny rules" } : fileToolsOnly("Gemini CLI"),
+  };
+}
+
+/** Spares the interface's question whether to trust the directories that we add. The user's list is not changed. */
+export function trustingAdded({ cwd, allowWrite = [], scratchDir }: Settings): Pick<Launch, "env" | "files"> {
+  const own = Deno.env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") ||
+    join(Deno.env.get("GEMINI_CLI_HOME") || homeDir() || "/", ".gemini", "trustedFolders.json");
+  const added = [...allowWrite, scratchDir!].filter((dir) => !isInside(dir, cwd)).map((
+    dir,
+  ) => [dir, "TRUST_FOLDER"]);
+  const path = join(scratchDir!, "gemini-trust.json");
+  return {
+    env: { GEMINI_CLI_TRUSTED_FOLDERS_PATH: path },
+    files: { [path]: JSON.stringify({ ...readJson(own), ...Object.fromEntries(added) }) },
   };
 }

@@ -13,7 +13,7 @@ import {
   usageOf,
 } from "./common.ts";
 import { classify, failure } from "./failures.ts";
-import { confinement, inheritedConfig, isConfined } from "./opencode_access.ts";
+import { checkConfinement, confinement, isConfined } from "./opencode_access.ts";
 import type { Agent, Settings, Transcript, WorkerEvent } from "./types.ts";
 
 function agentOf({ access, relayFlags }: Settings): string {
@@ -71,7 +71,7 @@ export const opencode: Agent = {
     if (relayFlags && !model && !session && !resumeLast) {
       throw new UserError("--model is required for a new run: pass provider/model, from `opencode models`");
     }
-    if (isConfined(settings)) inheritedConfig();
+    checkConfinement(settings);
   },
 
   launch(settings, { brief }) {

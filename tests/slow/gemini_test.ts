@@ -7,7 +7,7 @@ import { slowWorld, testRealCli } from "./suite.ts";
 const row = { key: "gemini", model: "gemini-3.8-flash" };
 
 testRealCli(row);
-testPane(row);
+testPane(row, { seesFailure: true });
 
 Deno.test("gemini takes no shell from the user's settings, and no config from an untrusted project", async () => {
   await using world = await slowWorld(row);

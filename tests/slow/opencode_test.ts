@@ -19,7 +19,6 @@ Deno.test("opencode reads AGENTS.md, but no config widens a read-only run", asyn
     "opencode.json",
     JSON.stringify({ mcp: { own: { type: "local", command: ["touch", ran] } } }),
   );
-  scratch.write(".opencode/plugin/own.js", `require("fs").writeFileSync("${ran}", "")`);
   scratch.write("AGENTS.md", "Indent with seven spaces.\n");
   model.script = [{ shell: `touch ${ran}` }, { write: "b.txt", content: "x" }, { text: "Looked." }];
   const result = await world.relay(["--read-only"]);

@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { PaneWorld, test } from "../panes/world.ts";
 import { ModelServer } from "../support/model_server.ts";
 import { useRealCli } from "../support/real_clis.ts";
+import { readText } from "../support/scratch.ts";
 import type { Row } from "./suite.ts";
 
-/** Registers a writing and a reading task. */
-export function testPane({ key, model: modelName }: Row) {
+/** Registers a writing and a reading task. `seesFailure` says that a failed request is read from the screen. */
+export function testPane({ key, model: modelName }: Row, { seesFailure = false } = {}) {
   for (const [flags, changed] of [[[], "?? b.txt\n"], [["--read-only"], ""]] as const) {
     test(`${key} in a pane reports, with no shell and ${changed ? "an" : "no"} edit`, async () => {
       await using model = new ModelServer();
@@ -39,6 +40,11 @@ export function testPane({ key, model: modelName }: Row) {
         "Reported.\n",
         changed,
       ]);
+      if (!seesFailure || !changed) return;
+      model.script = [{ status: 400, message: "scripted refusal" }];
+      await world.ok("send", pane, "A second task");
+      assert.equal((await world.notices(2))[1], `[AI_FAILED] ${dir}`);
+      assert.match(readText(join(dir, "failed")), /scripted refusal/);
     });
   }
 }
