@@ -6,6 +6,7 @@ import { claudeEvents } from "./claude_events.ts";
 import { hasUntrustedHooks, profileOf, settingsFile, SHELL } from "./claude_profile.ts";
 import {
   allowFlags,
+  commonFields,
   effortFlag,
   firstText,
   maxBudgetFlag,
@@ -149,29 +150,26 @@ export const claude: Agent = {
 
   relay: {
     alwaysFinal: true,
-    fields: ({ settings, flags, transcript: { native, sessionId, turns, usage }, version, dir }) => ({
-      tool: "claude",
-      claudeVersion: version,
-      effort: settings.effort ?? null,
-      timeout: flags.timeout ?? null,
-      maxTurns: settings.maxTurns ?? null,
-      maxBudgetUsd: settings.maxBudgetUsd ?? null,
-      autocompact: flags.autocompact ?? null,
-      readOnly: settings.access === "read",
-      dangerouslySkipPermissions: settings.access === "full",
-      resumeLast: Boolean(flags["resume-last"]),
-      resumed: Boolean(settings.session || settings.resumeLast),
-      toolSurface: profileOf(settings).tools,
-      shellSandbox: shellSandbox(settings),
-      permissionMode: native.permissionMode ?? profileOf(settings).mode,
-      sessionId: sessionId ?? settings.session ?? null,
-      resultSubtype: native.result?.subtype ?? null,
-      usage: native.result?.usage ?? null,
-      numTurns: turns ?? null,
-      totalCostUsd: usage?.costUsd ?? null,
-      stderrPath: join(dir, "stderr.txt"),
-      settingsPath: join(dir, "profile.json"),
-    }),
+    fields(view) {
+      const { settings, flags, transcript: { native, turns, usage }, dir } = view;
+      return {
+        ...commonFields("claude", "claudeVersion", view),
+        effort: settings.effort ?? null,
+        timeout: flags.timeout ?? null,
+        maxTurns: settings.maxTurns ?? null,
+        maxBudgetUsd: settings.maxBudgetUsd ?? null,
+        autocompact: flags.autocompact ?? null,
+        dangerouslySkipPermissions: settings.access === "full",
+        toolSurface: profileOf(settings).tools,
+        shellSandbox: shellSandbox(settings),
+        permissionMode: native.permissionMode ?? profileOf(settings).mode,
+        resultSubtype: native.result?.subtype ?? null,
+        usage: native.result?.usage ?? null,
+        numTurns: turns ?? null,
+        totalCostUsd: usage?.costUsd ?? null,
+        settingsPath: join(dir, "profile.json"),
+      };
+    },
     summary: ({ settings, transcript: { native, turns, usage } }) => ({
       before: [
         `permission mode: ${native.permissionMode ?? profileOf(settings).mode}  ·  shell sandbox: ${

@@ -3,6 +3,7 @@ import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
 import { findProgram, homeDir, readJson, tempDir } from "../system/files.ts";
 import { isInside, isWindows, join } from "../system/path.ts";
 import { encode } from "../system/text.ts";
+import { fileToolsOnly } from "./common.ts";
 import type { Settings } from "./types.ts";
 
 export const SHELL: string = isWindows ? "PowerShell" : "Bash";
@@ -62,8 +63,8 @@ export function profileOf(settings: Settings): Profile {
   if (shell !== false && !fix) {
     return { tools, mode, sandboxed: !isWindows, enforcedBy: isWindows ? null : "Claude Code's sandbox" };
   }
-  const warnings = shell === false ? [] : [`The worker could run no command, having no sandbox: ${fix}.`];
-  return { tools: editing, mode, sandboxed: false, enforcedBy: "Claude Code with file tools only", warnings };
+  const guarantee = fileToolsOnly("Claude Code", fix);
+  return { tools: editing, mode, sandboxed: false, ...guarantee, ...shell === false && { warnings: [] } };
 }
 
 /** Whether the project has hooks that its user has not trusted. Headless, the CLI would run them unsandboxed. */

@@ -1,6 +1,7 @@
 import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
 import { UserError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
+import { checkCleanEnv, cleanEnvFields, cleanEnvFlags, inheritedNames } from "./clean_env.ts";
 import { codexAccount } from "./codex_account.ts";
 import { refuseSavedRules } from "./codex_rules.ts";
 import {
@@ -17,7 +18,7 @@ import {
   usageOf,
 } from "./common.ts";
 import { classify } from "./failures.ts";
-import type { Access, Agent, Settings } from "./types.ts";
+import type { Access, Agent } from "./types.ts";
 
 const SANDBOXES: Record<Access, string> = {
   read: "read-only",
@@ -26,8 +27,6 @@ const SANDBOXES: Record<Access, string> = {
 };
 const TOOL_ITEMS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
 const TITLE_REQUEST = /^Generate a concise, single-line task title/;
-const CLEAN_ENV = ("PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR CODEX_HOME " +
-  "SystemRoot SystemDrive USERPROFILE APPDATA LOCALAPPDATA TEMP TMP PATHEXT COMSPEC").split(" ");
 
 /** A user's approval settings and saved rules would otherwise run commands outside the sandbox. */
 const NO_ESCALATION = ["-c", 'approval_policy="never"', "--ignore-rules"];
@@ -39,10 +38,6 @@ function networkOptions(hosts: string[]): string[] {
     "features.network_proxy.enabled=true",
     `features.network_proxy.domains={${hosts.map((host) => `"${host}"="allow"`).join(",")}}`,
   ].flatMap((setting) => ["-c", setting]);
-}
-
-function keptNames({ relayFlags }: Settings): string[] {
-  return [...new Set(relayFlags?.["keep-env"] as string[] | undefined)];
 }
 
 /** OpenAI's Codex CLI. */
@@ -66,14 +61,7 @@ export const codex: Agent = {
       help: "read-only, workspace-write (default) or, with the user's explicit consent, danger-full-access.",
     },
     "skip-git-repo-check": { help: "Run outside a git repository." },
-    "clean-env": { help: "Pass on only the variables that any program needs." },
-    "keep-env": {
-      value: "NAME",
-      repeatable: true,
-      allowed: /^[A-Za-z_][A-Za-z0-9_]*$/,
-      rule: "must be the name of an environment variable",
-      help: "With --clean-env, pass on this variable too. Repeatable.",
-    },
+    ...cleanEnvFlags,
     ...allowFlags,
   },
   support: { readOnly: "its read-only sandbox", sandbox: "its own", usage: "tokens", ranVersion: "0.177.4" },
@@ -89,12 +77,7 @@ export const codex: Agent = {
         "Codex's read-only sandbox cannot start inside Codex's sandbox: run this with escalated permissions",
       );
     }
-    for (const name of keptNames(settings)) {
-      if (!settings.relayFlags?.["clean-env"]) throw new UserError("--keep-env requires --clean-env");
-      if (!Deno.env.has(name)) {
-        throw new UserError(`--keep-env ${name} is not set: export it, or drop the flag`);
-      }
-    }
+    checkCleanEnv(settings);
   },
 
   launch(settings, { brief, dir, finalPath }) {
@@ -111,7 +94,8 @@ export const codex: Agent = {
       args: [
         "exec",
         ...session || resumeLast
-          ? [...sandbox, "resume", session ?? "--last", ...output]
+          // Without -C a resumed session goes on in the directory where it began.
+          ? [...sandbox, "-C", settings.cwd, "resume", session ?? "--last", ...output]
           : [...output, ...sandbox],
         ...option("-m", settings.model),
         ...option("-c", settings.effort && `model_reasoning_effort=${settings.effort}`),
@@ -125,7 +109,7 @@ export const codex: Agent = {
         "-",
       ],
       stdin: brief,
-      inherit: relayFlags?.["clean-env"] ? [...CLEAN_ENV, ...keptNames(settings)] : undefined,
+      inherit: inheritedNames(settings, "CODEX_HOME"),
       files: structured ? { "schema.json": JSON.stringify(REPORT_SCHEMA) } : undefined,
       enforcedBy: nested
         ? "the caller's Codex sandbox"
@@ -231,8 +215,7 @@ export const codex: Agent = {
       effort: settings.effort ?? null,
       resumeLast: Boolean(flags["resume-last"]),
       session: flags.session ?? null,
-      cleanEnv: Boolean(flags["clean-env"]),
-      keepEnv: keptNames(settings),
+      ...cleanEnvFields(settings),
     }),
   },
 };

@@ -1,5 +1,5 @@
 // The pieces from which an agent file is put together.
-import { join } from "../system/path.ts";
+import { join, resolve } from "../system/path.ts";
 import type { AgentFlag, Launch, RelayView, Settings, Transcript, Usage } from "./types.ts";
 
 /** A value flag whose value is letters, digits and the given punctuation, and so can never be an option. */
@@ -10,6 +10,11 @@ export function nameFlag(value: string, punctuation: string, help: string): Agen
     rule: `contains unsupported characters: start with a letter or digit, then use those and ${punctuation}`,
     help,
   };
+}
+
+/** A value flag that takes any text that cannot be read as an option. */
+export function textFlag(value: string, help: string): AgentFlag {
+  return { value, allowed: /^[^-]/, rule: "must not start with -", help };
 }
 
 /** `--model`, taking any `extra` punctuation that the CLI's names hold. */
@@ -59,6 +64,19 @@ export const allowFlags: Record<string, AgentFlag> = {
   },
   "allow-write": { value: "DIR", repeatable: true, help: "Let the worker write here too. Repeatable." },
 };
+
+/** `--add-dir`, which `addDirOptions` passes on. */
+export const addDirFlag: AgentFlag = {
+  value: "DIR",
+  repeatable: true,
+  help: "Another workspace directory, from --cd. Repeatable.",
+};
+
+/** `--add-dir` for each directory that the worker may use besides its own. */
+export function addDirOptions({ cwd, relayFlags, allowWrite = [] }: Settings): string[] {
+  return [...relayFlags?.["add-dir"] as string[] ?? [], ...allowWrite]
+    .flatMap((path) => ["--add-dir", resolve(cwd, path)]);
+}
 
 /** `[flag, value]` if there is a value, `[flag]` for true, and nothing otherwise. */
 export function option(flag: string, value: unknown): string[] {

@@ -1,6 +1,10 @@
-import { isWindows, join, resolve } from "../system/path.ts";
+import { isWindows, join } from "../system/path.ts";
 import { askAtHome, variable } from "./account.ts";
 import {
+  addDirFlag,
+  addDirOptions,
+  commonFields,
+  fileToolsOnly,
   firstText,
   modelFlag,
   noteTool,
@@ -40,10 +44,8 @@ function modeOf(settings: Settings): Mode {
   if (shell !== false && !isWindows) {
     return { args: ["--sandbox", "enabled"], deny: [], enforcedBy: "Cursor's sandbox" };
   }
-  const warnings = shell === false
-    ? []
-    : ["The worker could run no command, having no sandbox: run this under WSL."];
-  return { args: [], deny: ["Shell(*)"], enforcedBy: "Cursor with file tools only", warnings };
+  const guarantee = fileToolsOnly("Cursor", "run this under WSL");
+  return { args: [], deny: ["Shell(*)"], ...guarantee, ...shell === false && { warnings: [] } };
 }
 
 function configFile(deny: string[], web: boolean = false): string {
@@ -76,11 +78,7 @@ export const cursor: Agent = {
       allowed: ["enabled", "disabled"],
       help: "enabled or disabled. It holds only with --no-force.",
     },
-    "add-dir": {
-      value: "DIR",
-      repeatable: true,
-      help: "Another workspace directory, from --cd. Repeatable.",
-    },
+    "add-dir": addDirFlag,
   },
   support: { readOnly: "deny rules", sandbox: "its own", usage: "tokens", ranVersion: null },
   mayStartAfresh: true,
@@ -101,7 +99,6 @@ export const cursor: Agent = {
   launch(settings, { brief, privateDir }) {
     const { args, deny, ...guarantees } = modeOf(settings);
     const home = join(privateDir, "cursor");
-    const dirs = [...settings.relayFlags?.["add-dir"] as string[] ?? [], ...settings.allowWrite ?? []];
     return {
       args: [
         ...["--print", "--output-format", "stream-json", "--trust", ...args],
@@ -109,7 +106,7 @@ export const cursor: Agent = {
         ...option("--model", settings.model),
         ...option("--resume", settings.session ?? settings.newSession),
         ...option("--continue", settings.resumeLast),
-        ...dirs.flatMap((path) => ["--add-dir", resolve(settings.cwd, path)]),
+        ...addDirOptions(settings),
       ],
       stdin: brief,
       ...(deny &&
@@ -160,18 +157,13 @@ export const cursor: Agent = {
 
   relay: {
     timeout: "30m",
-    fields: ({ settings, flags, transcript, version, dir }) => ({
-      tool: "cursor-agent",
-      cursorAgentVersion: version,
-      readOnly: settings.access === "read",
-      force: isForced(settings),
-      sandbox: flags.sandbox ?? null,
-      resumed: Boolean(settings.session || settings.resumeLast),
-      sessionId: transcript.sessionId ?? settings.session ?? null,
-      resolvedModel: transcript.model ?? null,
-      permissionMode: transcript.native.permissionMode ?? null,
-      usage: transcript.native.usage ?? null,
-      stderrPath: join(dir, "stderr.txt"),
+    statusName: "cursor_agent",
+    fields: (view) => ({
+      ...commonFields("cursor-agent", "cursorAgentVersion", view),
+      force: isForced(view.settings),
+      sandbox: view.flags.sandbox ?? null,
+      resolvedModel: view.transcript.model ?? null,
+      permissionMode: view.transcript.native.permissionMode ?? null,
     }),
   },
 };

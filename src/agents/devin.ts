@@ -2,6 +2,7 @@ import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { askAtHome } from "./account.ts";
 import {
+  fileToolsOnly,
   firstText,
   modelFlag,
   objectsIn,
@@ -69,10 +70,9 @@ export const devin: Agent = {
         ? undefined
         : { "brief.txt": `${brief}\nYou have no shell: a command would end this run.\n` },
       // A user's own allow rules can give `auto` a shell, so reading is left to the tripwire.
-      enforcedBy: access === "write" ? "Devin with file tools only" : null,
-      warnings: access === "write"
-        ? ["The worker could run no command, having no sandbox: only full access gives Devin a shell."]
-        : [],
+      ...access === "write"
+        ? fileToolsOnly("Devin", "only full access gives Devin a shell")
+        : { enforcedBy: null },
     };
   },
 

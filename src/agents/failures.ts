@@ -55,7 +55,7 @@ export function failure(kind: FailureKind, message: string): Failure {
 const WORDINGS: [FailureKind, RegExp][] = [
   [
     "session_not_found",
-    /no (conversation|rollout|(saved )?session) found|(session|thread|conversation)( "[^"]*")? not found|does not match any session/i,
+    /no (conversation|rollout|(saved )?session( "[^"]*")?) found|(session|thread|conversation)( "[^"]*"| '[^']*')? not found|does not match any session/i,
   ],
   ["sandbox_unavailable", /sandbox required but unavailable|^bwrap: /im],
   ["rate_limit", /rate.?limit|too many requests|usage limit|quota|credit balance/i],

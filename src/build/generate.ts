@@ -1,9 +1,10 @@
-// `deno task generate`: writes every skills/<name>/ folder from its sources.
+// `deno task generate`: writes every skills/<name>/ folder from its sources, and the docs' support table.
 import { pruneEmptyDirs, putFile } from "../install/disk.ts";
 import { committedScripts } from "../install/shims.ts";
 import { join } from "../system/path.ts";
 import { checkout, readSkillFiles } from "./checkout.ts";
 import { renderSkills } from "./skills.ts";
+import { supportPage, withSupportTable } from "./support_table.ts";
 
 /** What skills/ should hold, by path below it: the rendered text, and each skill's shims. */
 export function generatedFiles(): Map<string, string> {
@@ -15,6 +16,7 @@ export function generatedFiles(): Map<string, string> {
 }
 
 if (import.meta.main) {
+  Deno.writeTextFileSync(supportPage, withSupportTable(Deno.readTextFileSync(supportPage)));
   const dir = join(checkout, "skills");
   const [wanted, found] = [generatedFiles(), readSkillFiles()];
   for (const [path, text] of wanted) {

@@ -75,7 +75,8 @@ export async function probeVersion(
   const deadline = Date.now() + Math.min(PROBE_MS, timeoutMs);
   let answer!: Answer;
   for (const args of agent.versionArgs ?? [["--version"]]) {
-    answer = await askCli(run, program, args, Math.max(0, deadline - Date.now()), giveUp);
+    const all = [...agent.scriptArgs?.(run.task) ?? [], ...args];
+    answer = await askCli(run, program, all, Math.max(0, deadline - Date.now()), giveUp);
     if (!answer.trouble) return { ...answer, version: answer.stdout.trim() || "unknown" };
     if (!answer.exit) break;
   }

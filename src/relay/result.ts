@@ -25,7 +25,7 @@ export function verdictOf(
   if (status === "cancelled") return abortedBy(cancelledBy!);
   if (!error) return { status: "completed", exitCode: 0, signal: null };
   if (error.kind === "cli_missing") {
-    return { status: `${agent.binary.replaceAll("-", "_")}_unavailable`, exitCode: 127, signal: null };
+    return { status: `${agent.relay.statusName ?? agent.key}_unavailable`, exitCode: 127, signal: null };
   }
   // The way a worker dies says nothing when we ended it for a failure that was already known.
   const cutShort = lingered || (transcript.hopeless && record.exit?.signal) || error.kind === "storage";

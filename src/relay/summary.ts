@@ -30,7 +30,8 @@ export function summaryOf(
   resultPath?: string,
 ): string {
   const { record: { sessionId, changes, warnings, error }, statusLines, stderrTail } = outcome;
-  const { binary, relay } = task.agent;
+  const { binary, relay, flags } = task.agent;
+  const resumeFlag = Object.keys(flags).find((name) => flags[name].means === "session") ?? "session";
   const { before = [], after = [] } = relay.summary?.(viewOf(task, outcome)) ?? {};
   const resumable = sessionId && error?.kind !== "session_not_found";
   const lines = [
@@ -45,7 +46,7 @@ export function summaryOf(
     ...error ? [`error (${error.kind}): ${error.message}`] : [],
     ...warnings.map((warning) => `warning: ${warning}`),
     ...resumable
-      ? [`${relay.sessionName ?? "session"} id (resume with: --session ${sessionId}): ${sessionId}`]
+      ? [`${relay.sessionName ?? "session"} id (resume with: --${resumeFlag} ${sessionId}): ${sessionId}`]
       : [],
     ...after,
     ...outcome.transcript.billing === "subscription"
