@@ -58,7 +58,11 @@ function readResult(event: WorkerEvent, transcript: Transcript): void {
 
 /** Claude Code's `stream-json`, which other CLIs have taken up. */
 export const claudeEvents: Pick<Agent, "markers" | "read" | "describe" | "conclude"> = {
-  markers: { every: ['"result"', '"api_retry"'], last: ['"session'], activity: ['"system"', '"tool_use"'] },
+  markers: {
+    every: ['"result"', '"api_retry"'],
+    repeated: ['"session'],
+    activity: ['"system"', '"tool_use"'],
+  },
 
   read(event, transcript) {
     const { session_id, sessionId, session } = event;

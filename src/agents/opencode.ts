@@ -112,7 +112,7 @@ export const opencode: Agent = {
 
   markers: {
     every: ['"text"', '"step_finish"', '"error"'],
-    last: ['"session'],
+    repeated: ['"session'],
     activity: ['"step_start"', '"tool_use"'],
   },
 

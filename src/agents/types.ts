@@ -125,6 +125,8 @@ export interface Markers {
   every: string[];
   /** Of the lines with one of these, only the last is read, at the end. */
   last?: string[];
+  /** As `last`, for a fact that many events repeat, and that is not worth reading a huge line for. */
+  repeated?: string[];
   /** Read for progress and counts, but passed over in a flood. */
   activity?: string[];
 }

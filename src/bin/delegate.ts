@@ -3,7 +3,7 @@ import { scriptName, scripts } from "../install/scripts.ts";
 import { readInvocation } from "../system/invocation.ts";
 import { AS_DELEGATE } from "../system/self.ts";
 
-/** The other entries, so that this one file is a whole installation. Each runs and exits when imported. */
+/** The other entries, so that this one file is a whole installation. Each runs when imported. */
 const entries: Record<string, () => Promise<unknown>> = {
   relay: () => import("./relay.ts"),
   run: () => import("./run.ts"),

@@ -2,4 +2,5 @@ import { readJsonScript } from "../protocol/read_json.ts";
 import { runScript } from "../protocol/script.ts";
 import { readInvocation } from "../system/invocation.ts";
 
-Deno.exit(await runScript({ "read-json": readJsonScript }, readInvocation(Deno.args)));
+// `Deno.exit` would come before Deno has cached the compiled code.
+Deno.exitCode = await runScript({ "read-json": readJsonScript }, readInvocation(Deno.args));

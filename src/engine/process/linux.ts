@@ -9,6 +9,15 @@ const WNOHANG = 1;
 const KILL_PATIENCE_MS = 2000;
 const FIND_MARKED = `grep -lsF "$1=" /proc/[0-9]*/environ | cut -d/ -f3`;
 
+const PRCTL = { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" } as const;
+const WAITPID = { parameters: ["i32", "pointer", "i32"], result: "i32" } as const;
+
+/** Binds a function by its address. Given the signature, `dlopen` would start a compiler, which takes 4 MB. */
+function fromLibc<F extends Deno.ForeignFunction>(name: string, signature: F): Deno.UnsafeFnPointer<F> {
+  const { address } = Deno.dlopen("libc.so.6", { address: { name, type: "pointer" } }).symbols;
+  return new Deno.UnsafeFnPointer(address as Deno.PointerObject<F>, signature);
+}
+
 function childPids(): number[] {
   const listed = readText("/proc/thread-self/children");
   if (listed !== undefined) return listed.split(" ").filter(Boolean).map(Number);
@@ -23,14 +32,11 @@ export const linux: Platform = {
   command: (path, args) => [path, ...args],
 
   contain(marker, testament) {
-    const { prctl, waitpid } = Deno.dlopen("libc.so.6", {
-      prctl: { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" },
-      waitpid: { parameters: ["i32", "pointer", "i32"], result: "i32" },
-    }).symbols;
-    prctl(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
+    fromLibc("prctl", PRCTL).call(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
+    const waitpid = fromLibc("waitpid", WAITPID);
     const guard = startGuard(marker, FIND_MARKED, testament);
     const strays = (): number[] => childPids().filter((pid) => !guard.owns(pid));
-    const reap = (): void => strays().forEach((pid) => waitpid(pid, null, WNOHANG));
+    const reap = (): void => strays().forEach((pid) => waitpid.call(pid, null, WNOHANG));
     return {
       ...guard,
       reap,

@@ -28,7 +28,7 @@ export class EventScanner {
   #done: number;
   /** A wanted line that has not been read yet. Its end is -1 until it arrives. */
   #open?: { at: number; end: number; essential: boolean };
-  /** Where each `last` marker was last seen, unless that line has been read. */
+  /** Where each `last` or `repeated` marker was last seen, unless that line has been read. */
   #lastSeen: number[];
   /** The end of the stream, while it is still in memory. */
   #chunk: Uint8Array = NOTHING;
@@ -41,7 +41,7 @@ export class EventScanner {
     markers: Markers,
     private onEvent: (event: WorkerEvent) => void,
   ) {
-    const kinds = ["every", "activity", "last"] as const;
+    const kinds = ["every", "activity", "last", "repeated"] as const;
     this.#kinds = kinds.flatMap((kind) => (markers[kind] ?? []).map(() => kind));
     this.#search = markerSearch(kinds.flatMap((kind) => markers[kind] ?? []));
     this.#lastSeen = this.#kinds.map(() => -1);
@@ -88,8 +88,10 @@ export class EventScanner {
       this.#readOpenLine();
     }
     let readUpTo = this.start;
-    for (const at of this.#lastSeen.toSorted((a, b) => a - b)) {
-      if (at >= readUpTo) this.#read(this.#startOfLine(at, readUpTo), readUpTo = this.#endOfLine(at));
+    for (const [marker, at] of [...this.#lastSeen.entries()].sort(([, a], [, b]) => a - b)) {
+      if (at < readUpTo) continue;
+      const [start, end] = [this.#startOfLine(at, readUpTo), this.#endOfLine(at)];
+      if (this.#kinds[marker] === "last" || end - start <= ACTIVITY_BURST) this.#read(start, readUpTo = end);
     }
   }
 
@@ -97,7 +99,7 @@ export class EventScanner {
     if (this.#open && this.#open.end >= 0 && this.#open.end < at) this.#readOpenLine();
     const kind = this.#kinds[marker];
     if (at < this.#done) return;
-    if (kind === "last") this.#lastSeen[marker] = at;
+    if (kind === "last" || kind === "repeated") this.#lastSeen[marker] = at;
     else if (this.#open) this.#open.essential ||= kind === "every";
     else if (kind === "activity" && this.#allowance <= 0) this.skipped = true;
     else this.#open = { at, end: this.#endInChunk(at), essential: kind === "every" };
