@@ -8,7 +8,7 @@ import { describeFlags, type FlagTable, parseFlags } from "../../src/system/flag
 import { decode, shellWord } from "../../src/system/text.ts";
 import { Scratch } from "../support/scratch.ts";
 import { medianTimes, peakMemory } from "./measure.ts";
-import type { Row } from "./row.ts";
+import { commitAll, type Row } from "./row.ts";
 
 const FLAGS: FlagTable = {
   compiled: { value: "DIR", help: "Measure the executables that `deno task build` wrote to DIR." },
@@ -35,9 +35,8 @@ async function loadRows(): Promise<Row[]> {
 /** Prints one row, and says whether it kept to its budget. */
 async function measureRow(row: Row, { bin, node, allowance, rounds }): Promise<boolean> {
   await using scratch = new Scratch();
-  scratch.sh(
-    `${shellWord(join(bin, "delegate"))} install --all --dir . && git add . && git commit -qm skills`,
-  );
+  scratch.sh(`${shellWord(join(bin, "delegate"))} install ${row.onlySkill ?? "--all"} --dir .`);
+  commitAll(scratch);
   const floorProgram = join(import.meta.dirname!, "floor.js");
   const job = row.prepare({
     scratch,

@@ -29,5 +29,12 @@ export interface Row {
   rounds?: number;
   /** Measured only with `--huge`. */
   huge?: boolean;
+  /** Installs this skill alone, instead of all. */
+  onlySkill?: string;
   prepare(bench: Bench): Job & { floor?: Job };
+}
+
+/** Commits everything, a second late: git reads a file again on every status while it is as new as the index. */
+export function commitAll(scratch: Scratch): void {
+  scratch.sh("sleep 1.1; git add .; git -c gc.auto=0 commit -qm files");
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { encode } from "../../../src/system/text.ts";
 import { BRIEF, CLIS, closing, opening, print } from "../../relay/world.ts";
-import type { Bench, Job, Row } from "../row.ts";
+import { type Bench, commitAll, type Job, type Row } from "../row.ts";
 
 const MB = 1_000_000;
 
@@ -87,11 +87,6 @@ function fill({ scratch }: Bench, count: number, text: string): void {
   }
 }
 
-/** Commits everything, with old times: git reads a file again while it is as new as the index. */
-function commitAll({ scratch }: Bench): void {
-  scratch.sh("find src -type f -exec touch -d yesterday {} +; git add .; git -c gc.auto=0 commit -qm files");
-}
-
 export const rows: Row[] = [
   {
     name: "floor of a run",
@@ -109,6 +104,31 @@ export const rows: Row[] = [
       return relay(bench, cli);
     },
   })),
+  {
+    name: "relay, claude, its skill alone",
+    budget: { n: 1.5 },
+    onlySkill: "claude-delegate",
+    prepare(bench) {
+      standIn(bench, "claude");
+      return relay(bench, "claude");
+    },
+  },
+  {
+    name: "relay, claude, one file edited",
+    budget: {},
+    prepare(bench) {
+      standIn(bench, "claude", "echo two >> a.txt");
+      const job = relay(bench, "claude");
+      return {
+        ...job,
+        check: (stdout) => assert.match(stdout, /^relay: completed[^]*a\.txt/m),
+        reset() {
+          job.reset!();
+          bench.scratch.write("a.txt", "one\n");
+        },
+      };
+    },
+  },
   {
     name: "node relay.mjs",
     budget: { n: 2.8 },
@@ -151,12 +171,23 @@ export const rows: Row[] = [
     },
   ]),
   {
+    // Unlike the others, Cursor's reader must keep every message.
+    name: "relay, cursor, 200 MB, many small events",
+    budget: {},
+    rounds: 3,
+    prepare(bench) {
+      streaming(bench, "claude", SHAPES["many small events"]("claude"), 200 * MB);
+      bench.scratch.sh("mv ../bin/claude ../bin/cursor-agent");
+      return relay(bench, "cursor");
+    },
+  },
+  {
     name: "relay, read-only, 5,000 dirty files",
     budget: { n: 8 },
     rounds: 11,
     prepare(bench) {
       fill(bench, 2500, "committed");
-      commitAll(bench);
+      commitAll(bench.scratch);
       fill(bench, 5000, "edited or new");
       standIn(bench, "claude");
       return relay(bench, "claude", ["--read-only"]);
@@ -168,7 +199,7 @@ export const rows: Row[] = [
     rounds: 11,
     prepare(bench) {
       fill(bench, 100_000, "committed");
-      commitAll(bench);
+      commitAll(bench.scratch);
       standIn(bench, "claude");
       return { ...relay(bench, "claude"), floor: floor(bench, "claude") };
     },
