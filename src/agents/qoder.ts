@@ -11,6 +11,7 @@ import {
   plainPrompt,
   resumeFlags,
 } from "./common.ts";
+import { failure } from "./failures.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 
 const LEVELS: Record<string, Access> = {
@@ -90,6 +91,16 @@ export const qoder: Agent = {
 
   read(event, transcript, settings) {
     claudeEvents.read(event, transcript, settings);
+    // In a folder that the user has not trusted it drops the mode, and would deny every edit.
+    const dropped = event.permissionMode === "default" &&
+      !["default", "dont_ask", "plan"].includes(modeOf(settings));
+    if (event.subtype === "init" && dropped) {
+      transcript.failure = failure(
+        "worker_error",
+        `Qoder refused the mode ${modeOf(settings)}: open qodercli here, and trust the folder`,
+      );
+      transcript.hopeless = true;
+    }
     if (event.type !== "result") return;
     const { usage, errors, permission_denials: denials } = event;
     Object.assign(transcript.native, { usage, errors, denials });

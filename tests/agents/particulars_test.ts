@@ -84,6 +84,11 @@ test("commandcode", "continues only a session on record", async (world) => {
   world.assertStartedWith({ argv: ["--resume", world.given.sessionId!] });
 });
 
+test("qoder", "is stopped where it would deny every edit", async (world) => {
+  world.does(`${print({ type: "system", subtype: "init", permissionMode: "default" })}; sleep 600`);
+  assert.match((await world.send()).error.message, /trust the folder/);
+});
+
 test("vibe", "reports no old message of a resumed session, and keeps to its limits", async (world) => {
   world.assertRefused(await world.send(["--plan-only", "--enabled-tools", "bash"]), /read-only/);
   world.does(print({ role: "assistant", content: "Old." }, { role: "user", content: "New." }));

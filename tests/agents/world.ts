@@ -49,6 +49,8 @@ export class World extends Scratch {
   constructor({ agent, given, door }) {
     super();
     Object.assign(this, { agent, given, door });
+    // ZCode looks for its desktop app here, and else among the user's own.
+    this.env.LOCALAPPDATA = this.home;
   }
 
   /** The stand-in runs `script` when it is given a task. */
