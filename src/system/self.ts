@@ -11,7 +11,8 @@ export const denoArgs: string[] = [
   "--no-npm",
   "--no-remote",
   // Deno caches only the code that it has compiled by then. Compiling the rest on demand was a fifth of a run.
-  "--v8-flags=--no-lazy",
+  // The smallest young heap keeps memory flat however long a stream is.
+  "--v8-flags=--no-lazy,--max-semi-space-size=1",
 ];
 
 /** As a first argument, makes the all-in-one executable act as `delegate` whatever its file is called. */

@@ -54,7 +54,21 @@ function modeBefore(entry: IndexEntry, after: FileState | undefined, trustsMode:
   return entry.mode & 0o100 ? after.mode | (after.mode & 0o444) >> 2 : after.mode & ~0o111;
 }
 
-/** Which files differ from the start, among the `suspects` that git names and those that it cannot judge. */
+/** Which of the files that were captured at the start differ now. Git has no say in that. */
+export function findCapturedEdits(start: TreeStart, scope: Scope): Edit[] {
+  const look = fileReader(start.repo.root, scope.dir);
+  const edits: Edit[] = [];
+  start.captured.forEach((before, path) => {
+    if (covers(start.children, path)) return;
+    const after = look(path);
+    if (!isUnchanged(before, after, start.takenAtMs)) {
+      edits.push({ path: start.prefix + path, before, after });
+    }
+  });
+  return edits;
+}
+
+/** Which other files differ from the start, among the `suspects` that git names. */
 export async function findEdits(
   start: TreeStart,
   suspects: GitPath[],
@@ -65,13 +79,8 @@ export async function findEdits(
   const look = fileReader(start.repo.root, scope.dir);
   const edits: Edit[] = [];
   const clean: IndexEntry[] = [];
-  for (const path of new Set([...captured.keys(), ...suspects])) {
+  for (const path of new Set(suspects.filter((path) => !captured.has(path)))) {
     if (covers(scope.exempt, prefix + path) || covers(start.children, path)) continue;
-    if (captured.has(path)) {
-      const [before, after] = [captured.get(path), look(path)];
-      if (!isUnchanged(before, after, start.takenAtMs)) edits.push({ path: prefix + path, before, after });
-      continue;
-    }
     const entry = findEntry(start.index, path);
     if (entry && !entry.skipped && entry.mode !== GITLINK) clean.push(entry);
     else if (covers(start.ignored, path)) continue;

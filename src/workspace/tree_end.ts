@@ -1,7 +1,7 @@
 import { stat } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { quote } from "../system/text.ts";
-import { type Edit, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
+import { type Edit, findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
 import { lstat, signature } from "./file_state.ts";
 import { placeOf, withIndex } from "./git.ts";
 import { restoringSettings } from "./git_config.ts";
@@ -75,12 +75,14 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
   const place = placeOf(repo, restored);
   const sameIndex = signature(stat(join(repo.gitDir, "index"))) === start.index.signature;
   // Against the index of the start, git also names what has since been staged, committed or marked unchanged.
-  const [status, againstStart = status, index, gitState, changedIgnored] = await Promise.all([
+  const [status, againstStart = status, index, gitState, changedIgnored, capturedEdits] = await Promise.all([
     readStatus(place),
     sameIndex ? undefined : withCopy(start.index, scope.dir, (file) => readStatus(withIndex(place, file))),
     sameIndex ? start.index : readIndex(repo, place, scope.dir),
     readGitState(repo),
+    // These two need no answer from git, and fill the wait for it.
     findChangedIgnored(start, scope),
+    findCapturedEdits(start, scope),
   ]);
   const newlyIgnored = againstStart.ignored.filter((path) =>
     !covers(start.ignored, path) && !start.captured.has(path) && !covers(scope.exempt, prefix + path)
@@ -94,11 +96,12 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
       : newlyIgnored.flatMap((path) => Array.from(entriesFrom(index, path), (entry) => entry.path)),
   ];
   const childPaths = [...start.children.keys()].sort();
-  const [edits, warnings, children] = await Promise.all([
+  const [otherEdits, warnings, children] = await Promise.all([
     findEdits(start, suspects, place, scope),
     gitWarnings(start, status, gitState, place),
     inGroups(childPaths, (path) => endChild(start, path, scope)),
   ]);
+  const edits = [...capturedEdits, ...otherEdits];
   if (restored) {
     warnings.push("git's config changed, and can name programs that will run with the caller's rights");
   }
