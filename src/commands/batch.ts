@@ -1,7 +1,7 @@
 import { maxBudgetFlag } from "../agents/common.ts";
 import { existingDirectory } from "../engine/access.ts";
 import { repoOf } from "../engine/place.ts";
-import { UserError } from "../system/errors.ts";
+import { attempt, UserError } from "../system/errors.ts";
 import type { FlagTable } from "../system/flags.ts";
 import { listenForInterrupt } from "../system/interrupt.ts";
 import { board } from "./batch/board.ts";
@@ -59,7 +59,8 @@ async function planFrom({ words, flags, invocation }: Call): Promise<Plan> {
   const planned = await planTasks(await readBatchFile(path), { cwd, root, flags });
   return {
     ...planned,
-    file: Deno.realPathSync(path) + (shares > 1 ? `#${flags.shard}` : ""),
+    // A pipe has no real path.
+    file: (attempt(() => Deno.realPathSync(path)) ?? path) + (shares > 1 ? `#${flags.shard}` : ""),
     tasks: shardOf(planned.tasks, share, shares),
     jobs: Number(flags.jobs ?? JOBS),
     fresh: Boolean(flags.fresh),

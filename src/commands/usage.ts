@@ -10,7 +10,7 @@ import type { Call, Help, Reply } from "./main_command.ts";
 import { costOf, formatCount, formatUsd } from "./runs/describe.ts";
 
 const DAY_MS = 86_400_000;
-const KEY_WIDTH = 22;
+const KEY_WIDTH = 20;
 
 /** One worker turn, and the run that it was in. */
 interface Turn {
@@ -30,6 +30,8 @@ interface Row {
   apiEquivalentUsd: number | null;
   /** The runs with a turn whose cost is in none of the three. */
   unknownCostRuns: number;
+  /** The runs with a turn whose tokens are missing from the counts. */
+  unknownTokenRuns: number;
 }
 
 function localDay(time: string | number): string {
@@ -85,6 +87,7 @@ function rowOf(key: string, turns: Turn[]): Row {
     estimatedUsd: usd("estimated"),
     apiEquivalentUsd: usd("api_equivalent"),
     unknownCostRuns: runs(turns.filter((_, at) => !costs[at])),
+    unknownTokenRuns: runs(turns.filter(({ attempt: { usage } }) => (usage?.outputTokens ?? null) === null)),
   };
 }
 
@@ -96,7 +99,9 @@ function table(by: string, rows: Row[]): string {
     ...rows.map((row) => [
       fit(row.key, KEY_WIDTH),
       String(row.runs),
-      ...[row.inputTokens, row.outputTokens].map(shown(formatCount)),
+      ...[row.inputTokens, row.outputTokens].map(
+        shown((count) => formatCount(count) + (row.unknownTokenRuns ? "+" : "")),
+      ),
       ...[row.measuredUsd, row.estimatedUsd, row.apiEquivalentUsd].map(shown(formatUsd)),
       String(row.unknownCostRuns),
     ]),

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, parseDocument, visit } from "yaml";
 import { messageOf, UserError } from "../system/errors.ts";
 import { type KeyPath, MAX_NESTING, placeIn, type UserDocument } from "./document.ts";
 
@@ -6,17 +6,36 @@ import { type KeyPath, MAX_NESTING, placeIn, type UserDocument } from "./documen
 const MAX_ALIASES = 10_000;
 const TOO_DEEP = new RegExp(`(?:[[{][ \\t]*|- ){${MAX_NESTING + 1}}`);
 
-/** Parses YAML. Every scalar stays the text that was typed, so `1.10` and `no` are not reinterpreted. */
+/** Parses YAML. Every scalar but null stays the text that was typed, so `1.10` and `no` are not reinterpreted. */
 export function parseYaml(file: string, text: string): UserDocument {
   const refuse = (offset: number, problem: string): never => {
     throw new UserError(`${placeIn(file, text, offset)}: ${problem}`);
   };
   const deep = TOO_DEEP.exec(text);
   if (deep) refuse(deep.index, `it is nested deeper than the limit of ${MAX_NESTING}`);
-  const document = parseDocument(text, { schema: "failsafe", merge: true, prettyErrors: false });
+  const document = parseDocument(text, {
+    schema: "failsafe",
+    customTags: ["null"],
+    merge: true,
+    prettyErrors: false,
+  });
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) refuse(problem.pos[0], `invalid YAML: ${problem.message}`);
   if (!document.contents) refuse(0, "the file is empty");
+  visit(document, {
+    Scalar(_key, { type, range, value }): void {
+      const cut = type === "PLAIN" && value !== null &&
+        /^[ \t]+(#\d+)/.exec(text.slice(range![1], range![1] + 20));
+      if (cut) {
+        refuse(range![1], `YAML drops the text from ${cut[1]} on as a comment: put the value in quotes`);
+      }
+    },
+    Alias(_key, { source, range }, path): void {
+      if (path.some((outer) => isNode(outer) && outer.anchor === source)) {
+        refuse(range![0], `*${source} is used inside itself`);
+      }
+    },
+  });
   const offsetOf = (path: KeyPath): number | undefined => {
     const parent = document.getIn(path.slice(0, -1), true);
     const node = isMap(parent)

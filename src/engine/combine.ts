@@ -2,6 +2,8 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Change } from "../workspace/types.ts";
+import { plain } from "../workspace/git_path.ts";
+import { readSnapshot } from "../workspace/read_snapshot.ts";
 import { applyRun, Conflict } from "../workspace/restore.ts";
 import { warnOf } from "../workspace/watched_files.ts";
 import { noteChanges, startBaseline } from "./changes.ts";
@@ -52,6 +54,14 @@ function describeConflict(part: Part, earlier: Part[], paths: string[]): Failure
 
 async function layParts(run: Run, parts: Part[]): Promise<Failure | undefined> {
   for (const [at, part] of parts.entries()) {
+    const unsaved = readSnapshot(part.dir).filter(({ kept }) => !kept).map(({ path }) => plain(path));
+    if (unsaved.length) {
+      const [what] = warnOf(
+        `task ${part.name} changed what is too large, unreadable or a repository`,
+        unsaved,
+      );
+      return failure("conflict", `${what}. That cannot be combined: take it from the task's worktree.`);
+    }
     try {
       await applyRun(part.dir, run.repo!.root);
     } catch (error) {

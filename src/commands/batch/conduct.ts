@@ -13,12 +13,13 @@ import { basename } from "../../system/path.ts";
 import { every } from "../../system/timers.ts";
 import { costOf } from "../runs/describe.ts";
 import { allNeeds } from "./graph.ts";
-import { type BatchSettings, checkNotRunning, historyOf } from "./history.ts";
+import { awaitEarlierRuns, type BatchSettings, historyOf, holdFile } from "./history.ts";
 import type { Plan } from "./plan.ts";
-import { type Entry, hasWork, Schedule } from "./schedule.ts";
+import { type Entry, hasWork, isLayer, Schedule } from "./schedule.ts";
 
 const SAVE_MS = 250;
 const NAMED_TASKS = 5;
+const LANDED = "Applied earlier, so not among these changes. --fresh does every task again.";
 
 function shortfall(entries: Entry[]): Failure | undefined {
   const unfinished = entries.filter(({ state }) => state.status !== "completed");
@@ -36,7 +37,9 @@ function shortfall(entries: Entry[]): Failure | undefined {
 
 /** The tasks' warnings, each said once with the tasks that it holds for. */
 function warningsOf(entries: Entry[]): string[] {
-  const all = entries.flatMap(({ id, run }) => run?.record.warnings.map((text) => ({ id, text })) ?? []);
+  const all = entries.flatMap(({ id, run, landed }) =>
+    (run ? landed && hasWork(run) ? [LANDED] : run.record.warnings : []).map((text) => ({ id, text }))
+  );
   return Array.from(Map.groupBy(all, ({ text }) => text), ([text, those]) => {
     const more = those.length > NAMED_TASKS ? ` and ${those.length - NAMED_TASKS} more` : "";
     return `${those.slice(0, NAMED_TASKS).map(({ id }) => id).join(", ")}${more}: ${text}`;
@@ -60,34 +63,37 @@ async function gather(
   outcome: Outcome,
   signal: AbortSignal,
 ): Promise<Gathered> {
-  const { record, dir } = outcome;
+  const { record, dir, logs } = outcome;
   const entries = [...schedule.entries.values()];
-  let saved = "";
+  const logged = new Set<string>();
   const save = (): void => {
-    const now = entries.map(({ state }) => state.status + state.runId).join();
+    const news = entries.filter(({ state: { status, runId } }) =>
+      runId || !["waiting", "running"].includes(status)
+    )
+      .map(({ id, state: { status, runId } }) => `${status} ${id}${runId ? ` (${runId})` : ""}\n`)
+      .filter((line) => !logged.has(line));
+    if (!news.length) return;
+    for (const line of news) logged.add(line);
     record.usage = totalUsage(schedule.attempts.map(({ usage }) => usage));
-    if (now !== saved) attempt(() => saveRecord(dir, record));
-    saved = now;
+    attempt(() => {
+      Deno.writeTextFileSync(logs.stdout, news.join(""), { append: true });
+      saveRecord(dir, record);
+    });
   };
   const stopSaving = every(SAVE_MS, save);
-  await schedule.run(record.id, signal);
-  stopSaving();
+  await schedule.run(record.id, signal).finally(stopSaving);
   save();
   outcome.report = reportFor(entries);
   record.warnings.push(...warningsOf(entries));
-  if (plan.maxBudgetUsd && schedule.attempts.some((turn) => turn.usage && !costOf(turn))) {
+  if (plan.maxBudgetUsd && schedule.attempts.some((turn) => (turn.usage || !turn.error) && !costOf(turn))) {
     record.warnings.push("Some tasks' cost is unknown, so the budget did not count them.");
   }
-  const parts = entries.flatMap((entry) => {
-    const { id: name, run, state } = entry;
-    if (state.status !== "completed" || !hasWork(run)) return [];
-    return {
-      name,
-      dir: run.dir,
-      changes: run.record.changes!,
-      builtOn: () => allNeeds(entry, schedule.entries),
-    };
-  });
+  const parts = entries.filter(isLayer).map((entry) => ({
+    name: entry.id,
+    dir: entry.run.dir,
+    changes: entry.run.record.changes!,
+    builtOn: () => allNeeds(entry, schedule.entries),
+  }));
   return { parts, failure: signal.aborted ? cancellation(signal) : shortfall(entries) };
 }
 
@@ -95,7 +101,8 @@ async function gather(
 export async function conductBatch(plan: Plan, hooks: RunHooks): Promise<Outcome> {
   const { file, final, tasks } = plan;
   const { root } = (await repoOf(final.cwd))!;
-  checkNotRunning(plan, root);
+  using _file = holdFile(plan, root);
+  await awaitEarlierRuns(plan, root);
   // A missing sandbox is found out before the first worker, not at the last task.
   const confined = tasks.find(({ settings }) =>
     settings.access !== "full" && (settings.verify || settings.setup)

@@ -1,10 +1,17 @@
 import { repoOf } from "../../engine/place.ts";
-import { oneLine, printable } from "../../system/text.ts";
+import { printable } from "../../system/text.ts";
 import type { Reply } from "../main_command.ts";
 import { workerName } from "../runs/describe.ts";
 import { historyOf } from "./history.ts";
 import type { Plan } from "./plan.ts";
 import { Schedule } from "./schedule.ts";
+
+/** What a file can run or open, which its reader wants to see first. */
+const DETAILS = ["setup", "verify", "allowNet", "allowWrite"] as const;
+
+function whole(text: string): string {
+  return text.trimEnd().replaceAll("\n", "\n    ");
+}
 
 /** What a batch would do, in the order that it would. */
 export async function describePlan(plan: Plan): Promise<Reply> {
@@ -12,7 +19,15 @@ export async function describePlan(plan: Plan): Promise<Reply> {
   const { entries } = new Schedule(plan, historyOf(plan, (await repoOf(cwd))!.root));
   const tasks = Array.from(
     entries.values(),
-    ({ id, needs, agent, settings: { model, lane, access, verify = [], setup }, state }) => (
+    (
+      {
+        id,
+        needs,
+        agent,
+        settings: { model, lane, access, verify = [], setup, allowNet = [], allowWrite = [] },
+        state,
+      },
+    ) => (
       {
         id,
         needs,
@@ -21,6 +36,8 @@ export async function describePlan(plan: Plan): Promise<Reply> {
         access,
         setup: setup ?? null,
         verify,
+        allowNet,
+        allowWrite,
         reused: state.reused,
       }
     ),
@@ -32,13 +49,14 @@ export async function describePlan(plan: Plan): Promise<Reply> {
       task.reused ? "done already" : `${workerName(task)}  ${task.access}`,
       task.needs.length ? `needs ${task.needs.join(", ")}` : "",
     ].join("  ").trimEnd(),
-    ...task.setup && !task.reused ? [`  setup: ${oneLine(task.setup)}`] : [],
-    ...task.reused ? [] : task.verify.map((command) => `  verify: ${oneLine(command)}`),
+    ...task.reused
+      ? []
+      : DETAILS.flatMap((key) => [task[key] ?? []].flat().map((text) => `  ${key}: ${whole(text)}`)),
   ]);
   const count = tasks.filter(({ reused }) => !reused).length;
   const text = [
     ...lines,
-    ...verify.map((command) => `final check: ${oneLine(command)}`),
+    ...verify.map((command) => `final check: ${whole(command)}`),
     `${count} of ${tasks.length} tasks would run, ${jobs} at a time.`,
   ];
   return { value: { file, jobs, tasks, verify }, text: `${printable(text.join("\n"))}\n` };

@@ -7,8 +7,8 @@ export const MAX_TASKS = 2000;
 // YAML gives every scalar as text, and people leave the quotes off in JSON.
 const text = z.pipe(z.union([z.string(), z.number(), z.boolean()], "must be text"), z.transform(String));
 const list = z.pipe(
-  z.union([z.array(text), text, z.null()], "must be text or a list of texts"),
-  z.transform((value) => value === null || value === "" ? [] : [value].flat()),
+  z.union([z.array(text), text], "must be text or a list of texts"),
+  z.transform((value) => value === "" ? [] : [value].flat()),
 );
 const yesOrNo = z.pipe(
   z.pipe(text, z.string().check(z.regex(/^(true|false|yes|no)$/i, "must be true or false"))),
@@ -67,6 +67,14 @@ const GRANTS: Record<string, string> = {
   worktree: "every writing task has a worktree: remove this key",
 };
 
+/** A key that was left without a value counts as not given. */
+function withoutBlanks(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutBlanks);
+  if (!value || typeof value !== "object") return value;
+  const given = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(given.map(([key, inner]) => [key, withoutBlanks(inner)]));
+}
+
 /** Reads a batch file: JSON with comments, or YAML. */
 export async function readBatchFile(path: string): Promise<BatchFile> {
   const source = readUserText(path, "the batch file");
@@ -74,5 +82,8 @@ export async function readBatchFile(path: string): Promise<BatchFile> {
   const document = isJson
     ? parseJsonc(path, source)
     : (await import("../../config/yaml_document.ts")).parseYaml(path, source);
-  return { ...validated(document, fileSchema, GRANTS), document };
+  return {
+    ...validated({ ...document, value: withoutBlanks(document.value) }, fileSchema, GRANTS),
+    document,
+  };
 }

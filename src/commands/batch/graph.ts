@@ -3,6 +3,8 @@ import { faultAt } from "../../config/document.ts";
 import { quote } from "../../system/text.ts";
 import type { BatchFile } from "./file.ts";
 
+const NAMED_IN_CYCLE = 8;
+
 /** What the graph needs to know of a task. */
 export interface Node {
   id: string;
@@ -29,7 +31,11 @@ export function sortTasks({ tasks, document }: BatchFile): number[] {
         throw faultAt(document, ["tasks", at, "needs", number], problem);
       };
       if (trail.has(need)) {
-        refuse(`a cycle: ${[...[...trail].slice([...trail].indexOf(need)), need].join(" needs ")}`);
+        const cycle = [...[...trail].slice([...trail].indexOf(need)), need];
+        if (cycle.length > NAMED_IN_CYCLE) {
+          cycle.splice(NAMED_IN_CYCLE - 3, cycle.length - NAMED_IN_CYCLE + 1, "…");
+        }
+        refuse(`a cycle: ${cycle.join(" needs ")}`);
       }
       visit(positions.get(need) ?? refuse(`no task has the id ${quote(need)}`));
     }

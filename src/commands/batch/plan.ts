@@ -1,12 +1,15 @@
+import { agentNamed, agents } from "../../agents/table.ts";
 import { faultAt, type KeyPath } from "../../config/document.ts";
 import { defaultAccess } from "../../engine/access.ts";
 import { repoOf } from "../../engine/place.ts";
+import { parseDuration } from "../../system/duration.ts";
 import { attempt, UserError } from "../../system/errors.ts";
 import { homeDir } from "../../system/files.ts";
 import { checkFlagValue, type FlagValues } from "../../system/flags.ts";
 import { dirname, isInside, resolve } from "../../system/path.ts";
 import { quote } from "../../system/text.ts";
 import { readBrief } from "../../system/user_text.ts";
+import { parseChoice } from "../runs/choose_worker.ts";
 import { checkOrder } from "../runs/order.ts";
 import { runFlags, type RunSettings, settingsFrom } from "../runs/settings.ts";
 import type { BatchFile, WrittenSettings, WrittenTask } from "./file.ts";
@@ -42,9 +45,12 @@ export interface Granted {
 }
 
 /** A task's settings over the defaults. One that picks another worker or level drops the defaults' whole choice. */
-function overDefaults(own: WrittenSettings, defaults: WrittenSettings): WrittenSettings {
+async function overDefaults(own: WrittenSettings, defaults: WrittenSettings): Promise<WrittenSettings> {
   const { agent, model, lane, readOnly, write, ...rest } = defaults;
-  const otherWorker = own.lane || (own.agent && own.agent !== agent) || own.model?.match(/^[a-z]+:/);
+  const usual = agent?.toLowerCase() ??
+    (model && await parseChoice(model).then(({ agent }) => agent.key, () => undefined));
+  const otherWorker = own.lane || (own.agent && own.agent.toLowerCase() !== usual) ||
+    Object.hasOwn(agents, own.model?.split(":")[0] ?? "");
   const ownLevel = own.readOnly !== undefined || own.write !== undefined;
   return {
     ...rest,
@@ -58,6 +64,12 @@ function flagName(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
+function checkValue(key: string, text: string): void {
+  checkFlagValue(key, runFlags[flagName(key)], text);
+  if (key === "timeout") parseDuration(text, key);
+  if (key === "agent") agentNamed(agents, text.toLowerCase(), key);
+}
+
 async function settingsFor(
   written: WrittenSettings,
   { cwd, root, flags: granted }: Granted,
@@ -68,7 +80,9 @@ async function settingsFor(
     ) => [flagName(key), Array.isArray(value) && !value.length ? undefined : value || undefined]),
   );
   flags.cd = resolve(cwd, written.cd ?? ".");
-  flags["allow-write"] = written.allowWrite?.map((path) => resolve(cwd, path));
+  flags["allow-write"] = written.allowWrite?.map((path) =>
+    resolve(cwd, path.replace(/^~(?=\/|$)/, (tilde) => homeDir() ?? tilde))
+  );
   for (const path of flags["allow-write"] as string[] | undefined ?? []) {
     const real = attempt(() => Deno.realPathSync(path)) ?? path;
     if (isInside(real, homeDir() ?? "/") || isInside(real, root) || isInside(root, real)) {
@@ -128,7 +142,7 @@ export async function planTasks(
       const texts = typeof value === "boolean" ? [] : [value].flat();
       await placed(
         [...path, key],
-        () => texts.forEach((text) => checkFlagValue(key, runFlags[flagName(key)], text)),
+        () => texts.forEach((text) => checkValue(key, text)),
       );
     }
   };
@@ -143,11 +157,18 @@ export async function planTasks(
   for (const at of sortTasks(batch)) {
     const { id, needs = [], brief: _text, briefFile: _file, ...own } = batch.tasks[at];
     await checkValues(["tasks", at], own);
+    if (Number(own.rounds) > 1 && !(own.verify ?? defaults.verify)?.length) {
+      throw faultAt(
+        document,
+        ["tasks", at, "rounds"],
+        "it is for the task's own checks: give the task a verify",
+      );
+    }
     tasks.push(
       await placed(["tasks", at], async () => {
         const order = {
           brief: briefOf(batch.tasks[at], document.file),
-          settings: await settingsFor(overDefaults(own, defaults), granted),
+          settings: await settingsFor(await overDefaults(own, defaults), granted),
         };
         return { id, needs: [...new Set(needs)], ...order, agent: (await checkOrder(order)).agent.key };
       }),

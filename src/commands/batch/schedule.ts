@@ -1,6 +1,7 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import type { StoredRun } from "../../store/read.ts";
 import type { Attempt, TaskState } from "../../store/record.ts";
+import { hasSnapshot } from "../../workspace/read_snapshot.ts";
 import { costOf, formatUsd } from "../runs/describe.ts";
 import { Backoff } from "./backoff.ts";
 import { allNeeds } from "./graph.ts";
@@ -13,11 +14,18 @@ export interface Entry extends PlannedTask {
   state: TaskState;
   /** Its finished run. */
   run?: StoredRun;
+  /** Whether its work, and all that it builds on, is in the checkout already. */
+  landed?: boolean;
 }
 
-/** Whether a run's changes are its own work, to be passed on. A reading run may have seen the user's edits. */
-export function hasWork(run: StoredRun | undefined): run is StoredRun {
-  return run?.record.access !== "read" && Boolean(run?.record.changes?.length);
+/** Whether a run's changes are its own work. A reading run may have seen the user's edits. */
+export function hasWork({ record }: StoredRun): boolean {
+  return record.access !== "read" && Boolean(record.changes?.length);
+}
+
+/** Whether a task has changes to lay over the checkout. */
+export function isLayer(entry: Entry): entry is Entry & { run: StoredRun } {
+  return entry.state.status === "completed" && !entry.landed && hasWork(entry.run!);
 }
 
 /** Starts each task when those that it needs are done, a few at a time. */
@@ -47,7 +55,13 @@ export class Schedule {
     }));
     for (const entry of this.entries.values()) {
       const earlier = history.finished(entry, this.#neededRuns(entry));
-      if (earlier) this.#finish(entry, earlier, true);
+      if (!earlier) continue;
+      const landed = this.#needed(entry).every(({ landed }) => landed) &&
+        (!hasWork(earlier) || history.isInCheckout(earlier));
+      // Work that has left the checkout and was cleaned away has to be done again.
+      if (!landed && hasWork(earlier) && !hasSnapshot(earlier.dir)) continue;
+      entry.landed = landed;
+      this.#finish(entry, earlier, true);
     }
     this.#waiting = new Set([...this.entries.values()].filter(({ run }) => !run));
   }
@@ -98,7 +112,7 @@ export class Schedule {
     const unmet = this.#needed(entry).find(({ state }) =>
       !["waiting", "running", "completed"].includes(state.status)
     );
-    if (unmet) return failure("unmet_need", `it needs ${unmet.id}, which is ${unmet.state.status}`);
+    if (unmet) return failure("unmet_need", `it needs ${unmet.id}, which did not complete`);
     if (this.#spentUsd >= maxBudgetUsd) {
       return failure("budget", `the batch had spent ${formatUsd(this.#spentUsd)}`);
     }
@@ -135,9 +149,8 @@ export class Schedule {
     entry.state.status = "running";
     const inheritance = {
       direct: this.#needed(entry).map(({ id, run }): [string, StoredRun] => [id, run!]),
-      layers: allNeeds(entry, this.entries).map((id) => this.entries.get(id)!.run).filter(hasWork).map((
-        { dir },
-      ) => dir),
+      layers: allNeeds(entry, this.entries).map((id) => this.entries.get(id)!).filter(isLayer)
+        .map(({ run }) => run.dir),
     };
     const partOf = { batch, fingerprint: this.history.fingerprint(entry, this.#neededRuns(entry)) };
     const ended = await runMember(
