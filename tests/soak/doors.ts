@@ -1,0 +1,38 @@
+// Each headless door, as the shell script that its caller would run. It exits 0 only if the task was done.
+import { join } from "node:path";
+import { checkout } from "../../src/build/checkout.ts";
+import { shellWord } from "../../src/system/text.ts";
+import { MODELS } from "../protocol/world.ts";
+
+const brief = (name) => `Write ${name}.`;
+const call = (cli) => `chore DELEGATE_TEST_MODEL ${MODELS[cli]} '' "caller-$$"`;
+const run = (name, cli) => `delegate run '${brief(name)}' --agent ${cli} --json`;
+const field = (key) => `"$(printf %s "$reply" | read-json .${key})"`;
+const relayFlags = (name) => `--out-dir "$SCRATCH/out/${name}"`;
+
+export const DOORS = {
+  relay: (name, cli) => `echo '${brief(name)}' | relay --implementer ${cli} ${relayFlags(name)}`,
+  "relay.mjs": (name, cli) => {
+    const script = shellWord(join(checkout, `skills/${cli}-delegate/scripts/relay.mjs`));
+    return `echo '${brief(name)}' | node ${script} ${relayFlags(name)}`;
+  },
+  "run.sh": (name, cli) => `echo '${brief(name)}' | run ${call(cli)}`,
+  "dispatch.sh": (name, cli) =>
+    `reply=$(echo '${brief(name)}' | prepare ${call(cli)})
+    dispatch ${MODELS[cli]} chore ${
+      ["request_file", "response_file", "run_dir", "observe_file"].map(field).join(" ")
+    }`,
+  run,
+  "run --worktree": (name, cli) => `reply=$(${run(name, cli)} --worktree); delegate apply ${field("id")}`,
+  "run --detach": (name, cli) => `reply=$(${run(name, cli)} --detach); delegate wait ${field("id")}`,
+  batch(name, cli) {
+    const tasks = [
+      { id: "first", brief: brief(`${name}-first`) },
+      { id: "second", brief: brief(`${name}-second`) },
+      { id: "last", brief: brief(name), needs: ["first", "second"] },
+    ];
+    const file = `"$SCRATCH/${name}.json"`;
+    return `echo '${JSON.stringify({ defaults: { agent: cli }, tasks })}' > ${file}
+    reply=$(delegate batch ${file} --json); delegate apply ${field("id")}`;
+  },
+};
