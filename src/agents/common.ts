@@ -1,6 +1,7 @@
 // The pieces from which an agent file is put together.
 import { join, resolve } from "../system/path.ts";
-import type { AgentFlag, Launch, RelayView, Settings, Transcript, Usage } from "./types.ts";
+import type { RelayView } from "./profiles.ts";
+import type { AgentFlag, Launch, Settings, Transcript, Usage } from "./types.ts";
 
 /** A value flag whose value is letters, digits and the given punctuation, and so can never be an option. */
 export function nameFlag(value: string, punctuation: string, help: string): AgentFlag {

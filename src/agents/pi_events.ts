@@ -10,7 +10,8 @@ import {
 } from "./common.ts";
 import { classify } from "./failures.ts";
 import { providerFields } from "./provider.ts";
-import type { Agent, RelayView, Transcript, WorkerEvent } from "./types.ts";
+import type { RelayView } from "./profiles.ts";
+import type { Agent, Transcript, WorkerEvent } from "./types.ts";
 
 function addUsage(transcript: Transcript, usage: WorkerEvent): void {
   const before = transcript.usage;

@@ -1,6 +1,7 @@
 // For the CLIs that serve many vendors' models, and take the vendor apart from the model.
 import { firstText, nameFlag } from "./common.ts";
-import type { AgentFlag, RelayView, Settings } from "./types.ts";
+import type { RelayView } from "./profiles.ts";
+import type { AgentFlag, Settings } from "./types.ts";
 
 /** `--provider`. */
 export const providerFlag: AgentFlag = nameFlag(

@@ -17,7 +17,7 @@ export async function deno(args: string[]): Promise<void> {
 }
 
 /** The files below a folder, as sorted relative paths with forward slashes. */
-export function filesBelow(dir: string): string[] {
+function filesBelow(dir: string): string[] {
   return listNames(dir).sort().flatMap((name) =>
     stat(join(dir, name))?.isDirectory ? filesBelow(join(dir, name)).map((path) => `${name}/${path}`) : [name]
   );

@@ -1,10 +1,11 @@
 import type { Account } from "../agents/account.ts";
 import type { Agent } from "../agents/types.ts";
+import type { Answer } from "../engine/process/ask.ts";
 import { findProgram, findPrograms, homeDir } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
 import type { Checked, Finding } from "./finding.ts";
-import { type Answer, type Prober, versionIn } from "./prober.ts";
+import { type Prober, versionIn } from "./prober.ts";
 import { loadToml } from "./toml.ts";
 
 /** One agent CLI on this machine. */

@@ -1,6 +1,7 @@
 // `pane run`: starts a CLI's own interface in a new pane, and gives it a task.
 import { plainPrompt } from "../agents/common.ts";
-import type { Agent, Interactive, Launch, Settings } from "../agents/types.ts";
+import type { Interactive } from "../agents/profiles.ts";
+import type { Agent, Launch, Settings } from "../agents/types.ts";
 import { attempt, messageOf } from "../system/errors.ts";
 import { findProgram, remove, writePrivate } from "../system/files.ts";
 import { resolve } from "../system/path.ts";

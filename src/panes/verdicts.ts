@@ -1,5 +1,5 @@
 // Decides, from a session's files and its pane, when a task has ended and how.
-import type { Interactive, TurnEnd } from "../agents/types.ts";
+import type { Interactive, TurnEnd } from "../agents/profiles.ts";
 import { formatDuration } from "../system/duration.ts";
 import { attempt } from "../system/errors.ts";
 import { listNames, readJson, remove, replaceFile, stat } from "../system/files.ts";

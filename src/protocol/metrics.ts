@@ -10,7 +10,7 @@ export function timestamp(ms: number = Date.now()): string {
 }
 
 /** The code points in a text. */
-export function countChars(text: string): number {
+function countChars(text: string): number {
   return text.replace(/[\udc00-\udfff]/g, "").length;
 }
 

@@ -17,7 +17,7 @@ const DAY_MS = 86_400_000;
 const RUN_DIR = /^delegate_.+_\d{8}_\d{6}_[A-Za-z0-9]{5}$/;
 
 /** The directory that runs' files go to. */
-export function workDir(): string {
+function workDir(): string {
   return resolve(Deno.env.get("DELEGATE_WORK_DIR") || tempDir());
 }
 

@@ -1,4 +1,4 @@
-import type { RelayView } from "../agents/types.ts";
+import type { RelayView } from "../agents/profiles.ts";
 import type { Outcome } from "../engine/types.ts";
 import { exitCodeFor } from "../system/interrupt.ts";
 import { join } from "../system/path.ts";

@@ -1,4 +1,5 @@
 import { UserError } from "./errors.ts";
+import { breakLines } from "./layout.ts";
 import { quote } from "./text.ts";
 
 /** One `--flag`. Without `value` it is a switch. */
@@ -73,7 +74,7 @@ export function describeFlags(table: FlagTable): string {
   return Object.entries(table).map(([name, { short, value, help }]) => {
     const label = `  ${short ? `${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`;
     const indent = `\n${" ".repeat(26)}`;
-    const text = help.match(/\S.{0,52}(?=\s|$)|\S+/g)!.join(indent);
+    const text = breakLines(help, 53).join(indent);
     return label.length < 25 ? label.padEnd(26) + text : label + indent + text;
   }).join("\n");
 }

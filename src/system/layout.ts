@@ -2,10 +2,16 @@ import { printable } from "./text.ts";
 
 const COLUMNS = 80;
 
-/** Text after `lead`, wrapped for an 80-column terminal under its own first word. A long word stays whole. */
+/** Text as lines of at most `width`, broken between words. A longer word stays whole. */
+export function breakLines(text: string, width: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${Math.max(20, width - 1)}}(?=\\s|$)|\\S+`, "g")) ?? [];
+}
+
+/** Text after `lead`, wrapped for an 80-column terminal under its own first word. */
 export function hanging(lead: string, text: string): string {
-  const pieces = new RegExp(`\\S.{0,${Math.max(20, COLUMNS - lead.length - 1)}}(?=\\s|$)|\\S+`, "g");
-  return `${lead}${(printable(text).match(pieces) ?? []).join(`\n${" ".repeat(lead.length)}`)}\n`;
+  return `${lead}${
+    breakLines(printable(text), COLUMNS - lead.length).join(`\n${" ".repeat(lead.length)}`)
+  }\n`;
 }
 
 /** Rows of a label and a text, with the texts aligned. */

@@ -90,7 +90,7 @@ Deno.test("doctor probes in parallel, and ends a CLI that hangs with all that it
   scratch.worker("codex", "", "(exit 7)");
   const { cli, found } = await doctor(scratch, { args: ["--timeout", "3s"] });
   assert.deepEqual([cli.claude.version, cli.devin.version], ["1.0", "1.0"]);
-  assert.match(found["cursor.start"].message, /no answer in 3 s/);
+  assert.match(found["cursor.start"].message, /timed out after 3s/);
   assert.match(found["codex.start"].message, /exit code 7/);
   assert.ok(!isAlive(readText(join(scratch.root, "pid")).trim()));
 });
