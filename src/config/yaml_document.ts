@@ -1,5 +1,6 @@
 import { isMap, isNode, isScalar, parseDocument, visit } from "yaml";
 import { messageOf, UserError } from "../system/errors.ts";
+import { quote } from "../system/text.ts";
 import { type KeyPath, MAX_NESTING, placeIn, type UserDocument } from "./document.ts";
 
 /** An alias repeats its anchor's content, so a small file could otherwise unfold into a huge one. */
@@ -20,7 +21,12 @@ export function parseYaml(file: string, text: string): UserDocument {
     prettyErrors: false,
   });
   const [problem] = [...document.errors, ...document.warnings];
-  if (problem) refuse(problem.pos[0], `invalid YAML: ${problem.message}`);
+  if (problem) {
+    const [line] = text.slice(problem.pos[0], problem.pos[0] + 40).split("\n");
+    // A no-break space looks like the space that YAML wants.
+    const shown = line.replaceAll("\xa0", "<no-break space>");
+    refuse(problem.pos[0], `invalid YAML${shown && ` at ${quote(shown)}`}: ${problem.message}`);
+  }
   if (!document.contents) refuse(0, "the file is empty");
   visit(document, {
     Scalar(_key, { type, range, value }): void {

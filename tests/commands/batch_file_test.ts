@@ -70,7 +70,8 @@ test("a fault is refused with its place, before any worker starts", async (w) =>
     [yaml("needs: a").replace("x\n", "x\n    needs: b\n"), /:7:5: .*a cycle: a needs b needs a$/m],
     [json('"needs": ["b"]'), /:3:37: .*a cycle: b needs b/],
     [yaml("").replace("id: b", "id: a"), /:4:5: tasks\[1\]\.id: .*earlier task/],
-    [yaml("brief: z"), /:6:5: invalid YAML: .*unique/],
+    [yaml("brief: z"), /:6:5: invalid YAML at .brief: z.: .*unique/],
+    [`verify:\xa0true\n${yaml("")}`, /:1:1: .*no-break space/],
     [json('"brief": "z"'), /:3:27: the key .brief. is given twice/],
     [json('"a" 1'), /:3:31: invalid JSON/],
     [yaml("briefFile: z"), /:4:5: tasks\[1\]: .*keep one/],
@@ -92,6 +93,11 @@ test("a fault is refused with its place, before any worker starts", async (w) =>
   ];
   for (const [text, pattern] of cases) await w.refuses(["batch", w.write("../plan", text)], pattern);
   assert.deepEqual(w.runs(), []);
+});
+
+test("an id matches however its accent was typed, and spaces around a name do not count", async (w) => {
+  w.plan([task("cafe\u0301"), task("b", ":", { needs: " caf\xe9", model: " haiku " })]);
+  assertSubset(await w.batch("--dry-run"), { tasks: { 1: { needs: ["caf\xe9"], model: "haiku" } } });
 });
 
 test("only the command line grants full access, and never to a reading task", async (w) => {

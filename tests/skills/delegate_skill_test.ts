@@ -38,6 +38,16 @@ test("the skill's commands take a background run from its start to the checkout"
   assert.match(follow(w, page, 3, { run }), /Tidy up\..*^-- completed/ms);
 });
 
+test("the skill's commands take a batch from its file to the checkout", "claude", async (w) => {
+  await w.text("install", "delegate");
+  w.succeeds(EDIT);
+  const page = "references/batches.md";
+  const output = follow(w, page, 0, { file: "../tasks.yaml", check: "grep more a.txt" });
+  assert.match(output, /^completed.*^tasks: 2 completed.*^check passed/ms);
+  follow(w, page, 1, { run: output.split(/ +/)[1] });
+  assert.equal(w.read("a.txt"), "one\nmore\nmore\n");
+}, needs(CLAUDE_SANDBOX));
+
 test("a worker that replaces the skill's executable is reported", "claude", async (w) => {
   await w.text("install", "delegate");
   w.succeeds(`echo '# more' >> ${skill}/scripts/delegate`);
@@ -53,7 +63,7 @@ test("delegate-chore's command lists the earlier chores", "claude", async (w) =>
 });
 
 Deno.test("the delegate skill names only flags that exist", async () => {
-  const tables = await Promise.all(["run", "wait"].map((name) => commands[name][1]()));
+  const tables = await Promise.all(["run", "wait", "batch", "usage"].map((name) => commands[name][1]()));
   const known = tables.flatMap(({ flags }) => Object.keys(flags));
   for (const [path, text] of files) {
     if (!path.startsWith("delegate/")) continue;

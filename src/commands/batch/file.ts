@@ -6,40 +6,44 @@ export const MAX_TASKS = 2000;
 
 // YAML gives every scalar as text, and people leave the quotes off in JSON.
 const text = z.pipe(z.union([z.string(), z.number(), z.boolean()], "must be text"), z.transform(String));
+const word = z.pipe(text, z.transform((value) => value.trim()));
 const list = z.pipe(
   z.union([z.array(text), text], "must be text or a list of texts"),
   z.transform((value) => value === "" ? [] : [value].flat()),
 );
+// An accent can be typed as one character or as two, and an id must match either way.
+const idOf = (value: string): string => value.trim().normalize();
+const ids = z.pipe(list, z.transform((values) => values.map(idOf)));
 const yesOrNo = z.pipe(
-  z.pipe(text, z.string().check(z.regex(/^(true|false|yes|no)$/i, "must be true or false"))),
+  z.pipe(word, z.string().check(z.regex(/^(true|false|yes|no)$/i, "must be true or false"))),
   z.transform((value) => /^[ty]/i.test(value)),
 );
 
 const settings = {
-  agent: text,
-  model: text,
+  agent: word,
+  model: word,
   fallback: list,
-  lane: text,
-  type: text,
+  lane: word,
+  type: word,
   cd: text,
   readOnly: yesOrNo,
   write: yesOrNo,
   allowNet: list,
   allowWrite: list,
-  timeout: text,
-  maxTurns: text,
-  maxBudgetUsd: text,
+  timeout: word,
+  maxTurns: word,
+  maxBudgetUsd: word,
   verify: list,
-  rounds: text,
+  rounds: word,
   setup: text,
 };
 const settingsSchema = z.partial(z.strictObject(settings));
 const taskSchema = z.strictObject({
   id: z.pipe(
-    text,
+    z.pipe(text, z.transform(idOf)),
     z.string().check(z.regex(/^[^\s\x00-\x1f\x7f-\x9f]{1,64}$/, "must be one word of at most 64 characters")),
   ),
-  ...z.partial(z.strictObject({ brief: text, briefFile: text, needs: list, ...settings })).shape,
+  ...z.partial(z.strictObject({ brief: text, briefFile: text, needs: ids, ...settings })).shape,
 });
 const fileSchema = z.strictObject({
   constraints: z.optional(list),
