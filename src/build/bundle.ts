@@ -10,7 +10,7 @@ import { checkout, deno, readSkillFiles } from "./checkout.ts";
 type Bundle = Record<string, string>;
 
 /** The entry that can run everything. People commit its bundle, so that stays one file. */
-const WHOLE = "delegate";
+export const WHOLE = "delegate";
 
 function modulesIn(dir: string): string[] {
   return listNames(join(checkout, dir)).filter((name) => /(?<!_test)\.ts$/.test(name))

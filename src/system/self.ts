@@ -1,5 +1,8 @@
 import { stat } from "./files.ts";
-import { basename, dirname, extname, join } from "./path.ts";
+import { dirname, extname, join } from "./path.ts";
+
+/** The smallest young heap keeps memory flat on a long stream. V8's own threads cost 4 MB and save no time. */
+export const LEAN_V8 = "--max-semi-space-size=1,--single-threaded";
 
 /** How Deno runs a bundle: blind to the repository's own configuration, and with no update check. */
 export const denoArgs: string[] = [
@@ -11,8 +14,7 @@ export const denoArgs: string[] = [
   "--no-npm",
   "--no-remote",
   // Deno caches only the code that it has compiled by then. Compiling the rest on demand was a fifth of a run.
-  // The smallest young heap keeps memory flat however long a stream is.
-  "--v8-flags=--no-lazy,--max-semi-space-size=1",
+  `--v8-flags=--no-lazy,${LEAN_V8}`,
 ];
 
 /** As a first argument, makes the all-in-one executable act as `delegate` whatever its file is called. */
@@ -47,7 +49,7 @@ export function delegateArgv(command?: string): string[] {
       return [program, ...denoArgs, command && stat(own) ? own : join(selfDir(), "delegate.mjs")];
     }
     case "compiled":
-      return basename(import.meta.filename!) === "delegate.mjs"
+      return Deno.mainModule.endsWith("/delegate.mjs")
         ? [program, AS_DELEGATE]
         : [join(dirname(program), `delegate${extname(program)}`)];
   }
