@@ -1,0 +1,55 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+
+      - name: Every check
+        if: runner.os == 'Linux'
+        run: |
+          # Ubuntu keeps bubblewrap from making namespaces.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          .ci/run
+
+      - name: Compile
+        if: runner.os != 'Linux'
+        run: |
+          npm install --global "deno@$(node -p 'require("./package.json").optionalDependencies.deno')"
+          deno task build
+
+      - name: The suite
+        if: runner.os == 'macOS'
+        # Without CI=true, a test that needs one of Linux's own programs is skipped by name.
+        run: |
+          brew install tmux fish
+          CI=false DELEGATE_TEST_BIN=dist deno task test --ignore=tests/slow
+
+      # Every other test has stand-in workers that are sh scripts.
+      - name: The smoke test
+        if: runner.os == 'Windows'
+        run: DELEGATE_TEST_BIN=dist deno task test tests/packages/smoke_test.ts
