@@ -1,6 +1,7 @@
 // A run that has no worker of its own: it puts together, and checks, what other runs changed.
 import { type Failure, failure } from "../agents/failures.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { readRecord } from "../store/read.ts";
 import type { Change } from "../workspace/types.ts";
 import { plain } from "../workspace/git_path.ts";
 import { readSnapshot } from "../workspace/read_snapshot.ts";
@@ -60,7 +61,10 @@ async function layParts(run: Run, parts: Part[]): Promise<Failure | undefined> {
         `task ${part.name} changed what is too large, unreadable or a repository`,
         unsaved,
       );
-      return failure("conflict", `${what}. That cannot be combined: take it from the task's worktree.`);
+      return failure(
+        "conflict",
+        `${what}. That cannot be combined: take it from ${readRecord(part.dir)?.worktree}`,
+      );
     }
     try {
       await applyRun(part.dir, run.repo!.root);

@@ -103,6 +103,13 @@ test("edits far apart in one file merge; a conflict names both tasks and the fil
   assert.match((await w.json("diff", (await w.batch()).id)).patch, /^-1\n\+rival$/m);
 });
 
+test("work that cannot be copied fails the batch, and stays in the worktree that the error names", async (w) => {
+  w.plan([task("big", "head -c 53000000 /dev/zero > big.bin")]);
+  const { code, error } = await w.batch();
+  const [, worktree] = /^task big .*too large.*big\.bin.*take it from (.*)$/.exec(error.message)!;
+  assert.deepEqual([code, Deno.statSync(join(worktree, "big.bin")).size], [1, 53_000_000]);
+});
+
 test("a reading task sees the work that it needs", async (w) => {
   w.plan([
     task("b"),
