@@ -1,9 +1,15 @@
-import { homeDir, listNames, stat } from "../system/files.ts";
+import { listNames, stat } from "../system/files.ts";
 import { isWindows, join } from "../system/path.ts";
 import { claudeAccount } from "./claude_account.ts";
 import { shellWord } from "../system/text.ts";
 import { claudeEvents } from "./claude_events.ts";
-import { hasUntrustedHooks, profileOf, settingsFile, SHELL } from "./claude_profile.ts";
+import { type Profile, profileOf, rulesOf, settingsFile, SHELL } from "./claude_profile.ts";
+import {
+  againstAllowRules,
+  claudeHome,
+  untrustedSettings,
+  withProjectRestrictions,
+} from "./claude_settings.ts";
 import {
   allowFlags,
   commonFields,
@@ -23,6 +29,11 @@ import type { Agent, Settings } from "./types.ts";
 function shellSandbox(settings: Settings): string {
   const { tools, sandboxed } = profileOf(settings);
   return sandboxed ? "strict" : tools.includes(SHELL) ? "unsupported-on-native-windows" : "not-applicable";
+}
+
+function holdToTree(profile: Profile, settings: Settings): string[] {
+  const confined = settings.access === "write" && profile.enforcedBy;
+  return confined ? againstAllowRules(rulesOf(profile, settings), settings.cwd) : [];
 }
 
 /** Claude Code. */
@@ -67,14 +78,16 @@ export const claude: Agent = {
     Promise.resolve(keepSession && !session ? { newSession: crypto.randomUUID() } : {}),
 
   hasSession(id) {
-    const projects = join(Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeDir() ?? "/", ".claude"), "projects");
+    const projects = join(claudeHome(), "projects");
     return ["", ...listNames(projects)].some((project) => stat(join(projects, project, `${id}.jsonl`)));
   },
 
   launch(settings, { brief, dir }) {
     const profile = profileOf(settings);
     const limit = settings.shellTimeoutMs ? String(settings.shellTimeoutMs) : undefined;
-    const hooksOff = settings.access !== "full" && hasUntrustedHooks(settings.cwd);
+    const { cwd } = settings;
+    const untrusted = settings.access === "full" ? "" : untrustedSettings(cwd).join(", ");
+    const rules = rulesOf(profile, settings);
     return {
       args: [
         ...["-p", "--output-format", "stream-json", "--verbose", "--tools", profile.tools.join(",")],
@@ -83,6 +96,9 @@ export const claude: Agent = {
           : ["--strict-mcp-config", "--disallowedTools", "mcp__*"],
         "--disable-slash-commands",
         ...["--settings", join(dir, "profile.json")],
+        // Without its settings a project loses its CLAUDE.md too, unless it counts as an added directory.
+        ...untrusted ? ["--setting-sources", "user", "--add-dir", cwd] : [],
+        ...holdToTree(profile, settings),
         ...settings.access === "full"
           ? ["--dangerously-skip-permissions"]
           : ["--permission-mode", profile.mode],
@@ -104,14 +120,23 @@ export const claude: Agent = {
       stdin: brief,
       env: {
         CLAUDECODE: undefined,
+        ...(untrusted && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" }),
         ...(limit && { BASH_DEFAULT_TIMEOUT_MS: limit, BASH_MAX_TIMEOUT_MS: limit }),
       },
-      files: { "profile.json": settingsFile(profile, settings, hooksOff) },
+      files: {
+        "profile.json": settingsFile(
+          profile,
+          settings,
+          untrusted ? withProjectRestrictions(rules, cwd) : rules,
+        ),
+      },
       enforcedBy: profile.enforcedBy,
       warnings: [
         ...profile.warnings ?? [],
-        ...hooksOff
-          ? ["Hooks were off: this project has its own, and is not trusted yet. Open it once in Claude Code."]
+        ...untrusted
+          ? [
+            `The project's .claude settings (${untrusted}) were left out, as it is not trusted yet. Open it once in Claude Code.`,
+          ]
           : [],
       ],
     };
@@ -123,15 +148,16 @@ export const claude: Agent = {
     launch(settings, hook) {
       const profile = profileOf(settings);
       const onEnd = [{ hooks: [{ type: "command", command: hook.map(shellWord).join(" ") }] }];
-      // Here the CLI itself asks before it trusts a project's hooks.
+      // Here the CLI itself asks before it trusts a project's settings.
       const content = {
-        ...JSON.parse(settingsFile(profile, settings, false)),
+        ...JSON.parse(settingsFile(profile, settings, rulesOf(profile, settings))),
         hooks: { Stop: onEnd, StopFailure: onEnd },
       };
       return {
         args: [
           ...["--tools", profile.tools.join(","), "--strict-mcp-config", "--disallowedTools", "mcp__*"],
           ...["--settings", JSON.stringify(content), "--permission-mode", profile.mode],
+          ...holdToTree(profile, settings),
           ...option("--model", settings.model),
           ...option("--effort", settings.effort),
         ],

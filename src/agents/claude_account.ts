@@ -1,13 +1,14 @@
 import { homeDir, readJson } from "../system/files.ts";
 import { join, resolve } from "../system/path.ts";
 import type { Account, Credential } from "./account.ts";
+import { claudeHome } from "./claude_settings.ts";
 
 const CLOUDS = ["BEDROCK", "VERTEX", "FOUNDRY"].map((cloud) => `CLAUDE_CODE_USE_${cloud}`);
 
 /** Where `claude -p` takes its credential from, when started in the current directory. */
 export function claudeAccount(): Account {
   const moved = Deno.env.get("CLAUDE_CONFIG_DIR");
-  const home = resolve(moved || join(homeDir() ?? "/", ".claude"));
+  const home = claudeHome();
   const settings = [".claude/settings.local.json", ".claude/settings.json", join(home, "settings.json")]
     .map((path) => ({ path: resolve(path), content: readJson(path) }));
   // A settings file's `env` replaces what the shell exported.

@@ -1,8 +1,9 @@
 // What holds Claude Code to an access level: its tools, its permission mode and its settings file.
 import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
-import { findProgram, homeDir, readJson, tempDir } from "../system/files.ts";
-import { isInside, isWindows, join } from "../system/path.ts";
+import { findProgram, tempDir } from "../system/files.ts";
+import { isWindows } from "../system/path.ts";
 import { encode } from "../system/text.ts";
+import type { Rules } from "./claude_settings.ts";
 import { fileToolsOnly } from "./common.ts";
 import type { Settings } from "./types.ts";
 
@@ -67,25 +68,20 @@ export function profileOf(settings: Settings): Profile {
   return { tools: editing, mode, sandboxed: false, ...guarantee, ...shell === false && { warnings: [] } };
 }
 
-/** Whether the project has hooks that its user has not trusted. Headless, the CLI would run them unsandboxed. */
-export function hasUntrustedHooks(cwd: string): boolean {
-  if (!["settings.json", "settings.local.json"].some((name) => readJson(join(cwd, ".claude", name))?.hooks)) {
-    return false;
-  }
-  const state = readJson(join(Deno.env.get("CLAUDE_CONFIG_DIR") || homeDir() || "/", ".claude.json"));
-  return !Object.keys(state?.projects ?? {}).some((path) =>
-    state.projects[path]?.hasTrustDialogAccepted && isInside(path, cwd)
-  );
+/** Our own rules for tools. */
+export function rulesOf({ tools, sandboxed }: Profile, { scratchDir }: Settings): Rules {
+  const allow = WEB_TOOLS.filter((tool) => tools.includes(tool));
+  if (scratchDir && sandboxed) allow.push(`Read(/${scratchDir}/**)`);
+  const deny = tools.includes(SHELL) ? DENIED_COMMANDS.map((command) => `${SHELL}(${command})`) : [];
+  return { deny, ...(allow.length && { allow }) };
 }
 
 /** The content of the file for `--settings`. */
-export function settingsFile({ tools, sandboxed }: Profile, settings: Settings, hooksOff: boolean): string {
+export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: Rules): string {
   const { allowNet = [], allowWrite = [], scratchDir } = settings;
   // The sandbox describes each added directory to the model, at 1.5 KB a request. A rule for reading is free.
   const directories = [...allowWrite, ...scratchDir && !sandboxed ? [scratchDir] : []];
   const temp = settings.env?.TMPDIR ?? tempDir();
-  const allow = WEB_TOOLS.filter((tool) => tools.includes(tool));
-  if (scratchDir && sandboxed) allow.push(`Read(/${scratchDir}/**)`);
   const sandbox = {
     enabled: true,
     failIfUnavailable: true,
@@ -97,16 +93,13 @@ export function settingsFile({ tools, sandboxed }: Profile, settings: Settings, 
     // Inside another sandbox it cannot mount a /proc of its own.
     ...(sandboxed && isUnderCodexSandboxHelper() && { enableWeakerNestedSandbox: true }),
   };
-  const deny = tools.includes(SHELL) ? DENIED_COMMANDS.map((command) => `${SHELL}(${command})`) : [];
   const content = {
     disableClaudeAiConnectors: true,
     permissions: {
-      deny,
-      ...(allow.length && { allow }),
+      ...rules,
       ...(directories.length && { additionalDirectories: directories }),
     },
     ...(sandboxed && { sandbox }),
-    ...(hooksOff && { disableAllHooks: true }),
     ...(isWindows && { env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" } }),
     ...(sandboxed && encode(temp).length > MAX_TEMP_BYTES && { env: { TMPDIR: "/tmp" } }),
   };

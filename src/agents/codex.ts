@@ -3,6 +3,7 @@ import { UserError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { checkCleanEnv, cleanEnvFields, cleanEnvFlags, inheritedNames } from "./clean_env.ts";
 import { codexAccount } from "./codex_account.ts";
+import { overruleConfig } from "./codex_config.ts";
 import { refuseSavedRules } from "./codex_rules.ts";
 import {
   allowFlags,
@@ -80,7 +81,9 @@ export const codex: Agent = {
     checkCleanEnv(settings);
   },
 
-  launch(settings, { brief, dir, finalPath }) {
+  overrule: overruleConfig,
+
+  launch(settings, { brief, dir, finalPath, overrides = [] }) {
     const { access, session, resumeLast, relayFlags, structured, allowNet = [], allowWrite = [] } = settings;
     const nested = access === "write" && isUnderCodexSandboxHelper();
     // `resume` rejects these, so they go before it.
@@ -100,6 +103,7 @@ export const codex: Agent = {
         ...option("-m", settings.model),
         ...option("-c", settings.effort && `model_reasoning_effort=${settings.effort}`),
         ...access === "full" ? [] : NO_ESCALATION,
+        ...overrides,
         ...access === "write" && !nested ? networkOptions(allowNet) : [],
         ...option("-c", settings.web && 'web_search="live"'),
         ...option("--ephemeral", settings.keepSession === false),
@@ -142,7 +146,8 @@ export const codex: Agent = {
     hook: {
       // The request for the session's title ends a turn too.
       read: (event) =>
-        event.type !== "agent-turn-complete" || TITLE_REQUEST.test(event["input-messages"]?.[0])
+        event.type !== "agent-turn-complete" ||
+          TITLE_REQUEST.test(firstText(event["input-messages"]?.[0]) ?? "")
           ? undefined
           : { answer: firstText(event["last-assistant-message"]) },
     },
@@ -190,15 +195,19 @@ export const codex: Agent = {
   },
 
   describe({ type, item, message, error }) {
-    if (type === "error" || type === "turn.failed") return [`error: ${message ?? error?.message}`];
+    if (type === "error" || type === "turn.failed") return [`error: ${firstText(message, error?.message)}`];
     if (type !== "item.completed") return [];
     if (item?.type === "command_execution") {
-      return [`> ${item.command}${item.exit_code ? ` (exit ${item.exit_code})` : ""}`];
+      return [
+        `> ${firstText(item.command)}${
+          Number.isInteger(item.exit_code) && item.exit_code ? ` (exit ${item.exit_code})` : ""
+        }`,
+      ];
     }
     if (item?.type === "file_change") {
       return objectsIn(item.changes).map(({ kind, path }) => `> ${kind} ${path}`);
     }
-    return [firstText(item?.text, item?.message) ?? `> ${item?.type}`];
+    return [firstText(item?.text, item?.message) ?? `> ${firstText(item?.type)}`];
   },
 
   conclude(transcript, { finalText }) {

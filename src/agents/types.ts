@@ -54,7 +54,12 @@ export interface LaunchContext {
   briefPath: string;
   /** Where a CLI that writes its last message to a file should put it. */
   finalPath: string;
+  /** What the agent's `overrule` gave. */
+  overrides?: string[];
 }
+
+/** The variables that a worker's commands must see, for an environment that has only `others` besides. */
+export type Guards = (others: Record<string, string>) => Record<string, string>;
 
 /** How to start one worker. */
 export interface Launch {
@@ -201,6 +206,8 @@ export interface Agent {
   check?(settings: Settings & { brief?: string }): void;
   /** Settles what only the CLI itself can tell, or says why the task cannot start. */
   prepare?(settings: Settings, ask: Ask): Promise<Partial<Settings> | Failure>;
+  /** The arguments that keep the user's config from undoing the level or dropping the guards. */
+  overrule?(settings: Settings, guards: Guards): Promise<string[]>;
   /** Whether the CLI still has a session, where that can be seen without starting it. */
   hasSession?(id: string): boolean;
   launch(settings: Settings, context: LaunchContext): Launch;

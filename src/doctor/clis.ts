@@ -6,7 +6,7 @@ import { join } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
 import type { Checked, Finding } from "./finding.ts";
 import { type Prober, versionIn } from "./prober.ts";
-import { loadToml } from "./toml.ts";
+import { loadToml } from "../system/toml.ts";
 
 /** One agent CLI on this machine. */
 export interface CliState {

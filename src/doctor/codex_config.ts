@@ -8,7 +8,7 @@ import { join } from "../system/path.ts";
 import { quote } from "../system/text.ts";
 import type { Finding } from "./finding.ts";
 import type { Prober } from "./prober.ts";
-import { loadToml } from "./toml.ts";
+import { loadToml } from "../system/toml.ts";
 
 /** The models that a subagent may be given: those that Codex last fetched, and those that it came with. */
 async function knownModels(prober: Prober, program: string, config: WorkerEvent): Promise<WorkerEvent[]> {

@@ -26,6 +26,20 @@ export function markerOf(runId: string): string {
   return MARKER_PREFIX + runId;
 }
 
+/** The variables that limit what a run's programs can push and delegate, to go on top of `others`. */
+export function guardsFor(
+  { task, repo, outcome }: Run,
+  others: Record<string, string>,
+): Record<string, string> {
+  return {
+    ...(task.chain && { [CHAIN_VARIABLE]: JSON.stringify(task.chain) }),
+    ...(task.access === "read" && { DELEGATE_ACCESS: "read" }),
+    DELEGATE_DEPTH: String(depth() + 1),
+    [markerOf(outcome.record.id)]: "1",
+    ...(repo && pushGuardEnv(repo, outcome.dir, others)),
+  };
+}
+
 /** The whole environment of a program that a run starts. */
 export function environmentFor(
   run: Run,
@@ -41,16 +55,13 @@ export function environmentFor(
     ...(!kept && { PWD: run.task.cwd }),
     ...run.task.env,
     ...env,
-    ...(run.task.chain && { [CHAIN_VARIABLE]: JSON.stringify(run.task.chain) }),
     // Access is granted to one run, not to what its worker delegates.
-    DELEGATE_ACCESS: run.task.access === "read" ? "read" : undefined,
-    DELEGATE_DEPTH: String(depth() + 1),
-    [markerOf(run.outcome.record.id)]: "1",
+    DELEGATE_ACCESS: undefined,
   };
   const set = Object.fromEntries(
     Object.entries(wanted).filter((entry): entry is [string, string] => entry[1] !== undefined),
   );
-  return run.repo ? { ...set, ...pushGuardEnv(run.repo, run.outcome.dir, set) } : set;
+  return { ...set, ...guardsFor(run, set) };
 }
 
 /** The directory in which a run's CLI is started. */

@@ -6,7 +6,7 @@ import { dirname, join, resolve } from "../system/path.ts";
 import { after } from "../system/timers.ts";
 import { startBaseline } from "./changes.ts";
 import { conclude, lastLines } from "./conclude.ts";
-import { environmentFor } from "./environment.ts";
+import { environmentFor, guardsFor } from "./environment.ts";
 import { locateCli } from "./locate.ts";
 import type { Run } from "./open_run.ts";
 import { askCli, probeVersion } from "./probe.ts";
@@ -93,6 +93,7 @@ export async function takeTurn(run: Run): Promise<Failure | undefined> {
     privateDir,
     briefPath: join(dir, "brief.txt"),
     finalPath: join(dir, "final.txt"),
+    overrides: await task.agent.overrule?.(task, (others) => guardsFor(run, others)),
   };
   const launch = task.agent.launch(task, context);
   const files = { "brief.txt": task.brief, ...launch.files };

@@ -1,7 +1,7 @@
 // `pane run`: starts a CLI's own interface in a new pane, and gives it a task.
 import { plainPrompt } from "../agents/common.ts";
 import type { Interactive } from "../agents/profiles.ts";
-import type { Agent, Launch, Settings } from "../agents/types.ts";
+import type { Agent, Guards, Launch, Settings } from "../agents/types.ts";
 import { attempt, messageOf } from "../system/errors.ts";
 import { findProgram, remove, writePrivate } from "../system/files.ts";
 import { resolve } from "../system/path.ts";
@@ -28,24 +28,28 @@ const NOT_INHERITED =
 
 /** The shell text that becomes the worker, with the caller's environment rather than the tmux server's. */
 async function launchScript(
+  agent: Agent,
   program: string,
   launch: Launch,
-  { cwd, access }: Settings,
+  settings: Settings,
   dir: string,
 ): Promise<string> {
+  const { cwd, access } = settings;
   const inherited = Object.entries({ ...Deno.env.toObject(), ...launch.env })
     .filter((entry): entry is [string, string] => entry[1] !== undefined)
     .filter(([name]) => /^[A-Za-z_]\w*$/.test(name) && !NOT_INHERITED.test(name));
-  const env = {
-    ...Object.fromEntries(inherited),
+  const repo = await findRepo(cwd);
+  const guards: Guards = (others) => ({
     ...(access === "read" && { DELEGATE_ACCESS: "read" }),
     DELEGATE_DEPTH: String((Number(Deno.env.get("DELEGATE_DEPTH")) || 0) + 1),
-  };
-  const repo = await findRepo(cwd);
-  const exports = Object.entries({ ...env, ...(repo && pushGuardEnv(repo, dir, env)) })
+    ...(repo && pushGuardEnv(repo, dir, others)),
+  });
+  const env = Object.fromEntries(inherited);
+  const overrides = await agent.overrule?.(settings, guards) ?? [];
+  const exports = Object.entries({ ...env, ...guards(env) })
     .map(([name, value]) => `export ${name}=${shellWord(value)}\n`);
   return `unset DELEGATE_ACCESS\n${exports.join("")}cd ${shellWord(cwd)} && exec ${
-    [program, ...launch.args].map(shellWord).join(" ")
+    [program, ...launch.args, ...overrides].map(shellWord).join(" ")
   }\n`;
 }
 
@@ -93,7 +97,7 @@ export async function runInPane(
         hookArgv(dir),
       );
       for (const [path, text] of Object.entries(launch.files ?? {})) writePrivate(resolve(dir, path), text);
-      const command = await paneCommand(await launchScript(program, launch, settings, dir));
+      const command = await paneCommand(await launchScript(agent, program, launch, settings, dir));
       buffer = command.buffer;
       return command.args;
     },

@@ -1,12 +1,12 @@
 import { parse, TomlError } from "smol-toml";
-import type { WorkerEvent } from "../agents/types.ts";
-import { messageOf } from "../system/errors.ts";
-import { stat } from "../system/files.ts";
-import { decode } from "../system/text.ts";
-import { readUserBytes } from "../system/user_text.ts";
+import { messageOf } from "./errors.ts";
+import { stat } from "./files.ts";
+import { decode } from "./text.ts";
+import { readUserBytes } from "./user_text.ts";
 
 /** A TOML file's content, which is empty if there is no file, or what is wrong with it. */
-export function loadToml(path: string): { content?: WorkerEvent; fault?: string } {
+// deno-lint-ignore no-explicit-any
+export function loadToml(path: string): { content?: Record<string, any>; fault?: string } {
   const info = stat(path);
   if (!info) return { content: {} };
   if (!info.isFile) return { fault: "is not a regular file" };
