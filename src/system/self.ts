@@ -20,6 +20,9 @@ export const denoArgs: string[] = [
 /** As a first argument, makes the all-in-one executable act as `delegate` whatever its file is called. */
 export const AS_DELEGATE = "--as-delegate";
 
+// Read at the start: once an upgrade has replaced the file, Linux reports where the old one went.
+const program = Deno.execPath();
+
 /** The form in which this code is running. */
 export function selfForm(): "compiled" | "bundle" | "source" {
   return Deno.build.standalone ? "compiled" : import.meta.url.endsWith(".ts") ? "source" : "bundle";
@@ -32,7 +35,6 @@ export function selfDir(): string {
 
 /** The program and leading arguments that start our own `delegate`. Append `command` and its arguments. */
 export function delegateArgv(command?: string): string[] {
-  const program = Deno.execPath();
   switch (selfForm()) {
     case "source":
       return [
