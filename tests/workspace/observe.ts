@@ -9,14 +9,12 @@ await findRepo("/");
 
 /** Takes a baseline, runs the shell script or function `work`, and compares. */
 export async function observe(world, work, { env = {}, cwd = world.repo, ...options } = {}) {
-  const saved = Deno.env.toObject();
-  const become = (wanted) => {
-    for (const name of Object.keys(Deno.env.toObject())) Deno.env.delete(name);
-    for (const [name, value] of Object.entries(wanted)) Deno.env.set(name, value);
-  };
+  const saved = { ...Deno.env };
+  const wanted = { ...world.env, ...env };
   const dir = options.dir ?? join(world.root, "run");
   Deno.mkdirSync(dir, { recursive: true });
-  become({ ...world.env, ...env });
+  // Test files that run in parallel share the real environment.
+  Object.assign(Deno.env, { get: (name) => wanted[name], toObject: () => ({ ...wanted }) });
   try {
     const baseline = await takeBaseline(await findRepo(cwd), { ...options, dir });
     await (typeof work === "string" ? world.sh(work, cwd) : work(baseline));
@@ -27,7 +25,7 @@ export async function observe(world, work, { env = {}, cwd = world.repo, ...opti
     );
     return { ...result, listed, dir, patch: join(dir, "changes.patch") };
   } finally {
-    become(saved);
+    Object.assign(Deno.env, saved);
   }
 }
 
