@@ -10,7 +10,7 @@ function failureOf(
     return failure("timeout", "Antigravity reached its own time limit: raise --print-timeout");
   }
   if (status !== "SUCCESS") {
-    const message = firstText(error) ?? `Antigravity ended with status ${status}`;
+    const message = firstText(error) ?? `Antigravity ended with status ${firstText(status)}`;
     return /invalid model selection/.test(message) ? failure("model_not_found", message) : classify(message);
   }
   // A call that would have needed approval ends the run as a success with no answer.

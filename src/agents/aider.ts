@@ -12,8 +12,8 @@ const TURNED_OFF =
 
 /** The project's files, and the settings in them that run a command even in a dry run. No flag undoes them. */
 const COMMAND_SETTINGS = {
-  ".aider.conf.yml": /^[^#\n]*?(?<![\w-])(lint|test|load|notifications-command)["']?[ \t]*:/m,
-  ".env": /^[^#\n]*?AIDER_(LINT|TEST|LOAD|NOTIFICATIONS_COMMAND)\b/m,
+  ".aider.conf.yml": /^[^#\n\r\u2028\u2029]*?(?<![\w-])(lint|test|load|notifications-command)["']?[ \t]*:/m,
+  ".env": /^[^#\n\r\u2028\u2029]*?AIDER_(LINT|TEST|LOAD|NOTIFICATIONS_COMMAND)\b/m,
 };
 
 /** It exits 0 after these. Each is a whole line's start, since a report may mention the same words. */
@@ -50,6 +50,8 @@ export const aider: Agent = {
   // It runs lint commands, and approves its own edits outside the tree.
   alwaysHasShell: true,
   probeFirst: true,
+  // The cache's number depends on the release and on its parser package.
+  litter: [".aider.chat.history.md", ".aider.tags.cache.v3", ".aider.tags.cache.v4"],
 
   check({ access, cwd, relayFlags }) {
     if (relayFlags?.architect && relayFlags["edit-format"]) {

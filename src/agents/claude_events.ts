@@ -24,7 +24,7 @@ function readSystemEvent(event: WorkerEvent, transcript: Transcript): void {
     transcript.native.rejected = rejected;
     transcript.retries++;
     transcript.retryCause = classify(
-      `the API keeps failing (${event.error})`,
+      `the API keeps failing (${firstText(event.error) ?? "unknown"})`,
       firstNumber(event.error_status),
     );
   }
@@ -89,13 +89,13 @@ export const claudeEvents: Pick<Agent, "markers" | "read" | "describe" | "conclu
   },
 
   describe(event) {
-    if (event.subtype === "api_retry") return [`retrying: ${event.error}`];
+    if (event.subtype === "api_retry") return [`retrying: ${firstText(event.error) ?? "unknown"}`];
     if (event.type === "result") {
       return event.is_error ? [`error: ${firstText(event.errors?.[0], event.result)}`] : [];
     }
     return objectsIn(event.message?.content).flatMap(({ type, text, name, input, is_error, content }) => {
       if (type === "tool_use") {
-        return `> ${name} ${
+        return `> ${firstText(name) ?? "a tool"} ${
           firstText(input?.command, input?.file_path, input?.pattern, input?.query, input?.report_markdown) ??
             ""
         }`;

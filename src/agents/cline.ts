@@ -58,8 +58,8 @@ function readResult(result: WorkerEvent, transcript: Transcript): void {
     cost: totalCost || null,
   });
   if (finishReason === "completed") return;
-  const said = `cline ended with finishReason "${finishReason}"`;
-  const message = finishReason === "error" ? `${said}: ${text}` : said;
+  const said = `cline ended with finishReason "${firstText(finishReason)}"`;
+  const message = finishReason === "error" ? `${said}: ${firstText(text)}` : said;
   transcript.failure = transcript.native.errorClass === "auth" ? failure("auth", message) : classify(message);
 }
 

@@ -13,7 +13,7 @@ function configDirs(cwd: string): string[] {
 
 /** A rule allows unless it says otherwise. */
 function allowsAnything(path: string): boolean {
-  const rules = (readText(path) ?? "").replace(/^\s*#.*/gm, "").split(/\bprefix_rule\s*\(/).slice(1);
+  const rules = (readText(path) ?? "").replace(/^[ \t]*#.*/gm, "").split(/\bprefix_rule\s*\(/).slice(1);
   return rules.some((rule) => !/\bdecision\s*=\s*["'](prompt|forbidden)["']/.test(rule));
 }
 

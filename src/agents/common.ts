@@ -135,7 +135,9 @@ export function noteTool(transcript: Transcript, name: unknown): void {
 
 /** Takes in one message of the model. A relay's report holds them all; any other is the last alone. */
 export function noteMessage(transcript: Transcript, text: string, { relayFlags }: Settings): void {
-  transcript.message = relayFlags ? [transcript.message, text].filter(Boolean).join("\n\n") : text;
+  const before = relayFlags && transcript.message || "";
+  // Unlike `join`, this does not copy the earlier messages each time.
+  transcript.message = before && text ? `${before}\n\n${text}` : before + text;
 }
 
 /** The guarantee of a writing worker that has no sandbox, and so no shell. `fix` would give it one. */

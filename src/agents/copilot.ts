@@ -105,7 +105,7 @@ export const copilot: Agent = {
       const fix = access === "write" && !relayFlags["allow-all-tools"] ? " Pass --allow-all-tools." : "";
       transcript.failure ??= failure(
         "worker_error",
-        `copilot denied a tool call: ${data.error.message}${fix}`,
+        `copilot denied a tool call: ${firstText(data.error.message) ?? "no reason given"}${fix}`,
       );
     } else if (type === "model.call_failure") {
       transcript.retries++;

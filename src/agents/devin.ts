@@ -85,7 +85,7 @@ export const devin: Agent = {
     if (stderr.includes("rejected a tool call that requires confirmation")) {
       transcript.deniedTools.push("a command");
     }
-    const refused = /Unknown model: '(.*)'\s+Available:([^]*)/.exec(stderr);
+    const refused = /Unknown model: '(.{0,200})'\s+Available:([^]*)/.exec(stderr);
     if (!refused) return;
     transcript.failure = refused[2].trim() ? unknownModel(refused[1], refused[2].split("\n")) : failure(
       "model_catalog_unavailable",

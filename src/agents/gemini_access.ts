@@ -45,7 +45,7 @@ function policy({ access, web }: Settings, reportDir?: string): string {
 function withoutDotenv(dirs: string[]): Record<string, string> {
   const text = dirs.map((dir) => readText(join(dir, ".env"))).find((text) => text !== undefined) ?? "";
   const names = Array.from(
-    text.matchAll(/^[^\S\n]*(?:export\s+)?([A-Za-z_]\w*)\s*[=:]/gm),
+    text.matchAll(/^[^\S\n\r\u2028\u2029]*(?:export\s+)?([A-Za-z_]\w*)\s*[=:]/gm),
     ([, name]) => name,
   );
   return Object.fromEntries(

@@ -165,7 +165,7 @@ export const grok: Agent = {
       transcript.finished = true;
       transcript.turns = firstNumber(event.num_turns);
       // A call that would have needed approval ends the run like this, with exit code 0.
-      if (/^cancelled$/i.test(stopReason)) {
+      if (/^cancelled$/i.test(firstText(stopReason) ?? "")) {
         transcript.failure ??= failure(
           "worker_error",
           "Grok ended early: a tool call was refused",

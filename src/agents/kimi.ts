@@ -76,7 +76,7 @@ export const kimi: Agent = {
     } else if (event.type === "turn.step.retrying") {
       transcript.retries++;
       transcript.retryCause = classify(
-        `${event.error_name}: ${event.error_message}`,
+        `${firstText(event.error_name) ?? "error"}: ${firstText(event.error_message) ?? ""}`,
         firstNumber(event.status_code),
       );
     }

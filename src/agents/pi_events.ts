@@ -53,7 +53,9 @@ export const piEvents: Pick<Agent, "markers" | "read"> = {
       transcript.retryCause = transcript.failure;
     }
     if (type !== "message_end" || message?.role !== "assistant") return;
-    const texts = objectsIn(message.content).filter((part) => part.type === "text").map((part) => part.text);
+    const texts = objectsIn(message.content).filter((part) => part.type === "text").map((part) =>
+      firstText(part.text)
+    );
     noteMessage(transcript, firstText(message.content) ?? texts.join("\n\n"), settings);
     transcript.model = firstText(message.model, transcript.model);
     transcript.native.provider = firstText(message.provider, transcript.native.provider);

@@ -64,7 +64,8 @@ export function parseFlags(
       throw new UserError(`${head} requires a value`);
     }
     checkFlagValue(head, flag, value);
-    flags[name] = flag.repeatable ? [...(flags[name] as string[] | undefined) ?? [], value] : value;
+    if (flag.repeatable) ((flags[name] ??= []) as string[]).push(value);
+    else flags[name] = value;
   }
   return { flags, words };
 }

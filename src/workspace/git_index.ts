@@ -39,12 +39,15 @@ export const GITLINK = 0o160000;
 
 const [CTIME, MTIME, MODE, SIZE, ID] = [0, 8, 24, 36, 40];
 const [ASSUME_UNCHANGED, EXTENDED, SKIP_WORKTREE, NAME_LENGTH] = [0x8000, 0x4000, 0x4000, 0xfff];
+const DAMAGED = "git's index is damaged";
 // How the id of an empty file starts, with SHA-1 and with SHA-256.
 const EMPTY_BLOBS = [0xe69de29bb2d1d643n, 0x473a0f4c3be8a936n];
 
-function parse(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" | "modified"> {
+/** Finds the entries in an index file's bytes. */
+export function parseIndex(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" | "modified"> {
   const index = { bytes, idLength, offsets: [] as number[], unwatched: [] as number[], isSplit: false };
   if (!bytes.length) return index;
+  if (bytes.length < 12) throw new Error(DAMAGED);
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   const version = view.getUint32(4);
   if (version < 2 || version > 4) throw new Error(`git's index has the unknown version ${version}`);
@@ -54,6 +57,10 @@ function parse(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" 
   const recent = Date.now() / 1000 - 2;
   let at = 12;
   for (let number = 0, count = view.getUint32(8); number < count; number++) {
+    // An entry that lacks its end would send the reading back to the start, again and again.
+    if (at <= (index.offsets.at(-1) ?? 0) || at + ID + idLength + 4 > bytes.length) {
+      throw new Error(DAMAGED);
+    }
     const flags = view.getUint16(at + ID + idLength);
     let name = at + ID + idLength + (flags & EXTENDED ? 4 : 2);
     index.offsets.push(at);
@@ -86,7 +93,7 @@ function parse(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" 
 function load(file: string, idLength: number): GitIndex {
   const info = stat(file);
   const bytes = info?.isFile ? Deno.readFileSync(file) : new Uint8Array();
-  return { ...parse(bytes, idLength), signature: signature(info), modified: info?.mtime ?? new Date() };
+  return { ...parseIndex(bytes, idLength), signature: signature(info), modified: info?.mtime ?? new Date() };
 }
 
 /** Lets git use a copy of `index`, in `dir`, for as long as `action` takes. */

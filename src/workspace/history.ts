@@ -43,13 +43,15 @@ async function branchDiff(repo: Repo): Promise<string[]> {
   return base ? ["diff", `${base}...HEAD`] : [];
 }
 
+/** The first few commits and ranges that a text names. */
+export function namedRevisions(text: string): string[] {
+  return [...new Set(text.match(REVISION))].slice(0, MAX_NAMED).map((found) => found.replace(/\.+$/, ""));
+}
+
 /** What a reviewer would ask git: the revisions that its request names, the uncommitted work, the branch, the log. */
 export async function describeHistory(repo: Repo, request: string): Promise<string> {
-  const named = [...new Set(request.match(REVISION))].slice(0, MAX_NAMED).map((text) =>
-    text.replace(/\.+$/, "")
-  );
   const patches = [
-    ...named.map((revision) => [/\.\.|^HEAD/.test(revision) ? "diff" : "show", revision]),
+    ...namedRevisions(request).map((revision) => [/\.\.|^HEAD/.test(revision) ? "diff" : "show", revision]),
     await headOf(repo) ? ["diff", "HEAD"] : ["diff", "--cached"],
     await branchDiff(repo),
     ["show", "HEAD"],

@@ -29,7 +29,8 @@ function* importStream(folder: string, edits: StoredEdit[]): Generator<Uint8Arra
   }
 }
 
-function parseCounts(output: Uint8Array): Map<GitPath, PatchedFile> {
+/** Reads the output of `--numstat -z`. */
+export function parseCounts(output: Uint8Array): Map<GitPath, PatchedFile> {
   const files = new Map<GitPath, PatchedFile>();
   const records = fromBytes(output).split("\0");
   for (let at = 0; at < records.length - 1; at++) {

@@ -29,9 +29,9 @@ const ARGS = "status --porcelain=v2 -z --branch --no-ahead-behind --show-stash -
   "--ignored=matching --ignore-submodules=dirty";
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, "2": 9, u: 10 };
 
-/** Asks git for everything that a comparison needs, in one call. */
-export async function readStatus(place: GitPlace): Promise<Status> {
-  const records = fromBytes(await git(place, ARGS.split(" "))).split("\0");
+/** Reads the output of `git status --porcelain=v2 -z`. */
+export function parseStatus(output: Uint8Array): Status {
+  const records = fromBytes(output).split("\0");
   const status: Status = { branch: "", tracked: [], untracked: [], ignored: [] };
   for (let at = 0; at < records.length - 1; at++) {
     const record = records[at];
@@ -49,6 +49,11 @@ export async function readStatus(place: GitPlace): Promise<Status> {
     }
   }
   return status;
+}
+
+/** Asks git for everything that a comparison needs, in one call. */
+export async function readStatus(place: GitPlace): Promise<Status> {
+  return parseStatus(await git(place, ARGS.split(" ")));
 }
 
 /** The lines that `git status --porcelain` would print, given the index and the submodules with edits inside. */

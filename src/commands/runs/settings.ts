@@ -124,9 +124,10 @@ export async function settingsFrom(flags: FlagValues, earlier?: RunSettings): Pr
     lane: lane && { name: text("lane"), model, effort: effort ?? lane.written.effort, dials },
     model: text("model"),
     // A comma inside brackets belongs to the model's name.
-    fallback: (flags.fallback as string[] | undefined)?.flatMap((list) => list.split(/,(?![^[]*\])/)).map((
-      name,
-    ) => name.trim()),
+    fallback: (flags.fallback as string[] | undefined)?.flatMap((list) => list.split(/,(?![^[]{0,200}\])/))
+      .map((
+        name,
+      ) => name.trim()),
     allowNet: widened(earlier?.allowNet, allowNet),
     allowWrite: widened(earlier?.allowWrite, allowWrite),
     timeoutMs: timeout ? parseDuration(timeout, "--timeout") : undefined,

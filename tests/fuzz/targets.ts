@@ -1,0 +1,203 @@
+// Every parser of text, with the pieces that its grammar is made of. `parse` may throw only a refusal.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { classify } from "../../src/agents/failures.ts";
+import { refuseSavedRules } from "../../src/agents/codex_rules.ts";
+import { agents } from "../../src/agents/table.ts";
+import { readBatchFile } from "../../src/commands/batch/file.ts";
+import { sortTasks } from "../../src/commands/batch/graph.ts";
+import { parseChoice } from "../../src/commands/runs/choose_worker.ts";
+import { runFlags, settingsFrom } from "../../src/commands/runs/settings.ts";
+import { parseConfig } from "../../src/config/fleet/schema.ts";
+import { routeModel } from "../../src/config/models.ts";
+import { emptyTranscript } from "../../src/engine/open_run.ts";
+import { readReport } from "../../src/engine/report.ts";
+import { parseLine } from "../../src/engine/stream/parse_line.ts";
+import { indexOf, splitSections } from "../../src/markdown/sections.ts";
+import { bodyOf, summaryOf } from "../../src/markdown/summary.ts";
+import { plainTitle } from "../../src/markdown/title.ts";
+import { readDocument } from "../../src/protocol/documents.ts";
+import { readJsonScript } from "../../src/protocol/read_json.ts";
+import { select } from "../../src/protocol/select.ts";
+import { formatDuration, parseDuration } from "../../src/system/duration.ts";
+import { UserError } from "../../src/system/errors.ts";
+import { fit } from "../../src/system/fit.ts";
+import { parseFlags } from "../../src/system/flags.ts";
+import { oneLine, printable } from "../../src/system/text.ts";
+import { namedRevisions } from "../../src/workspace/history.ts";
+
+/** An empty directory, for the parsers that read a file. */
+export const dir = Deno.makeTempDirSync({ prefix: "delegate-fuzz-" });
+addEventListener("unload", () => Deno.removeSync(dir, { recursive: true }));
+Deno.mkdirSync(join(dir, ".codex/rules"), { recursive: true });
+
+function saved(name, text) {
+  Deno.writeTextFileSync(join(dir, name), text);
+  return join(dir, name);
+}
+
+/** Pieces, from a text that has `¦` between them. Every grammar gets white space and odd characters too. */
+const pieces = (
+  text,
+) => [...text.split("¦"), " ", "\t", "\n", "\r", "a", "1", "é", "😀", "\ud800", "\u2028", "\0"];
+
+const JSON_PIECES = `{¦}¦[¦]¦"¦\\¦:¦,¦{"a":¦"a"¦"a":1,¦null¦1e999¦{}¦\\u00¦"__proto__":¦{"toString":1}`;
+const INLINE = "*¦**¦_¦__¦~~¦`¦``¦[¦]¦(¦)¦](¦![¦<¦>¦<https:¦\\¦#";
+
+export const ending = (text) => ({
+  succeeded: text.length % 2 === 0,
+  finalText: () => text,
+  stdout: () => text,
+  stderr: text.slice(-65536),
+  context: { brief: "", dir, privateDir: dir, briefPath: "", finalPath: "" },
+});
+
+const batchFile = (name) => async (text) => sortTasks(await readBatchFile(saved(name, text)));
+
+export const TARGETS = {
+  "event line": {
+    pieces: pieces(JSON_PIECES),
+    samples: ['junk {"type":"result","a":{"b":"}"}}{"type":"end"}'],
+    parse: (text) => assert.ok(parseLine(text).every((event) => event && typeof event === "object")),
+  },
+  "a CLI's plain output": {
+    pieces: pieces(
+      `${JSON_PIECES}¦Unknown model: '¦'¦Available:¦Cannot use this model: ¦. Available models: ¦Tokens: ¦ sent¦` +
+        "litellm.¦Error¦Error: No session¦ matched¦Turn limit of¦error: failed to run prompt: ¦\n{\n¦\n}\n",
+    ),
+    samples: ['{\n"response":"Done.","sessionId":"sess_1","usage":{"inputTokens":1}}'],
+    parse(text) {
+      for (const agent of Object.values(agents)) agent.conclude?.(emptyTranscript(), ending(text));
+    },
+  },
+  sections: {
+    pieces: pieces(`${INLINE}¦# ¦\n# ¦Summary¦---¦-¦=¦\n=¦\`\`\`¦~~~¦> ¦- ¦1. ¦    ¦a:¦\ufeff`),
+    samples: ["---\na: 1\n---\n# Summary #\nText\n\nTitle\n---\n```\n# code\n```\n"],
+    parse(text) {
+      const sections = splitSections(text);
+      const visible = (text) => text.replace(/\s/g, "");
+      assert.ok(visible(sections.map(({ text }) => text).join("")) === visible(text), "text was lost");
+      assert.equal(indexOf(sections).split("\n").length, sections.length || 1);
+      sections.forEach(bodyOf);
+      assert.ok(summaryOf(text).length <= 1501);
+    },
+  },
+  title: {
+    pieces: pieces(INLINE),
+    samples: ["**[`a_b`](https://example.com/(x))** _c_"],
+    parse: (text) => assert.ok(plainTitle(text).length <= text.length),
+  },
+  "report header": {
+    pieces: pieces(`---¦---\n¦status:¦---\nstatus:¦completed¦"¦'¦{"report_markdown":¦"status":¦}¦{`),
+    samples: ["Hello.\n---\nstatus: partial\n---\nText", '{"status":"completed","report_markdown":"Text"}'],
+    parse(message) {
+      assert.equal(typeof readReport({ message } as never, { structured: true } as never).report, "string");
+    },
+  },
+  "read-json": {
+    pieces: pieces(JSON_PIECES),
+    samples: ['{"a":{"a":[1,"\\\\",{"a":"\\""}],"b":null},"c":12345678901234567890}'],
+    parse: (text) =>
+      readJsonScript({ args: [text.length % 2 ? ".a.a" : ".", saved("any.json", text)] } as never),
+  },
+  response: {
+    pieces: pieces(`${JSON_PIECES}¦{"sections":[¦"status":¦"index":¦"# Summary¦#`),
+    samples: ['{"status":"completed","index":"# 0. Summary","sections":["# Summary\\nDone."]}'],
+    parse(text) {
+      const document = readDocument(saved("res.json", text), "the response");
+      for (const selector of ["meta", "all", "decision", "status", "0"]) {
+        select("response", document, selector);
+      }
+    },
+  },
+  flags: {
+    pieces: pieces(
+      `-¦--¦=¦,¦[¦]¦--model=¦--fallback=¦--json¦\n--verify\nx¦${
+        Object.keys(runFlags).map((name) => `--${name}`).join("¦")
+      }`,
+    ),
+    samples: ["--model\nopus@high\n--fallback=a,b[c,d]\n--timeout\n1h\n--verify\nx\n--rounds=2\ntext"],
+    parse: (text) => settingsFrom(parseFlags(text.split("\n"), runFlags).flags),
+  },
+  duration: {
+    pieces: pieces("h¦m¦s¦0¦9¦-¦.¦596¦e"),
+    samples: ["1h30m5s"],
+    parse(text) {
+      const ms = parseDuration(text, "it");
+      assert.ok(ms < 2 ** 31 && parseDuration(formatDuration(ms), "it") === ms);
+    },
+  },
+  "model name": {
+    pieces: pieces("cursor-¦devin-¦gpt¦swe¦grok-4.6¦-fast¦-high¦@¦high¦:¦codex:¦constructor¦-¦[¦]¦/"),
+    samples: ["cursor-grok-4.6-fast@high", "codex:o3@low"],
+    async parse(text) {
+      await parseChoice(text);
+      assert.match(routeModel(text).model, /^[A-Za-z0-9]\S*$/);
+    },
+  },
+  revisions: {
+    pieces: pieces("HEAD¦~¦^¦.¦..¦/¦-¦--¦abcdef1¦main"),
+    samples: ["Review main...topic, HEAD~2 and 0123abcd."],
+    parse: (text) => assert.ok(namedRevisions(text).every((revision) => /^\w\S*$/.test(revision))),
+  },
+  "failure wording": {
+    pieces: pieces(`no session "¦"¦'¦session '¦ not found¦model¦status ¦HTTP ¦429¦bwrap: ¦rate`),
+    samples: ["API Error: 429 rate limit"],
+    parse: (text) => assert.ok(classify(text).message.isWellFormed()),
+  },
+  "text for a terminal": {
+    pieces: pieces("\x1b¦\x9b¦\x07¦[2J¦字"),
+    samples: ["\x1b[31mred\r\n"],
+    parse: (text) => assert.doesNotMatch(printable(text) + oneLine(text) + fit(text, 80), /[\x1b\x9b\x07\r]/),
+  },
+  config: {
+    pieces: pieces(`${JSON_PIECES}¦//¦/*¦*/¦"lanes":¦"types":¦"constructor"¦"timeout":¦"sandbox":¦true`),
+    samples: [
+      '{"version":"delegate-fleet.v1","lanes":{"a":{"implementer":"codex","model":"m","timeout":"1h"}},' +
+      '"types":{"b":{"access":"read","headings":["A"]}}}',
+    ],
+    parse: (text) => parseConfig("config.json", text),
+  },
+  "batch JSON": {
+    pieces: pieces(`${JSON_PIECES}¦//¦/*¦{"tasks":[¦{"id":"a"},¦"needs":`),
+    samples: ['{"defaults":{"write":true},"tasks":[{"id":"a","brief":"x"},{"id":"b","needs":["a"]}]}'],
+    parse: batchFile("tasks.json"),
+  },
+  "batch YAML": {
+    pieces: pieces(
+      `- ¦? ¦: ¦a: ¦[¦]¦{¦}¦,¦&a ¦*a¦*a,¦<<: ¦!!¦!!set ¦|¦>¦#¦'¦"¦---¦%¦~¦\n  ¦tasks:¦id: ¦__proto__`,
+    ),
+    samples: [
+      "defaults: &a\n  write: yes\ntasks:\n  - id: a\n    <<: *a\n    brief: |\n      x\n  - {id: b, needs: [a]}\n",
+    ],
+    parse: batchFile("tasks.yaml"),
+  },
+  "Codex's rules": {
+    pieces: pieces(`#¦prefix_rule¦(¦)¦decision¦=¦"prompt"`),
+    samples: ['# a\nprefix_rule(pattern=["git"], decision="prompt")'],
+    parse(text) {
+      saved(".codex/rules/a.rules", text);
+      refuseSavedRules(dir);
+    },
+  },
+  "a project's .env": {
+    pieces: pieces("#¦export¦=¦:¦AIDER_¦LINT¦lint¦-¦'"),
+    samples: ["export A=1\n# AIDER_LINT=x\n"],
+    parse(text) {
+      for (const name of [".env", ".aider.conf.yml"]) saved(name, text);
+      agents.aider.check!({ cwd: dir, access: "read" });
+      agents.gemini.launch({ cwd: dir, access: "read" }, ending("").context);
+    },
+  },
+};
+
+/** Gives a text to a parser, and says whether it was taken or refused. Anything else throws. */
+export async function feed(name, text) {
+  try {
+    await TARGETS[name].parse(text);
+    return true;
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
