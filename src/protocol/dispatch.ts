@@ -80,13 +80,13 @@ function heartbeat({ observation, facts }: Job): (progress: Progress) => void {
   };
 }
 
-async function work(job: Job, signal: AbortSignal, { testament }: Claim): Promise<Ran> {
+async function work(job: Job, signal: AbortSignal, { testament }: Claim, onStart: () => void): Promise<Ran> {
   const route = routeModel(job.facts.model, taskType(job.facts.task_type).agent);
   const tailBytes = numberSetting("DELEGATE_OBSERVE_STREAM_MAX_BYTES", 65536);
   const onProgress = heartbeat(job);
   const task = { ...await taskFor(job, route), testament };
   task.ownFiles!.push(testament.draft);
-  return { task, route, tailBytes, outcome: await runTask(task, { signal, onProgress }) };
+  return { task, route, tailBytes, outcome: await runTask(task, { signal, onStart, onProgress }) };
 }
 
 function begin(job: Job): void {
@@ -106,7 +106,6 @@ function begin(job: Job): void {
     response_present: false,
   };
   noteEvent(observation, "dispatch_start");
-  saveObservation(facts.observe_file, observation);
 }
 
 function respond(
@@ -137,8 +136,15 @@ export async function dispatch(job: Job, onStarted?: () => void): Promise<Dispat
   using claim = claimJob(job);
   begin(job);
   claim.draft();
-  onStarted?.();
-  const ran = await work(job, signal, claim).catch(describeError);
+  // The file says `running` only once the guard is there to end it, should we be killed.
+  let announced = false;
+  const announce = (): void => {
+    announced = true;
+    saveObservation(facts.observe_file, observation);
+    onStarted?.();
+  };
+  const ran = await work(job, signal, claim, announce).catch(describeError);
+  if (!announced) onStarted?.();
 
   const outcome = "outcome" in ran ? ran.outcome : undefined;
   const exitCode = "outcome" in ran ? exitCodeOf(job, ran.outcome) : ran.exitCode;

@@ -48,7 +48,9 @@ export function readRecord(dir: string): RunRecord | undefined {
   if (first?.status !== "running" || isLive(dir)) return first;
   // The run may have ended between the two looks.
   const second = parseRecord(dir);
-  return second?.status === "running" ? { ...second, status: "lost" } : second;
+  if (second?.status !== "running") return second;
+  for (const task of second.tasks ?? []) if (task.status === "running") task.status = "lost";
+  return { ...second, status: "lost" };
 }
 
 /** The runs of one place, or of all, newest first, read only as far as they are asked for. */

@@ -83,7 +83,7 @@ async function audit(world, { count, fault }) {
   });
   checkPublished(world, fault);
   for (const path of world.published().filter((path) => path.endsWith("_observe.json"))) {
-    if (attempt(() => readJson(path).state.phase) === "running") fault("left running", readText(path));
+    if (attempt(() => readJson(path).state.phase) === "running") fault("left running", path);
   }
   for (const { id, door, status, error, tasks } of await world.json("status", "--all")) {
     count(`record: ${status}`);
