@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { checkout, filesBelow } from "../../src/build/checkout.ts";
+import { checkout } from "../../src/build/checkout.ts";
 import { targets } from "../../src/build/compile.ts";
-import { findProgram } from "../../src/system/files.ts";
+import { findProgram, listNames } from "../../src/system/files.ts";
 import { needs } from "../support/programs.ts";
 import { executables, exists, readText, Scratch } from "../support/scratch.ts";
 import { blocksOf } from "./pages.ts";
@@ -12,7 +12,7 @@ import { PROGRAMS, ReaderWorld } from "./world.ts";
 
 const dir = join(checkout, ".github/workflows");
 const examples = blocksOf("docs/ci.md").filter(({ language }) => language === "yaml").map(({ body }) => body);
-const workflows = [...filesBelow(dir).map((name) => readText(join(dir, name))), ...examples];
+const workflows = [...listNames(dir).map((name) => readText(join(dir, name))), ...examples];
 const [oneTask, batch] = examples.map((text) => parse(text).jobs);
 const actionlint = findProgram("actionlint");
 

@@ -6,9 +6,9 @@ import { homeDir } from "../../src/system/files.ts";
 import { decode, shellWord } from "../../src/system/text.ts";
 import { Scratch } from "../support/scratch.ts";
 
-const { denoDir } = JSON.parse(
-  decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
-);
+const ask = (program, ...args) => decode(new Deno.Command(program, { args }).outputSync().stdout).trim();
+
+let caches: Record<string, string> | undefined;
 
 /** What npm needs, in a scratch home, to reach the registry that this machine uses. */
 export const npmEnv = {
@@ -19,15 +19,17 @@ export const npmEnv = {
         .test(name)
     ),
   ),
-  npm_config_cache: join(checkout, "node_modules/.cache/npm"),
-  npm_config_prefer_offline: "true",
   npm_config_audit: "false",
   npm_config_update_notifier: "false",
 };
 
-/** Runs an npm command that must succeed. A build takes its libraries from those that Deno has fetched. */
+/** Runs an npm command that must succeed, on the packages that npm and Deno have fetched already. */
 export async function npm(s: Scratch, args: string[], cwd = s.root) {
-  const env = { ...npmEnv, DENO_DIR: denoDir, DENO_NO_UPDATE_CHECK: "1" };
+  caches ??= {
+    npm_config_cache: ask("npm", "config", "get", "cache"),
+    DENO_DIR: JSON.parse(ask(Deno.execPath(), "info", "--json")).denoDir,
+  };
+  const env = { ...npmEnv, ...caches, npm_config_prefer_offline: "true", DENO_NO_UPDATE_CHECK: "1" };
   const { code, stdout, stderr } = await s.run(join(s.system, "npm"), args, { cwd, env });
   assert.equal(code, 0, stderr);
   return stdout;

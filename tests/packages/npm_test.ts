@@ -10,36 +10,37 @@ import { copyCheckout, npm, npmEnv, tarball } from "./npm.ts";
 import { PROGRAMS, script, SKILL_COMMAND, SKILLS, UserWorld } from "./world.ts";
 
 /** Registers a test whose world has the tarball installed globally, in a folder with a space in its name. */
-function test(name, body: (w: UserWorld, global: string[]) => Promise<unknown>) {
-  needs(PROGRAMS)(`package: ${name}`, async () => {
+function test(name, body: (w: UserWorld, global: string[], t: Deno.TestContext) => Promise<unknown>) {
+  needs(PROGRAMS)(`package: ${name}`, async (t) => {
     await using w = new UserWorld();
     const prefix = join(w.root, "npm prefix");
     const global = ["--global", "--prefix", prefix];
     w.env.PATH += `:${prefix}/bin`;
     await npm(w, ["install", ...global, await tarball(w)]);
-    await body(w, global);
+    await body(w, global, t);
   });
 }
 
-test("the tarball gives `delegate`, whose skills outlast it", async (w, global) => {
+test("the tarball gives `delegate`", async (w, global, t) => {
   assert.equal(await w.types("delegate --version"), `delegate ${version}\n`);
   await w.commandWorks("delegate");
   await w.types("delegate install", SKILLS);
   await npm(w, ["uninstall", ...global, "delegate"]);
-  w.hide("npm", "npx");
-  await w.scriptsWork();
-  await w.commandWorks(SKILL_COMMAND);
-});
 
-test("a clone of committed skills runs on a machine with only Node", async (w, global) => {
-  await w.types("delegate install", SKILLS);
-  await npm(w, ["uninstall", ...global, "delegate"]);
-  w.sh("git add . && git commit -qm skills");
-  w.sh("git clone -q repo clone && rm -rf repo && mv clone repo", w.root);
-  assert(!exists(join(w.repo, ".agents/delegate/local")));
-  Object.assign(w.env, npmEnv);
-  await w.scriptsWork();
-  await w.commandWorks(SKILL_COMMAND);
+  await t.step("its skills outlast it", async () => {
+    await w.scriptsWork();
+    await w.commandWorks(SKILL_COMMAND);
+    assert(!exists(join(w.home, ".npm")), "a script fell back on npx");
+  });
+
+  await t.step("a clone of those skills runs on a machine with only Node", async () => {
+    w.sh("git add . && git commit -qm skills");
+    w.sh("git clone -q repo clone && rm -rf repo && mv clone repo", w.root);
+    Object.assign(w.env, npmEnv);
+    await w.scriptsWork();
+    await w.commandWorks(SKILL_COMMAND);
+    assert(exists(join(w.home, ".npm/_npx")), "npx fetched no Deno");
+  });
 });
 
 test("folders copied from skills/ without their execute bits run on `delegate`", async (w) => {
@@ -87,7 +88,8 @@ needs(PROGRAMS)("package: a git address installs, and upgrades under live runs a
   const project = join(w.root, "tools");
   w.write("../tools/package.json", "{}");
   w.env.PATH += `:${project}/node_modules/.bin`;
-  await npm(w, ["install", await tarball(w)], project);
+  // As in a global install, the running Deno lies inside the package, and is removed with it.
+  await npm(w, ["install", "--install-strategy=nested", await tarball(w)], project);
   await w.types("delegate install", SKILLS);
 
   const source = copyCheckout(w);

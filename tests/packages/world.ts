@@ -105,7 +105,8 @@ export class UserWorld extends PaneWorld {
         exists(join(this.root, "started")) ? this.read("../started").match(/\n/g)?.length : 0;
       await until("every worker has started", () => started() === live.length, 60_000);
       await upgrade();
-      const { code, stdout } = await this.run("/bin/sh", ["-c", "delegate install --json"]);
+      const { code, stdout, stderr } = await this.run("/bin/sh", ["-c", "delegate install --json"]);
+      assert(stdout, stderr);
       const { written, kept } = JSON.parse(stdout);
       assert.deepEqual([code, kept], [1, [edited]]);
       assert(written.includes(".agents/delegate/delegate.mjs"), stdout);
