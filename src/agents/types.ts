@@ -198,6 +198,8 @@ export interface Agent {
   mayStartAfresh?: boolean;
   /** Whether it must start outside the tree, whose files its runtime would load. `launch` then names the tree. */
   startsOutside?(settings: Pick<Settings, "cwd" | "relayFlags">): boolean;
+  /** The files that the CLI keeps for itself at the top of the work tree, which are not the worker's changes. */
+  litter?: string[];
   /** Whether it can hold its last message to a JSON schema. */
   takesSchema?: boolean;
   /** The figures that a resumed session reports as running totals. */

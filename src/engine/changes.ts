@@ -2,16 +2,20 @@ import { makePrivateDir, remove, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
 import { type Baseline, takeBaseline } from "../workspace/baseline.ts";
 import { compare, PATCH_FILE, release } from "../workspace/compare.ts";
-import { foldRuns } from "../workspace/fold.ts";
+import { foldRuns, keepRewrites } from "../workspace/fold.ts";
+import { plain } from "../workspace/git_path.ts";
 import type { Comparison } from "../workspace/types.ts";
 import type { Run } from "./open_run.ts";
 
 function baselineIn({ repo, task, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
   if (!repo) return undefined;
   if (dir !== outcome.dir) makePrivateDir(dir);
+  // A fallback takes over within one baseline.
+  const litter = [task, ...task.fallbacks ?? []].flatMap(({ agent }) => agent.litter ?? [])
+    .map((name) => join(repo.root, name));
   return takeBaseline(repo, {
     dir,
-    exclude: [store, ...task.ownFiles ?? []],
+    exclude: [store, ...task.ownFiles ?? [], ...litter],
     watch: task.script ? [dirname(task.script)] : [],
   });
 }
@@ -62,15 +66,22 @@ export async function noteChanges(run: Run): Promise<void> {
   remove(baseline.scope.dir);
 }
 
-/** Runs `action`, and gives what it did to the tree, which is kept out of the run's changes. */
+/**
+ * Runs `action`, and gives what it did to the tree. That is kept out of the run's changes, except where it rewrote
+ * a file among them, as a formatter does: the run must deliver, and undo, the bytes that were checked.
+ */
 export async function watchingTree<T>(
   run: Run,
   action: () => Promise<T>,
-): Promise<[T, Comparison | undefined]> {
+): Promise<{ result: T; written?: Comparison; rewritten: string[] }> {
   const dir = join(run.outcome.dir, "aside");
   const baseline = await baselineIn(run, dir);
   try {
-    return [await action(), baseline && await compare(baseline)];
+    const result = await action();
+    const written = baseline && await compare(baseline);
+    const rewritten = written?.changes?.length ? keepRewrites(dir, run.outcome.dir, run.repo!.root) : [];
+    if (rewritten.length) await foldChanges(run, [run.outcome.dir, dir]);
+    return { result, written, rewritten: rewritten.map(plain) };
   } finally {
     if (baseline) release(baseline);
     remove(dir);

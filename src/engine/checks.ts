@@ -41,11 +41,12 @@ async function runAll(run: Run, sandbox: Sandbox | undefined): Promise<Failure |
 
 /** Runs the task's checks, and records them. Returns why the run fails, if it does. */
 export async function runChecks(run: Run, sandbox: Sandbox | undefined): Promise<Failure | undefined> {
-  const [outcome, written] = await watchingTree(run, () => runAll(run, sandbox));
-  const paths = written?.changes?.map(({ path }) => path) ?? [];
+  const { result, written, rewritten } = await watchingTree(run, () => runAll(run, sandbox));
+  const paths = new Set(written?.changes?.map(({ path }) => path)).difference(new Set(rewritten));
   run.outcome.record.warnings.push(
-    ...warnOf("the checks wrote files, which are not in the changes", paths),
+    ...warnOf("the checks wrote files, which are not in the changes", [...paths]),
+    ...warnOf("the checks rewrote the worker's files, and the changes include that", rewritten),
     ...written?.warnings.map((text) => `during the checks, ${text}`) ?? [],
   );
-  return outcome;
+  return result;
 }

@@ -55,3 +55,20 @@ export async function foldRuns(
     remove(draft);
   }
 }
+
+/**
+ * Cuts the snapshot in `laterDir` down to its rewrites of the files that `runDir` changed, and gives their paths.
+ * One that takes the run's work out of a file is no rewrite: folded in, it would lose the only copy of that work.
+ */
+export function keepRewrites(laterDir: string, runDir: string, root: string): GitPath[] {
+  const own = new Map(readSnapshot(runDir).map((edit) => [edit.path, edit]));
+  const rewrites = readSnapshot(laterDir).filter(({ path, after, kept }) => {
+    const edit = own.get(path);
+    return kept && after && edit?.after && !isNoOp({ ...edit, after });
+  });
+  const draft = join(laterDir, "rewrites");
+  writeSnapshot(draft, root, rewrites);
+  remove(join(laterDir, SNAPSHOT_DIR));
+  Deno.renameSync(draft, join(laterDir, SNAPSHOT_DIR));
+  return rewrites.map(({ path }) => path);
+}

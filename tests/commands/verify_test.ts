@@ -82,15 +82,34 @@ test("what the checks write stays out of the changes, the diff and the undo", as
   assert.equal(world.sh("git status --porcelain"), " M a.txt\n?? coverage.txt\n");
 });
 
-test("a check's edit between two of the worker's, in one file, is not the worker's", async (world) => {
+test("a check's edit between two of the worker's, in one file, is part of the run", async (world) => {
   world.sh("seq 20 > a.txt; git commit -qam longer");
   world.works(["perl -pi -e 's/^1$/first/' a.txt", "perl -pi -e 's/^20$/second/' a.txt"]);
   const check = "perl -pi -e 's/^10$/checked/' a.txt; grep -q second a.txt";
   const run = await world.delegate(["--rounds", "2", ...verifying(check)]);
   const { stdout } = await world.run("delegate", ["diff", run.id]);
-  assert.deepEqual(stdout.match(/^\+\w+/gm), ["+first", "+second"]);
+  assert.deepEqual(stdout.match(/^\+\w+/gm), ["+first", "+checked", "+second"]);
   assert.equal((await world.run("delegate", ["undo", run.id])).code, 0);
-  assert.deepEqual(world.read("a.txt").match(/[a-z]+/g), ["checked"]);
+  assert.equal(world.sh("git status --porcelain"), "");
+});
+
+for (const flags of [[], ["--worktree"]]) {
+  test(`a formatter's bytes are delivered and undone ${flags}`, async (world) => {
+    world.works("echo two >> a.txt; echo new > b.txt");
+    const run = await world.delegate([...flags, ...verifying("perl -pi -e '$_ = uc' a.txt b.txt")]);
+    assert.match(run.warnings.join("\n"), /checks rewrote.*a\.txt.*b\.txt/);
+    if (flags.length) assert.equal((await world.run("delegate", ["apply", run.id])).code, 0);
+    assert.deepEqual([world.read("a.txt"), world.read("b.txt")], ["ONE\nTWO\n", "NEW\n"]);
+    assert.equal((await world.run("delegate", ["undo", run.id])).code, 0);
+    assert.equal(world.sh("git status --porcelain"), "");
+  });
+}
+
+test("a check that reverts or deletes the worker's files does not lose its work", async (world) => {
+  world.works("echo two >> a.txt; echo new > b.txt");
+  const run = await world.delegate(verifying("echo one > a.txt; rm b.txt"));
+  const { stdout } = await world.run("delegate", ["diff", run.id]);
+  assert.deepEqual(stdout.match(/^\+\w+/gm), ["+two", "+new"]);
 });
 
 test("changed, deleted and renamed test files are pointed out, and new ones are not", async (world) => {
