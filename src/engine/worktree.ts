@@ -1,5 +1,6 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { holdPlace } from "../store/place_lock.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
 import { saveRecord } from "../store/write.ts";
 import { messageOf } from "../system/errors.ts";
@@ -7,6 +8,7 @@ import { makePrivateDir, stat } from "../system/files.ts";
 import { join, relative } from "../system/path.ts";
 import { hasSnapshot, readSnapshot } from "../workspace/read_snapshot.ts";
 import { applyRun, Conflict } from "../workspace/restore.ts";
+import type { Repo } from "../workspace/types.ts";
 import { createWorktree, removeWorktree, worktreePath } from "../workspace/worktree.ts";
 import { foldChanges } from "./changes.ts";
 import { runCommand } from "./command.ts";
@@ -21,13 +23,27 @@ async function setUp(run: Run, command: string, sandbox: Sandbox | undefined): P
       : undefined);
 }
 
+/** Takes over the worktree of the run before, if it stands. A simultaneous `apply` either sees that, or has finished. */
+async function takeOver(run: Run): Promise<Repo | null> {
+  const { continues, ...plan } = run.task.worktree!;
+  if (!continues) return null;
+  using _turn = holdPlace(continues.dir);
+  if (readRecord(continues.dir)?.applied) {
+    run.task = { ...run.task, worktree: plan };
+    return null;
+  }
+  const repo = continues.worktree && stat(continues.worktree) ? await repoOf(continues.worktree) : null;
+  if (repo) saveRecord(run.outcome.dir, Object.assign(run.outcome.record, { worktree: repo.root }));
+  return repo;
+}
+
 /** Moves the run into a worktree of its own. Returns why the worker cannot start, if it cannot. */
 export async function enterWorktree(run: Run, sandbox: Sandbox | undefined): Promise<Failure | undefined> {
   const { store, outcome: { record, dir } } = run;
-  const { setup, confinedSetup, layers = [], continues } = run.task.worktree!;
   const checkout = run.repo!;
   try {
-    const standing = continues?.worktree && stat(continues.worktree) && await repoOf(continues.worktree);
+    const standing = await takeOver(run);
+    const { setup, confinedSetup, layers = [], continues } = run.task.worktree!;
     const { repo, warnings } = standing
       ? { repo: standing, warnings: [] }
       : await createWorktree(checkout, store, record.id);

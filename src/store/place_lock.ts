@@ -1,7 +1,7 @@
 import { makePrivateDir } from "../system/files.ts";
 import { basename, dirname, join } from "../system/path.ts";
 
-/** Waits for its turn to apply, undo or clean the runs of the place that `runDir` belongs to. */
+/** Waits for its turn to apply, undo, clean or continue the runs of the place that `runDir` belongs to. */
 export function holdPlace(runDir: string): Disposable {
   const place = dirname(runDir);
   const folder = join(place, "../../locks");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { exists } from "../support/scratch.ts";
+import { holdPlace } from "../../src/store/place_lock.ts";
+import { exists, readJson, until } from "../support/scratch.ts";
 import { tree } from "../workspace/random_tree.ts";
 import { lines, test } from "./restore_world.ts";
 
@@ -162,3 +163,20 @@ for (
     assert.equal((await w.ok("apply", "last")).worktree, null);
   });
 }
+
+test("a follow-up that starts during an apply goes on from what was applied", async (w) => {
+  const first = await w.work("echo 1 > new", WORKTREE);
+  const applying = holdPlace(first.dir);
+  const following = w.followUp("echo 2 >> new");
+  await until("the follow-up is recorded", () => w.runs().length === 2);
+  // What `apply` does in its turn.
+  w.write("new", "1\n");
+  w.sh(`git worktree remove --force ${first.worktree}`);
+  const record = join(first.dir, "run.json");
+  Deno.writeTextFileSync(record, JSON.stringify({ ...readJson(record), applied: true }));
+  applying[Symbol.dispose]();
+  const second = await following;
+  assert.deepEqual(second.changes, [{ path: "new", kind: "modified" }]);
+  await w.ok("apply", second.id);
+  assert.equal(w.read("new"), "1\n2\n");
+});
