@@ -35,6 +35,8 @@ function modeOf({ access, web, relayFlags }: Settings): Launch {
   const args = ["--deny-tool=shell", "--disable-builtin-mcps", "--disallow-temp-dir"];
   if (access === "write") {
     args.push(`--available-tools=${READING},${EDITING}`, "--allow-tool=write");
+    // A hook or a setting written there would run with the caller's rights. In a worktree, `.git` is a file.
+    args.push("--deny-tool=write(.git/**)", "--deny-tool=write(.git)");
     return { args, env, ...fileToolsOnly("Copilot") };
   }
   // Plan mode alone still runs commands.

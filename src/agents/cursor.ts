@@ -26,8 +26,8 @@ interface Mode extends Pick<Launch, "args" | "enforcedBy" | "warnings"> {
   deny?: string[];
 }
 
-function isForced({ access, relayFlags }: Settings): boolean {
-  return access !== "read" && !relayFlags?.["no-force"];
+function isForced({ access, relayFlags, dials }: Settings): boolean {
+  return access !== "read" && !(relayFlags ?? dials)?.["no-force"];
 }
 
 function modeOf(settings: Settings): Mode {

@@ -107,3 +107,15 @@ test("zcode", "runs the app's script on Node", async (world) => {
   world.env.ZCODE_CLI = join(world.root, "absent.cjs");
   assert.equal((await world.send()).result.status, "zcode_unavailable");
 });
+
+test("copilot", "cannot write into git's directory", async (world) => {
+  await world.send();
+  world.assertStartedWith({ argv: ["--deny-tool=write(.git/**)", "--deny-tool=write(.git)"] });
+}, "run");
+
+test("aider", "keeps its cache and its history out of the changes", async (world) => {
+  world.succeeds(
+    "mkdir .aider.tags.cache.v4; touch .aider.tags.cache.v4/cache.db .aider.chat.history.md b.txt",
+  );
+  assert.deepEqual((await world.send()).result.changes, [{ path: "b.txt", kind: "added" }]);
+});

@@ -121,7 +121,8 @@ export async function settingsFrom(flags: FlagValues, earlier?: RunSettings): Pr
     type,
     definition,
     agent: lane?.agent.key ?? text("agent")?.toLowerCase(),
-    lane: lane && { name: text("lane"), model, effort: effort ?? lane.written.effort, dials },
+    lane: lane &&
+      { name: text("lane"), model, effort: effort ?? lane.written.effort ?? lane.written.variant, dials },
     model: text("model"),
     // A comma inside brackets belongs to the model's name.
     fallback: (flags.fallback as string[] | undefined)?.flatMap((list) => list.split(/,(?![^[]{0,200}\])/))

@@ -24,7 +24,9 @@ const FLAG_NAMES: Record<string, string[]> = {
 };
 
 function flagBehind({ flags }: Agent, dial: string): string | undefined {
-  return Object.keys(flags).find((name) => FLAG_NAMES[dial].includes(name) || flags[name].means === dial);
+  // A switch would be turned on by any text, even by "off".
+  return Object.keys(flags).filter((name) => flags[name].value || dial === "force")
+    .find((name) => FLAG_NAMES[dial].includes(name) || flags[name].means === dial);
 }
 
 /** The dials that a CLI takes. */
