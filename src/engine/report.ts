@@ -13,7 +13,7 @@ export interface Report {
 }
 
 // A CLI that prints every message has the worker's earlier remarks before the report.
-const STATUS_HEADER = /^---[ \t]*\r?\nstatus:[ \t]*["']?(\w+)["']?[ \t]*\r?\n---[ \t]*(?:\r?\n|$)/im;
+const STATUS_HEADER = /^---\s*^[ \t]*status[ \t]*:[ \t]*["']?(\w+)["']?\s*^---[ \t]*(?:\r\n?|\n|$)/im;
 
 function knownStatus(word: unknown): Status | undefined {
   return REPORT_SCHEMA.properties.status.enum.find((status) => status === String(word).toLowerCase());

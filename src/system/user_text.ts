@@ -26,7 +26,8 @@ export function decodeUserText(bytes: Uint8Array, what: string): string {
     new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes)
   );
   if (text === undefined || text.includes("\0")) {
-    throw new UserError(`${what} is not valid UTF-8 text (a legacy encoding such as GBK?): save it as UTF-8`);
+    const cause = text === undefined ? "a legacy encoding such as GBK?" : "it holds NUL bytes";
+    throw new UserError(`${what} is not valid UTF-8 text (${cause}): save it as UTF-8`);
   }
   return text.replace(/\r\n?/g, "\n");
 }
