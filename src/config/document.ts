@@ -1,5 +1,6 @@
 // A file of settings that a user wrote, with the means to say where in it something is wrong.
 import {
+  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type Node,
@@ -24,6 +25,18 @@ export interface UserDocument {
 }
 
 export const MAX_NESTING = 50;
+/** A parser's tree takes hundreds of bytes for each token. */
+const MAX_TOKENS = 500_000;
+
+/** Refuses a file before it is parsed, if `next` finds too many tokens in it. */
+export function limitTokens(file: string, next: () => boolean): void {
+  for (let count = 1; next(); count++) {
+    if (count <= MAX_TOKENS) continue;
+    throw new UserError(
+      `${file} has more than the limit of ${MAX_TOKENS.toLocaleString("en")} tokens: split it`,
+    );
+  }
+}
 
 /** `file:line:column`. */
 export function placeIn(file: string, text: string, offset: number): string {
@@ -57,6 +70,8 @@ export function parseJsonc(file: string, text: string): UserDocument {
   const refuse = (offset: number, problem: string): never => {
     throw new UserError(`${placeIn(file, text, offset)}: ${problem}`);
   };
+  const scanner = createScanner(text, true);
+  limitTokens(file, () => (scanner.scan(), scanner.getTokenOffset() < text.length));
   const errors: ParseError[] = [];
   let tree: Node | undefined;
   try {

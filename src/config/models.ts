@@ -21,6 +21,7 @@ interface Family {
 }
 
 const BAD_MODEL = 6;
+const MAX_NAME = 200;
 const UP_TO_HIGH = ["low", "medium", "high"];
 
 // The first match wins.
@@ -76,7 +77,8 @@ function respell(name: string, effort?: string): string | undefined {
 export function splitEffort(model: string): { name: string; effort?: string } {
   const [name, effort, ...more] = model.split("@");
   if (!name || effort === "" || more.length) refuse(model, "write it as NAME or NAME@EFFORT");
-  if (!/^[A-Za-z0-9][\w.:/[\],=-]{0,199}$/.test(name)) refuse(model, "its name holds unsupported characters");
+  if (name.length > MAX_NAME) refuse(model, `its name is over the limit of ${MAX_NAME} characters`);
+  if (!/^[A-Za-z0-9][\w.:/[\],=-]*$/.test(name)) refuse(model, "its name holds unsupported characters");
   return { name, effort };
 }
 

@@ -5,13 +5,14 @@ import {
   isMap,
   isNode,
   isScalar,
+  Lexer,
   type Node,
   parseDocument,
   visit,
 } from "yaml";
 import { messageOf, UserError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
-import { type KeyPath, MAX_NESTING, placeIn, type UserDocument } from "./document.ts";
+import { type KeyPath, limitTokens, MAX_NESTING, placeIn, type UserDocument } from "./document.ts";
 
 /** An alias repeats its anchor's content, so a small file could otherwise unfold into a huge one. */
 const MAX_VALUES = 200_000;
@@ -63,6 +64,8 @@ export function parseYaml(file: string, text: string): UserDocument {
   };
   const deep = TOO_DEEP.exec(text);
   if (deep) refuse(deep.index, NESTED);
+  const tokens = new Lexer().lex(text);
+  limitTokens(file, () => !tokens.next().done);
   const document = parseDocument(text, {
     schema: "failsafe",
     customTags: ["null"],
@@ -71,6 +74,7 @@ export function parseYaml(file: string, text: string): UserDocument {
     uniqueKeys: false,
   });
   const [problem] = [...document.errors, ...document.warnings];
+  if (problem?.code === "RESOURCE_EXHAUSTION") refuse(problem.pos[0], NESTED);
   if (problem) refuse(problem.pos[0], invalidAt(text, problem.pos[0], problem.message));
   if (!document.contents) refuse(0, "the file is empty");
   unfold(document, text, refuse);

@@ -4,7 +4,7 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import { enterTree } from "../store/live.ts";
 import type { RunRecord } from "../store/record.ts";
 import { applyRetention } from "../store/retention.ts";
-import { saveRecord } from "../store/write.ts";
+import { saveLastRecord } from "../store/write.ts";
 import { attempt, messageOf, UserError } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
@@ -35,7 +35,11 @@ function closeRun({ task, outcome: { record, dir, report }, store, events, stder
   record.finishedAt = new Date().toISOString();
   try {
     if (report) writePrivate(join(dir, "report.md"), report);
-    saveRecord(dir, record);
+  } catch (error) {
+    record.warnings.push(`The report could not be saved whole: ${messageOf(error)}`);
+  }
+  try {
+    saveLastRecord(dir, record);
   } catch (error) {
     record.warnings.push(`The run's record could not be saved: ${messageOf(error)}`);
   }

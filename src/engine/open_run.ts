@@ -2,7 +2,7 @@ import type { Transcript } from "../agents/types.ts";
 import { isCancelRequested } from "../store/live.ts";
 import { RECORD_VERSION } from "../store/record.ts";
 import { holdSession } from "../store/sessions.ts";
-import { createRun, saveRecord } from "../store/write.ts";
+import { createRun, saveFirstRecord } from "../store/write.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
@@ -126,7 +126,7 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
     const events = held.use(new LogFile("events.jsonl", dir, task.outDir));
     const stderr = held.use(new LogFile("stderr.txt", dir, task.outDir));
     const containment = held.use(platform.contain(markerOf(id), task.testament));
-    saveRecord(dir, outcome.record);
+    saveFirstRecord(dir, outcome.record);
     const signal = watchForCancel(outcome, hooks.signal, held);
     return { task, hooks: { ...hooks, signal }, outcome, repo, store, containment, events, stderr, round: 1 };
   } catch (error) {

@@ -1,9 +1,12 @@
 import { messageOf } from "../system/errors.ts";
-import { makePrivateDir, randomName, replaceJson } from "../system/files.ts";
+import { makePrivateDir, randomName, remove, replaceJson, writePrivate } from "../system/files.ts";
 import { ownTempDir } from "../system/own_temp.ts";
 import { join } from "../system/path.ts";
 import { keyFor, preferredStore, TEMP_STORE } from "./location.ts";
 import type { RunRecord } from "./record.ts";
+
+/** Disk space that a run holds for its last record, so that a full disk does not make it look lost. */
+const RESERVE_BYTES = 32_768;
 
 /** A run's directory, held by its supervisor. Disposing of it tells every reader that the run is over. */
 export interface RunSlot extends Disposable {
@@ -38,6 +41,18 @@ export function createRun(place: string): RunSlot {
       `cannot record the run (${refusal}; ${messageOf(error)}): set DELEGATE_HOME to a writable directory`,
     );
   }
+}
+
+/** Publishes a run's first record, and holds space for its last. */
+export function saveFirstRecord(dir: string, record: RunRecord): void {
+  writePrivate(join(dir, "reserve"), new Uint8Array(RESERVE_BYTES));
+  saveRecord(dir, record);
+}
+
+/** Publishes the record of a run that has ended, in the space that was held for it. */
+export function saveLastRecord(dir: string, record: RunRecord): void {
+  remove(join(dir, "reserve"));
+  saveRecord(dir, record);
 }
 
 /** Publishes a run's record. */

@@ -6,6 +6,8 @@ import { MODELS } from "../protocol/world.ts";
 
 const brief = (name) => `Write ${name}.`;
 const call = (cli) => `chore DELEGATE_TEST_MODEL ${MODELS[cli]} '' "caller-$$"`;
+/** Keeps a command's output in `$reply`, and shows it too. */
+const replyOf = (command) => `reply=$(${command}) || { echo "$reply"; exit 1; }; echo "$reply"`;
 const run = (name, cli) => `delegate run '${brief(name)}' --agent ${cli} --json`;
 const field = (key) => `"$(printf %s "$reply" | read-json .${key})"`;
 const relayFlags = (name) => `--out-dir "$SCRATCH/out/${name}"`;
@@ -23,8 +25,9 @@ export const DOORS = {
       ["request_file", "response_file", "run_dir", "observe_file"].map(field).join(" ")
     }`,
   run,
-  "run --worktree": (name, cli) => `reply=$(${run(name, cli)} --worktree); delegate apply ${field("id")}`,
-  "run --detach": (name, cli) => `reply=$(${run(name, cli)} --detach); delegate wait ${field("id")}`,
+  "run --worktree": (name, cli) =>
+    `${replyOf(`${run(name, cli)} --worktree`)}; delegate apply ${field("id")}`,
+  "run --detach": (name, cli) => `${replyOf(`${run(name, cli)} --detach`)}; delegate wait ${field("id")}`,
   batch(name, cli) {
     const tasks = [
       { id: "first", brief: brief(`${name}-first`) },
@@ -33,6 +36,6 @@ export const DOORS = {
     ];
     const file = `"$SCRATCH/${name}.json"`;
     return `echo '${JSON.stringify({ defaults: { agent: cli }, tasks })}' > ${file}
-    reply=$(delegate batch ${file} --json); delegate apply ${field("id")}`;
+    ${replyOf(`delegate batch ${file} --json`)}; delegate apply ${field("id")}`;
   },
 };

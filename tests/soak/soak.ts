@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { basename, join } from "node:path";
 import { attempt } from "../../src/system/errors.ts";
-import { exists, readJson, readText, until } from "../support/scratch.ts";
+import { readJson, until } from "../support/scratch.ts";
 import { DOORS } from "./doors.ts";
 import { SoakWorld } from "./world.ts";
 
@@ -64,17 +64,11 @@ async function runJob(world, job, { spans, count, fault }) {
   const said = `${JSON.stringify(job)} exited ${end.code}: ${end.stderr}${end.stdout}`;
   if (/Uncaught|^\s+at .*:\d+:\d+/m.test(end.stderr)) fault("stack trace", said);
   if (!struck && end.code !== 0) fault("unharmed run failed", said);
-  const isDone = exists(join(world.root, `${job.name}.finished`)) &&
-    attempt(() => world.read(`${job.name}.txt`)) ===
-      [1, 2, 3].map((step) => `${job.name} ${step}\n`).join("");
-  if (end.code === 0 && !isDone) fault("false success", said);
+  if (end.code === 0 && !world.isDone(job.name)) fault("false success", said);
 }
 
 function checkPublished(world, fault) {
-  for (const path of world.published()) {
-    const text = attempt(() => readText(path));
-    if (text !== undefined && !attempt(() => JSON.parse(text))) fault("unparseable file", `${path}: ${text}`);
-  }
+  for (const path of world.unparseable()) fault("unparseable file", path);
 }
 
 async function audit(world, { count, fault }) {
@@ -95,7 +89,7 @@ async function audit(world, { count, fault }) {
     const { code, stdout, stderr } = await world.text(...args);
     if (code !== 0) fault("unusable afterwards", `${args}: ${stderr}${stdout}`);
   }
-  for (const [path, text] of world.typed) if (world.read(path) !== text) fault("user edit lost", path);
+  for (const path of world.lostEdits()) fault("user edit lost", path);
   const staged = world.sh("git fsck --no-dangling; git diff --cached --name-only; find .git -name '*.lock'");
   if (staged !== "staged.txt\n") fault("git disturbed", staged);
 }

@@ -4,7 +4,7 @@ import { attempt } from "../../src/system/errors.ts";
 import { RunWorld } from "../commands/run_world.ts";
 import { reports } from "../protocol/world.ts";
 import { opening, print } from "../relay/world.ts";
-import { executables, readText } from "../support/scratch.ts";
+import { executables, exists, readText } from "../support/scratch.ts";
 
 /** It leaves a child in its group and one outside it, both deaf to SIGTERM, and edits as it goes. */
 const worker = (cli) =>
@@ -15,6 +15,7 @@ ${print(opening(cli))}
 (trap '' TERM; exec sleep 300) &
 (trap '' TERM; exec setsid sleep 300) &
 for step in 1 2 3; do echo "$name $step" >> "$name.txt"; echo noise; sleep 0.04; done
+eval "$WORKER_ALSO"
 : > "$SCRATCH/$name.finished"
 ${reports(cli)}
 `;
@@ -40,6 +41,25 @@ export class SoakWorld extends RunWorld {
     const [path, line] = [USER_FILES[turn % USER_FILES.length], `edit ${turn}\n`];
     Deno.writeTextFileSync(join(this.repo, path), line, { append: true });
     this.typed.set(path, this.typed.get(path) + line);
+  }
+
+  /** Whether a job's worker got to its end, and its work is in the checkout. */
+  isDone(name) {
+    return exists(join(this.root, `${name}.finished`)) &&
+      attempt(() => this.read(`${name}.txt`)) === [1, 2, 3].map((step) => `${name} ${step}\n`).join("");
+  }
+
+  /** The published files that are not whole JSON. */
+  unparseable() {
+    return this.published().filter((path) => {
+      const text = attempt(() => readText(path));
+      return text !== undefined && !attempt(() => JSON.parse(text));
+    });
+  }
+
+  /** The user's files that do not hold what was typed. */
+  lostEdits() {
+    return [...this.typed].filter(([path, text]) => this.read(path) !== text).map(([path]) => path);
   }
 
   /** The live processes that descend from this world, or from one job in it. */

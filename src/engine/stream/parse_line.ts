@@ -3,6 +3,19 @@ import { attempt } from "../../system/errors.ts";
 
 /** Each stray closing brace costs a pass over the line. */
 const MAX_STRAYS = 16;
+/** Parts of an event are written out again, which overflows the stack for a deep one. */
+const MAX_NESTING = 100;
+
+/** Replaces the objects and lists that lie too deep with null. */
+function pruned(value: WorkerEvent, depth: number): WorkerEvent {
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const inner = (value as WorkerEvent)[key];
+    if (typeof inner !== "object" || !inner) continue;
+    if (depth < MAX_NESTING) pruned(inner, depth + 1);
+    else (value as WorkerEvent)[key] = null;
+  }
+  return value;
+}
 
 function isEscaped(line: string, quoteAt: number): boolean {
   let before = quoteAt;
@@ -26,7 +39,7 @@ function openingOf(line: string, end: number): number {
 /** The text as one JSON object, if it is one. */
 export function parseObject(text: string): WorkerEvent | undefined {
   // A failed parse is slow, so what cannot be an object is not tried.
-  return /^\s*\{\s*"/.test(text) ? attempt(() => JSON.parse(text)) : undefined;
+  return /^\s*\{\s*"/.test(text) ? attempt(() => pruned(JSON.parse(text), 1)) : undefined;
 }
 
 /**
