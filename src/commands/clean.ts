@@ -46,8 +46,10 @@ export async function run({ words, flags }: Call): Promise<Reply> {
   const live = named.find(({ record }) => record.status === "running");
   if (live) throw new UserError(`run ${live.id} is still running: use delegate cancel ${live.id} first`);
   const entries = listRuns(flags.all || words.length ? undefined : await currentPlace());
+  // A batch's work is in its tasks' runs too.
+  const tasks = named.flatMap(({ record }) => record.tasks ?? []).flatMap(({ runId }) => runId ?? []);
   const job: Cleaning = {
-    chosen: new Set((words.length ? named : entries).map(({ id }) => id)),
+    chosen: new Set([...(words.length ? named : entries).map(({ id }) => id), ...tasks]),
     discard: Boolean(flags.discard),
     freedBytes: 0,
     cleaned: new Set(),

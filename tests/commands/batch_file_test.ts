@@ -23,7 +23,7 @@ tasks:
     needs: [1.10]
     verify: test -f a.txt # the tree is there
     rounds: 2
-    allowWrite: ~/.cache
+    allowNet: example.com
     brief: |
       Fix #12.
   - {id: c, brief: Look., agent: codex, readOnly: Yes, needs: no}
@@ -32,7 +32,7 @@ const JSONC = `// The plan.
 {"constraints": "Keep the API.", "verify": ["true"], "defaults": {"model": "haiku", "timeout": "10m"}, "tasks": [
   {"id": "1.10", "briefFile": "briefs/one.md", "needs": [], "lane": null},
   {"id": "no", "agent": "claude", "needs": ["1.10"], "verify": "test -f a.txt", "rounds": 2,
-   "allowWrite": ["~/.cache"], "brief": "Fix #12.\\n"}, /* last */
+   "allowNet": ["example.com"], "brief": "Fix #12.\\n"}, /* last */
   {"id": "c", "brief": "Look.", "agent": "codex", "readOnly": true, "needs": "no"},
 ]}`;
 
@@ -42,14 +42,24 @@ test("JSON and YAML give one plan, however they were saved, and a dry run starts
   const windows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
   const files = { "a.yaml": YAML, "b.YML": windows(YAML), "c.json": windows(JSONC), d: JSONC, e: YAML };
   for (const [name, text] of Object.entries(files)) {
-    const { tasks, verify } = await w.json("batch", w.write(`../${name}`, text), "--dry-run");
+    const { tasks, verify } = await w.json(
+      "batch",
+      w.write(`../${name}`, text),
+      "--dry-run",
+      "--allow-write",
+      "../home/.cache",
+    );
     assert.deepEqual(verify, ["true"], name);
     assert.deepEqual(tasks.map(({ id, needs, agent, model, access }) => [id, needs, agent, model, access]), [
       ["1.10", [], "claude", "haiku", "write"],
       ["no", ["1.10"], "claude", "haiku", "write"],
       ["c", ["no"], "codex", null, "read"],
     ]);
-    assertSubset(tasks[1], { verify: ["test -f a.txt"], allowWrite: [`${w.home}/.cache`] });
+    assertSubset(tasks[1], {
+      verify: ["test -f a.txt"],
+      allowNet: ["example.com"],
+      allowWrite: [`${w.home}/.cache`],
+    });
   }
   const { stdout } = await w.open(["batch", "/dev/stdin", "--dry-run"], {
     stdin: YAML.replace("briefFile", "brief"),
@@ -84,7 +94,7 @@ test("a fault is refused with its place, before any worker starts", async (w) =>
     [yaml("fullAccess: true"), /:6:5: .*cannot grant full access/],
     [json('"access": "full"'), /:3:\d\d: .*cannot grant full access/],
     [yaml("verify-unsandboxed: true"), /:6:5: .*cannot lift/],
-    [yaml("allowWrite: '~'"), /:4:5: .*whole home/],
+    [yaml("allowWrite: ~/.local/bin"), /:4:5: .*pass --allow-write/],
     ["tasks: &t [*t]", /:1:12: .*inside itself/],
     ["tasks: []", /:1:1: tasks: must not be empty/],
     ["# later\n", /empty/],

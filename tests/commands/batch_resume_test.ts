@@ -132,3 +132,12 @@ test("clean and age spare unapplied tasks; a discarded one is done again", async
   await w.json("apply", (await w.batch()).id);
   assert.deepEqual([w.takeStarted(), w.read("a.txt")], [["c"], "one\nb\nc\n"]);
 });
+
+test("discarding a batch discards its tasks", async (w) => {
+  w.plan(chain("b", "c"));
+  await w.batch();
+  await w.json("clean", "last", "--discard");
+  assert.deepEqual((await w.json("clean")).kept, []);
+  await w.batch();
+  assert.deepEqual(w.takeStarted(), ["b", "c", "b", "c"]);
+});

@@ -29,7 +29,7 @@ const settings = {
   readOnly: yesOrNo,
   write: yesOrNo,
   allowNet: list,
-  allowWrite: list,
+
   timeout: word,
   maxTurns: word,
   maxBudgetUsd: word,
@@ -66,6 +66,7 @@ export type BatchFile = z.infer<typeof fileSchema> & { document: UserDocument };
 /** The keys that would lift a sandbox, which only the command line may. */
 const GRANTS: Record<string, string> = {
   access: "use readOnly or write; a file cannot grant full access, only --full-access can",
+  allowwrite: "a file cannot open a directory, which may hold programs that you run: pass --allow-write",
   fullaccess: "a file cannot grant full access: pass --full-access",
   verifyunsandboxed: "a file cannot lift the checks' sandbox: pass --verify-unsandboxed",
   worktree: "every writing task has a worktree: remove this key",

@@ -3,10 +3,9 @@ import { faultAt, type KeyPath } from "../../config/document.ts";
 import { defaultAccess } from "../../engine/access.ts";
 import { repoOf } from "../../engine/place.ts";
 import { parseDuration } from "../../system/duration.ts";
-import { attempt, UserError } from "../../system/errors.ts";
-import { homeDir } from "../../system/files.ts";
+import { UserError } from "../../system/errors.ts";
 import { checkFlagValue, type FlagValues } from "../../system/flags.ts";
-import { dirname, isInside, resolve } from "../../system/path.ts";
+import { dirname, resolve } from "../../system/path.ts";
 import { quote } from "../../system/text.ts";
 import { readBrief } from "../../system/user_text.ts";
 import { parseChoice } from "../runs/choose_worker.ts";
@@ -80,17 +79,7 @@ async function settingsFor(
     ) => [flagName(key), Array.isArray(value) && !value.length ? undefined : value || undefined]),
   );
   flags.cd = resolve(cwd, written.cd ?? ".");
-  flags["allow-write"] = written.allowWrite?.map((path) =>
-    resolve(cwd, path.replace(/^~(?=\/|$)/, (tilde) => homeDir() ?? tilde))
-  );
-  for (const path of flags["allow-write"] as string[] | undefined ?? []) {
-    const real = attempt(() => Deno.realPathSync(path)) ?? path;
-    if (isInside(real, homeDir() ?? "/") || isInside(real, root) || isInside(root, real)) {
-      throw new UserError(
-        `allowWrite ${quote(path)} would open the checkout or the whole home: name a narrower directory`,
-      );
-    }
-  }
+  flags["allow-write"] = granted["allow-write"];
   // What the defaults give every task, a reading task or one with no checks has no use for.
   if (!flags.verify) delete flags.rounds;
   const reads =
@@ -147,10 +136,10 @@ export async function planTasks(
     }
   };
   await checkValues(["defaults"], defaults);
-  const { cd, setup, allowNet, allowWrite, timeout } = defaults;
+  const { cd, setup, allowNet, timeout } = defaults;
   const final = await placed(
     ["defaults"],
-    () => settingsFor({ cd, setup, allowNet, allowWrite, timeout, write: true }, granted),
+    () => settingsFor({ cd, setup, allowNet, timeout, write: true }, granted),
   );
   final.verify = await placed(["verify"], async () => (await settingsFrom({ verify })).verify);
   const tasks: PlannedTask[] = [];
