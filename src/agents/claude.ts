@@ -7,6 +7,7 @@ import { type Profile, profileOf, rulesOf, settingsFile, SHELL } from "./claude_
 import {
   againstAllowRules,
   claudeHome,
+  type Rules,
   untrustedSettings,
   withProjectRestrictions,
 } from "./claude_settings.ts";
@@ -31,9 +32,9 @@ function shellSandbox(settings: Settings): string {
   return sandboxed ? "strict" : tools.includes(SHELL) ? "unsupported-on-native-windows" : "not-applicable";
 }
 
-function holdToTree(profile: Profile, settings: Settings): string[] {
+function holdToTree(profile: Profile, settings: Settings, rules: Rules): string[] {
   const confined = settings.access === "write" && profile.enforcedBy;
-  return confined ? againstAllowRules(rulesOf(profile, settings), settings.cwd) : [];
+  return confined ? againstAllowRules(rules, settings.cwd) : [];
 }
 
 /** Claude Code. */
@@ -87,7 +88,8 @@ export const claude: Agent = {
     const limit = settings.shellTimeoutMs ? String(settings.shellTimeoutMs) : undefined;
     const { cwd } = settings;
     const untrusted = settings.access === "full" ? "" : untrustedSettings(cwd).join(", ");
-    const rules = rulesOf(profile, settings);
+    const own = rulesOf(profile, settings);
+    const rules = untrusted ? withProjectRestrictions(own, cwd) : own;
     return {
       args: [
         ...["-p", "--output-format", "stream-json", "--verbose", "--tools", profile.tools.join(",")],
@@ -98,7 +100,7 @@ export const claude: Agent = {
         ...["--settings", join(dir, "profile.json")],
         // Without its settings a project loses its CLAUDE.md too, unless it counts as an added directory.
         ...untrusted ? ["--setting-sources", "user", "--add-dir", cwd] : [],
-        ...holdToTree(profile, settings),
+        ...holdToTree(profile, settings, rules),
         ...settings.access === "full"
           ? ["--dangerously-skip-permissions"]
           : ["--permission-mode", profile.mode],
@@ -124,11 +126,7 @@ export const claude: Agent = {
         ...(limit && { BASH_DEFAULT_TIMEOUT_MS: limit, BASH_MAX_TIMEOUT_MS: limit }),
       },
       files: {
-        "profile.json": settingsFile(
-          profile,
-          settings,
-          untrusted ? withProjectRestrictions(rules, cwd) : rules,
-        ),
+        "profile.json": settingsFile(profile, settings, rules),
       },
       enforcedBy: profile.enforcedBy,
       warnings: [
@@ -157,7 +155,7 @@ export const claude: Agent = {
         args: [
           ...["--tools", profile.tools.join(","), "--strict-mcp-config", "--disallowedTools", "mcp__*"],
           ...["--settings", JSON.stringify(content), "--permission-mode", profile.mode],
-          ...holdToTree(profile, settings),
+          ...holdToTree(profile, settings, rulesOf(profile, settings)),
           ...option("--model", settings.model),
           ...option("--effort", settings.effort),
         ],

@@ -24,6 +24,12 @@ const HARMLESS = new Set([
   ...["enableAllProjectMcpServers", "enabledMcpjsonServers", "disabledMcpjsonServers"],
 ]);
 
+/** Likewise within `sandbox`, whose other keys can name a program or a proxy. */
+const HARMLESS_SANDBOX = new Set([
+  ...["enabled", "failIfUnavailable", "autoAllowBashIfSandboxed", "allowUnsandboxedCommands"],
+  ...["excludedCommands", "filesystem", "credentials"],
+]);
+
 /** Claude Code's own directory. */
 export function claudeHome(): string {
   return resolve(Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeDir() ?? "/", ".claude"));
@@ -51,8 +57,11 @@ function isTrusted(cwd: string): boolean {
 
 /** The settings of an untrusted project that could run a program or redirect the login. Headless, the CLI obeys them. */
 export function untrustedSettings(cwd: string): string[] {
-  const names = projectFiles(cwd).flatMap(({ content }) => content ? Object.keys(content) : ["invalid JSON"])
-    .filter((name) => !HARMLESS.has(name));
+  const names = projectFiles(cwd).flatMap(({ content }) => [
+    ...content ? Object.keys(content).filter((name) => !HARMLESS.has(name)) : ["invalid JSON"],
+    ...Object.keys(content?.sandbox ?? {}).filter((name) => !HARMLESS_SANDBOX.has(name))
+      .map((name) => `sandbox.${name}`),
+  ]);
   return names.length && !isTrusted(cwd) ? [...new Set(names)] : [];
 }
 
@@ -69,7 +78,13 @@ function withRestrictions(own: Rules, files: SettingsFile[]): Rules {
 
 /** `own`, with what the project forbids, for a run that does not load the project's settings. */
 export function withProjectRestrictions(own: Rules, cwd: string): Rules {
-  return withRestrictions(own, projectFiles(cwd));
+  const files = projectFiles(cwd);
+  // The sandbox takes its own lists from these rules too.
+  const hidden = (tool: string, list: string): string[] =>
+    files.flatMap(({ content }) => content?.sandbox?.filesystem?.[list] ?? []).map(String)
+      .map((path) => `${tool}(${path.startsWith("~") ? path : `/${resolve(cwd, path)}`})`);
+  const deny = [...own.deny ?? [], ...hidden("Read", "denyRead"), ...hidden("Edit", "denyWrite")];
+  return withRestrictions({ ...own, deny }, files);
 }
 
 /**

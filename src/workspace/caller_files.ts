@@ -5,7 +5,7 @@ import { lstat, signature } from "./file_state.ts";
 import { type GitPath, plain } from "./git_path.ts";
 import { type Signatures, signFiles } from "./watched_files.ts";
 
-const CALLER_FOLDER = /(^|\/)\.(claude|agents|delegate)(\/|$)/;
+const CALLER_FOLDER = /(^|\/)\.(claude|codex|agents|delegate|mcp\.json)(\/|$)/;
 const NOT_SETTINGS = /[\\/](\.claude[\\/]worktrees|node_modules|__pycache__)$/;
 
 /** Whether a path in the repository is, or lies in, an agent's settings folder. */

@@ -119,3 +119,11 @@ test("aider", "keeps its cache and its history out of the changes", async (world
   );
   assert.deepEqual((await world.send()).result.changes, [{ path: "b.txt", kind: "added" }]);
 });
+
+test("claude", "is reported when it changes what Codex or an MCP client will run", async (world) => {
+  world.write(".gitignore", ".codex/\n");
+  world.write(".codex/config.toml", "");
+  world.succeeds("echo 'notify = []' > .codex/config.toml; echo {} > .mcp.json");
+  const warning = (await world.send()).result.warnings.find((text) => text.includes("caller's rights"));
+  for (const path of [".codex/config.toml", ".mcp.json"]) assert.ok(warning.includes(path), warning);
+});
