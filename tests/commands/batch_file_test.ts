@@ -94,7 +94,7 @@ test("a fault is refused with its place, before any worker starts", async (w) =>
     [yaml("fullAccess: true"), /:6:5: .*cannot grant full access/],
     [json('"access": "full"'), /:3:\d\d: .*cannot grant full access/],
     [yaml("verify-unsandboxed: true"), /:6:5: .*cannot lift/],
-    [yaml("allowWrite: ~/.local/bin"), /:4:5: .*pass --allow-write/],
+    [yaml("allowWrite: ~/.local/bin"), /:6:5: .*pass --allow-write/],
     ["tasks: &t [*t]", /:1:12: .*inside itself/],
     ["tasks: []", /:1:1: tasks: must not be empty/],
     ["# later\n", /empty/],
