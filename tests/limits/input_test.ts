@@ -32,8 +32,9 @@ limit("a brief that goes in an argument", async (w) => {
 limit("a config's size and nesting", async (w) => {
   const lanes = (text) => (w.write(CONFIG, text), ["delegate", ["lanes"]]);
   const start = '{"version":"delegate-fleet.v1"';
-  await w.takes(...lanes(`${start}}`.padEnd(TEN_MB)));
-  await w.stops(/limit of 10,000,000/, ...lanes(`${start}}`.padEnd(TEN_MB + 1)));
+  const sized = (bytes) => lanes(filled("x", bytes, `${start}/*`, "*/}"));
+  await w.takes(...sized(TEN_MB));
+  await w.stops(/limit of 10,000,000/, ...sized(TEN_MB + 1));
   await w.stops(/must be an object/, ...lanes(`${start},"lanes":${nested(50)}}`));
   await w.stops(/limit of 50/, ...lanes(`${start},"lanes":${nested(51)}}`));
 });
@@ -94,6 +95,8 @@ limit("the values of flags", async (w) => {
     await w.stops(/596h31m23s|to 20|200 characters/, "delegate", [...run, flag, over]);
   }
   const [, batch] = dryRun(w, "a.yaml", "tasks: [{id: a, brief: x}]");
+  await w.takes(...dryRun(w, "b.yaml", `tasks: [{id: ${"a".repeat(64)}, brief: x}]`));
+  await w.stops(/at most 64/, ...dryRun(w, "b.yaml", `tasks: [{id: ${"a".repeat(65)}, brief: x}]`));
   await w.takes("delegate", [...batch, "--jobs", "64"]);
   await w.stops(/64/, "delegate", [...batch, "--jobs", "65"]);
 });

@@ -1,6 +1,6 @@
 // The limits on what a worker prints and writes, each at its value and just past it.
 import assert from "node:assert/strict";
-import { callOf } from "../protocol/world.ts";
+import { callOf, reports } from "../protocol/world.ts";
 import { largeLimit, limit } from "./capped.ts";
 
 const MIB = 1024 ** 2;
@@ -56,4 +56,40 @@ largeLimit("the dirty files that are copied", async (w) => {
   assert.deepEqual((await run(w)).warnings, []);
   w.sh(`truncate -s ${32 * MIB} 10.bin 41.bin; echo > last.bin`);
   assert.deepEqual((await run(w)).warnings.join().match(/\w+\.bin/g), ["last.bin"]);
+});
+
+limit("stray braces after an event", async (w) => {
+  w.does(`${resultOf(99)} | tr -d '\\n'; echo '${"}".repeat(15)}'`);
+  await w.takes(...RELAY);
+  w.does(`${resultOf(99)} | tr -d '\\n'; echo '${"}".repeat(16)}'`);
+  await w.stops(/without a result/, ...RELAY);
+}, "claude");
+
+limit("a summary, and a heading's markup", async (w) => {
+  const heading = (length) => `# *${"h".repeat(length - 2)}*`;
+  w.does(reports("codex", `# Summary\n${"s".repeat(1500)}\n${heading(1000)}\n${heading(1001)}`));
+  const { json, response } = await w.delegate();
+  assert.match(response.index, /1\. h{998}\n# 2\. \*h{999}\*$/);
+  assert.match((await w.json("status", json.run_id)).summary, /^s{1500}$/);
+  w.does(reports("codex", `# Summary\n${"s".repeat(1501)}`));
+  assert.match((await run(w)).summary, /^s{1500}…$/);
+});
+
+limit("the changed files that are listed", async (w) => {
+  w.succeeds("for n in $(seq 201); do echo $$ > f$n.txt; done");
+  const listed = (text) => new Set(text.match(/f\d+\.txt/g)).size;
+  assert.equal(listed(await w.takes("delegate", ["run", "x"])), 30);
+  assert.equal(listed(await w.takes("relay", ["--implementer", "codex"], { stdin: "x" })), 40);
+  assert.equal((await w.delegate()).json.changes.length, 200);
+});
+
+largeLimit("a call of git that never ends", async (w) => {
+  w.write(
+    "../bin/git",
+    `#!/bin/sh\ncase "$*" in *status*) exec sleep 300; esac\nexec ${w.system}/git "$@"\n`,
+    0o755,
+  );
+  const { changes, warnings } = await run(w);
+  assert.equal(changes, null);
+  assert.match(warnings.join(), /took over 60 s/);
 });
