@@ -32,7 +32,7 @@ function readResult(result: WorkerEvent, transcript: Transcript): void {
   });
   if (subtype === "max_turns") transcript.failure = failure("max_turns", "Command Code ran out of turns");
   else if (subtype !== "success") {
-    transcript.failure = classify(firstText(error) ?? `Command Code ended with ${subtype}`);
+    transcript.failure = classify(firstText(error) ?? `Command Code ended with ${firstText(subtype)}`);
   }
 }
 

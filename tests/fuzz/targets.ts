@@ -16,6 +16,7 @@ import { parseLine } from "../../src/engine/stream/parse_line.ts";
 import { indexOf, splitSections } from "../../src/markdown/sections.ts";
 import { bodyOf, summaryOf } from "../../src/markdown/summary.ts";
 import { plainTitle } from "../../src/markdown/title.ts";
+import { readInput } from "../../src/panes/input.ts";
 import { readDocument } from "../../src/protocol/documents.ts";
 import { readJsonScript } from "../../src/protocol/read_json.ts";
 import { select } from "../../src/protocol/select.ts";
@@ -149,6 +150,18 @@ export const TARGETS = {
     pieces: pieces("\x1b¦\x9b¦\x07¦[2J¦字"),
     samples: ["\x1b[31mred\r\n"],
     parse: (text) => assert.doesNotMatch(printable(text) + oneLine(text) + fit(text, 80), /[\x1b\x9b\x07\r]/),
+  },
+  "a pane's screen": {
+    pieces: pieces("❯¦›¦>¦$¦│¦┃¦➜¦●¦  ¦1. ¦Yes¦y/n¦?¦:¦password¦press enter¦─"),
+    samples: ["Trust this folder?\n❯ 1. Yes\n  2. No\n❯ "],
+    parse(text) {
+      const lines = text.split("\n", 100).map((line) => line.slice(0, 500));
+      const cursor = { x: text.length % 20, y: text.length % lines.length };
+      assert.match(
+        readInput({ lines, solid: lines, ...cursor } as never).state,
+        /^(empty|draft|dialog|unknown)$/,
+      );
+    },
   },
   config: {
     pieces: pieces(`${JSON_PIECES}¦//¦/*¦*/¦"lanes":¦"types":¦"constructor"¦"timeout":¦"sandbox":¦true`),

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { compact, memberOf } from "../../src/protocol/json_text.ts";
+import { parseObject } from "../../src/engine/stream/parse_line.ts";
 import { fuzz } from "./settings.ts";
 import { feed, TARGETS } from "./targets.ts";
 
@@ -18,6 +19,10 @@ for (const [name, { pieces, samples }] of Object.entries(TARGETS)) {
 
 Deno.test("fuzz: each parser takes the samples that are mutated", async () => {
   for (const [name, { samples }] of Object.entries(TARGETS)) assert.ok(await feed(name, samples[0]), name);
+});
+
+Deno.test("fuzz: any field of an event can be put into a message", () => {
+  assert.equal(`${parseObject('{"subtype":[{"toString":1}]}')!.subtype}`, "[object Object]");
 });
 
 fuzz(

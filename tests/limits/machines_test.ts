@@ -87,3 +87,30 @@ for (const [machine, check] of Deno.build.os === "linux" ? Object.entries(MACHIN
     assert.ok(!failures.length, failures.join("\n"));
   });
 }
+
+if (Deno.build.os === "linux") {
+  needs(["unshare"])("apply and undo change nothing in a repository whose disk is full", async () => {
+    await using world = new SoakWorld();
+    const script =
+      `mkdir ../disk; mount -t tmpfs -o size=2m tmpfs ../disk; cp -a . ../disk/repo; cd ../disk/repo
+      delegate run 'Write job.' --agent codex --worktree >&2
+      for command in apply undo; do
+        ${FILL}
+        before=$(cksum * && ls -A)
+        if delegate $command last 2>&1; then exit 9; fi
+        [ "$before" = "$(cksum * && ls -A)" ]
+        rm ../filler; delegate $command last >&2
+      done
+      cat a.txt`;
+    const { code, stdout, stderr } = await world.run(join(world.system, "unshare"), [
+      "-rm",
+      "sh",
+      "-ec",
+      script,
+    ], {
+      env: { WORKER_ALSO: "seq 9999 >> a.txt" },
+    });
+    assert.equal(code, 0, stdout + stderr);
+    assert.match(stdout, /^(delegate: .*No space left on device.*\n){2}one\n$/);
+  });
+}

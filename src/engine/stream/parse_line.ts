@@ -6,8 +6,9 @@ const MAX_STRAYS = 16;
 /** Parts of an event are written out again, which overflows the stack for a deep one. */
 const MAX_NESTING = 100;
 
-/** Replaces the objects and lists that lie too deep with null. */
+/** Takes out what a reader could trip over: parts that lie too deep, and a key that breaks conversion to text. */
 function pruned(value: WorkerEvent, depth: number): WorkerEvent {
+  if (Object.hasOwn(value, "toString")) Reflect.deleteProperty(value, "toString");
   for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     const inner = (value as WorkerEvent)[key];
     if (typeof inner !== "object" || !inner) continue;
