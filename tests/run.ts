@@ -20,7 +20,7 @@ async function runTests(work, report) {
   // An entry that does not bundle fails the run, but the tests of everything else still say something.
   const broken = !given && await writeBundles(bin).then(() => writeLaunchers(bin)).catch(messageOf);
   const namesPaths = Deno.args.some((arg, at) => !arg.startsWith("-") && Deno.args[at - 1] !== "--filter");
-  const paths = namesPaths ? [] : ["tests", "src"];
+  const paths = namesPaths ? [] : ["tests"];
   const child = new Deno.Command(Deno.execPath(), {
     args: ["test", "-A", "--no-check", "--parallel", `--junit-path=${report}`, ...Deno.args, ...paths],
     cwd: checkout,

@@ -18,7 +18,7 @@ const FLAGS: FlagTable = {
 };
 /** The Deno that compiles offline starts this much more slowly, in N. */
 const COMPILED_ALLOWANCE = 0.5;
-const WIDTHS = [-46, 8, 6, 7, 8, 6, 7, 0];
+const WIDTHS = [-52, 8, 6, 7, 8, 6, 7, 0];
 
 function printLine(...cells: string[]): void {
   const padded = cells.map((cell, at) =>
@@ -35,14 +35,17 @@ async function loadRows(): Promise<Row[]> {
 /** Prints one row, and says whether it kept to its budget. */
 async function measureRow(row: Row, { bin, node, allowance, rounds }): Promise<boolean> {
   await using scratch = new Scratch();
-  scratch.sh(`${shellWord(join(bin, "delegate"))} install ${row.onlySkill ?? "--all"} --dir .`);
+  const delegate = join(bin, "delegate");
+  scratch.sh(`${shellWord(delegate)} install --all ${row.skillsInRepo ? "--dir ." : "--global"}`);
   commitAll(scratch);
   const floorProgram = join(import.meta.dirname!, "floor.js");
   const job = row.prepare({
     scratch,
-    script: (skill, name) => join(scratch.repo, ".claude/skills", skill, "scripts", name),
+    script: (skill, name) =>
+      join(row.skillsInRepo ? scratch.repo : scratch.home, ".claude/skills", skill, "scripts", name),
     floor: scratch.write("../floor", launcherText(floorProgram, [Deno.execPath()]), 0o755),
     node,
+    delegate,
   });
   const jobs = [{ argv: [node, scratch.write("../empty.mjs", "")] }, job, ...job.floor ? [job.floor] : []];
   const [unit, ms, floorMs] = medianTimes(scratch, jobs, Number(rounds ?? row.rounds ?? 41));

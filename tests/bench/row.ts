@@ -10,7 +10,7 @@ export interface Job {
   reset?(): void;
 }
 
-/** A scratch world whose repository has every skill installed and committed. */
+/** A scratch world with every skill installed. */
 export interface Bench {
   scratch: Scratch;
   /** The path of an installed skill's script. */
@@ -18,6 +18,8 @@ export interface Bench {
   /** The command that runs floor.js as an installed script is run. */
   floor: string;
   node: string;
+  /** The command that installed them. */
+  delegate: string;
 }
 
 /** One line of the table. */
@@ -29,12 +31,12 @@ export interface Row {
   rounds?: number;
   /** Measured only with `--huge`. */
   huge?: boolean;
-  /** Installs this skill alone, instead of all. */
-  onlySkill?: string;
+  /** Commits every skill to the repository, which is then no longer small. Otherwise they are in the home. */
+  skillsInRepo?: boolean;
   prepare(bench: Bench): Job & { floor?: Job };
 }
 
 /** Commits everything, a second late: git reads a file again on every status while it is as new as the index. */
 export function commitAll(scratch: Scratch): void {
-  scratch.sh("sleep 1.1; git add .; git -c gc.auto=0 commit -qm files");
+  scratch.sh("sleep 1.1; git add .; git -c gc.auto=0 commit --allow-empty -qm files");
 }

@@ -7,11 +7,17 @@ import { readJson } from "../../support/scratch.ts";
 import type { Bench, Row } from "../row.ts";
 
 /** Puts a worker on PATH that runs `script` and starts nothing else. Returns the skill's `delegate`. */
-function withWorker({ scratch, script: scriptOf }: Bench, cli: string, script = ""): string {
+export function withWorker(
+  { scratch, script: scriptOf }: Bench,
+  cli: string,
+  script = "",
+  read = "while read -r line; do :; done",
+): string {
   const report = { status: "completed", report_markdown: REPORT };
   const lines = [
     "#!/bin/sh",
-    "while read -r line; do :; done",
+    '[ "$1" = --version ] && { echo 1.0.0; exit; }',
+    read,
     print(opening(cli)),
     script,
     print(...closing(cli, JSON.stringify(report), { structured_output: report })),
@@ -29,6 +35,15 @@ export const rows: Row[] = [
       check: (stdout) => assert.match(stdout, /^completed.*Renamed it/s),
     }),
   })),
+  {
+    name: "delegate run, claude, all skills in the repository",
+    budget: {},
+    skillsInRepo: true,
+    prepare: (bench) => ({
+      argv: [withWorker(bench, "claude"), "run", "x"],
+      check: (stdout) => assert.match(stdout, /^completed/),
+    }),
+  },
   {
     name: "delegate status, 10,000 runs",
     budget: { n: 4 },

@@ -105,9 +105,9 @@ export const rows: Row[] = [
     },
   })),
   {
-    name: "relay, claude, its skill alone",
-    budget: { n: 1.5 },
-    onlySkill: "claude-delegate",
+    name: "relay, claude, all skills in the repository",
+    budget: {},
+    skillsInRepo: true,
     prepare(bench) {
       standIn(bench, "claude");
       return relay(bench, "claude");

@@ -8,9 +8,16 @@ import type { Bench, Job, Row } from "../row.ts";
 const RESPONSE = JSON.stringify({ status: "completed", index: "# 0. Summary", sections: [REPORT] });
 
 /** `bash script.sh args < request`. The shell that redirects is the one that reads the script. */
-function call(bench: Bench, name: string, args: string[], expected: RegExp, work = "work"): Job {
+function call(
+  bench: Bench,
+  name: string,
+  args: string[],
+  expected: RegExp,
+  work = "work",
+  text = REQUEST,
+): Job {
   const { scratch } = bench;
-  const request = scratch.write("../request.md", REQUEST);
+  const request = scratch.write("../request.md", text);
   const shell = `export DELEGATE_WORK_DIR=${join(scratch.root, work)}; . "$0" "$@" < ${request}`;
   return {
     argv: ["bash", "-c", shell, bench.script("delegate-chore", `${name}.sh`), ...args],
@@ -68,6 +75,34 @@ export const rows: Row[] = [
     budget: { n: 1.7 },
     prepare: (bench) => run(bench, cli),
   })),
+  {
+    name: "run.sh, claude, all skills in the repository",
+    budget: {},
+    skillsInRepo: true,
+    prepare: (bench) => run(bench, "claude"),
+  },
+  ...[10, 100].flatMap((kilobytes): Row[] => {
+    const sections = Array.from(
+      { length: kilobytes * 4 },
+      (_, at) => `# Part *${at}*\n${"Some text 文. ".repeat(16)}`,
+    );
+    const file = ({ scratch }: Bench) =>
+      scratch.write("../res.json", JSON.stringify({ status: "completed", index: "", sections }));
+    const rows: [string, Row["prepare"]][] = [
+      ["read-json.sh", (bench) => call(bench, "read-json", [".status", file(bench)], /^completed$/m)],
+      ["read-response.sh", (bench) => call(bench, "read-response", [file(bench), "all"], /Some text/)],
+      [
+        "prepare.sh",
+        (bench) => call(bench, "prepare", callOf({}), /request_file/, "work", sections.join("\n")),
+      ],
+    ];
+    return rows.map(([name, prepare]) => ({
+      name: `${name}, ${kilobytes} KB`,
+      budget: {},
+      rounds: 11,
+      prepare,
+    }));
+  }),
   {
     name: "run.sh, 3,000 old runs",
     // A tenth of a run's own budget.
