@@ -21,8 +21,11 @@ const VICTIMS = {
       /^(deno|node|delegate|relay|run|dispatch|prepare)$/.test(basename(argv[0]))
     )
       .map(({ pid }) => pid),
+  // Its subshells have its arguments too.
   worker: (processes) =>
-    processes.filter(({ argv }) => /\/bin\/(claude|codex)$/.test(argv[1])).map(({ pid }) => pid),
+    processes.filter(({ argv, leadsGroup }) => leadsGroup && /\/bin\/(claude|codex)$/.test(argv[1])).map((
+      { pid },
+    ) => pid),
 };
 
 function plan(runs, seed) {

@@ -68,7 +68,11 @@ export class SoakWorld extends RunWorld {
     const read = (pid, file) => attempt(() => readText(`/proc/${pid}/${file}`)) ?? "";
     return [...Deno.readDirSync("/proc")].map(({ name }) => Number(name))
       .filter((pid) => pid && `\0${read(pid, "environ")}`.includes(marker))
-      .map((pid) => ({ pid, argv: read(pid, "cmdline").split("\0") }));
+      .map((pid) => ({ pid, argv: read(pid, "cmdline").split("\0"), stat: read(pid, "stat") }))
+      .map(({ stat, ...process }) => ({
+        ...process,
+        leadsGroup: stat.split(") ").at(-1)!.split(" ")[2] === `${process.pid}`,
+      }));
   }
 
   /** Every JSON file that a caller may poll. */
