@@ -42,7 +42,7 @@ function unfold(document: Document, text: string, refuse: (offset: number, probl
       }
       if (path.filter(isCollection).length > MAX_NESTING) refuse(start, NESTED);
       // An anchor that is met again through an alias must not replace a later one of its name.
-      if (node.anchor && start >= (anchors.get(node.anchor)?.range![0] ?? 0)) anchors.set(node.anchor, node);
+      if (node.anchor && start >= (anchors.get(node.anchor)?.range?.[0] ?? 0)) anchors.set(node.anchor, node);
       const cut = isScalar(node) && node.type === "PLAIN" && node.value !== null &&
         /^[ \t]+(#\d+)/.exec(text.slice(end, end + 20));
       if (cut) refuse(end, `YAML drops the text from ${cut[1]} on as a comment: put the value in quotes`);
