@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { remove } from "../../system/files.ts";
-import { encode } from "../../system/text.ts";
-import { EventScanner } from "./event_scanner.ts";
-import { LogFile } from "./log_file.ts";
+import { remove } from "../../src/system/files.ts";
+import { encode } from "../../src/system/text.ts";
+import { EventScanner } from "../../src/engine/stream/event_scanner.ts";
+import { LogFile } from "../../src/engine/stream/log_file.ts";
 
 const MARKERS = { every: ['"every"'], last: ['"last"'], repeated: ['"repeated"'] };
 

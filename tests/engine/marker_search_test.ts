@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { agents } from "../../agents/table.ts";
-import { encode } from "../../system/text.ts";
-import { markerSearch } from "./marker_search.ts";
+import { agents } from "../../src/agents/table.ts";
+import { encode } from "../../src/system/text.ts";
+import { markerSearch } from "../../src/engine/stream/marker_search.ts";
 
 const text = (minLength, maxLength) => fc.string({ unit: fc.constantFrom("a", "b"), minLength, maxLength });
 
