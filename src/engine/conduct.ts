@@ -5,12 +5,11 @@ import { enterTree } from "../store/live.ts";
 import type { RunRecord } from "../store/record.ts";
 import { applyRetention } from "../store/retention.ts";
 import { saveLastRecord } from "../store/write.ts";
-import { attempt, messageOf, UserError } from "../system/errors.ts";
+import { attempt, messageOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { sandboxForChecks } from "./checks.ts";
 import { openRun, type Run } from "./open_run.ts";
-import { repoOf } from "./place.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
 
 /** Turns an error of our own into a failure, so that the run still ends in a record. */
@@ -53,12 +52,9 @@ export async function conduct(
   judge: (task: Task, outcome: Outcome, ending: Failure | undefined) => void,
 ): Promise<Outcome> {
   const sandbox = await sandboxForChecks(task);
-  const repo = await repoOf(task.cwd);
-  if (task.worktree && !repo) {
-    throw new UserError("--worktree needs a git repository: run it in one, or drop the flag");
-  }
+
   using held = new DisposableStack();
-  const run = openRun(task, hooks, repo, held);
+  const run = await openRun(task, hooks, held);
   const { outcome } = run;
   const { record } = outcome;
   let leaveTree: (() => string[]) | undefined;

@@ -2,7 +2,8 @@ import type { Transcript } from "../agents/types.ts";
 import { isCancelRequested } from "../store/live.ts";
 import { RECORD_VERSION } from "../store/record.ts";
 import { holdSession } from "../store/sessions.ts";
-import { createRun, saveFirstRecord } from "../store/write.ts";
+import { createRun, newRunId, saveFirstRecord } from "../store/write.ts";
+import { UserError } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
@@ -10,6 +11,7 @@ import { every } from "../system/timers.ts";
 import type { Baseline } from "../workspace/baseline.ts";
 import type { Repo } from "../workspace/types.ts";
 import { markerOf } from "./environment.ts";
+import { repoOf } from "./place.ts";
 import { type Containment, platform } from "./process/platform.ts";
 import { LogFile } from "./stream/log_file.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
@@ -71,9 +73,17 @@ function limitsOf({ effort, allowNet, allowWrite, timeoutMs, maxTurns, maxBudget
 }
 
 /** Records a new run, and takes what it needs. All of that is given back with `held`. */
-export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: DisposableStack): Run {
+export async function openRun(task: Task, hooks: RunHooks, held: DisposableStack): Promise<Run> {
+  // The guard starts while git looks for the repository.
+  const asked = repoOf(task.cwd);
+  const id = newRunId();
+  const containment = held.use(platform.contain(markerOf(id), task.testament));
   const cwd = Deno.realPathSync(task.cwd);
-  const { id, dir, store } = held.use(createRun(repo?.root ?? cwd));
+  const repo = await asked;
+  if (task.worktree && !repo) {
+    throw new UserError("--worktree needs a git repository: run it in one, or drop the flag");
+  }
+  const { dir, store } = held.use(createRun(repo?.root ?? cwd, id));
   const outcome: Outcome = {
     record: {
       version: RECORD_VERSION,
@@ -125,7 +135,6 @@ export function openRun(task: Task, hooks: RunHooks, repo: Repo | null, held: Di
     if (task.session) held.use(holdSession(store, task.agent.key, task.session));
     const events = held.use(new LogFile("events.jsonl", dir, task.outDir));
     const stderr = held.use(new LogFile("stderr.txt", dir, task.outDir));
-    const containment = held.use(platform.contain(markerOf(id), task.testament));
     saveFirstRecord(dir, outcome.record);
     const signal = watchForCancel(outcome, hooks.signal, held);
     return { task, hooks: { ...hooks, signal }, outcome, repo, store, containment, events, stderr, round: 1 };

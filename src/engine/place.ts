@@ -1,16 +1,16 @@
 import { findRepo } from "../workspace/repo.ts";
 import type { Repo } from "../workspace/types.ts";
 
-const known = new Map<string, Repo | null>();
+const known = new Map<string, Promise<Repo | null>>();
 
 /** The work tree that holds a directory. Git is asked once, however many steps of a run need to know. */
-export async function repoOf(directory: string): Promise<Repo | null> {
-  if (!known.has(directory)) {
-    const repo = await findRepo(directory);
-    known.set(directory, repo);
-    if (repo) known.set(repo.root, repo);
-  }
-  return known.get(directory)!;
+export function repoOf(directory: string): Promise<Repo | null> {
+  const answer: Promise<Repo | null> = known.get(directory) ?? findRepo(directory).then((repo) => {
+    if (repo) known.set(repo.root, answer);
+    return repo;
+  });
+  known.set(directory, answer);
+  return answer;
 }
 
 export { headOf, leadsToHead } from "../workspace/history.ts";

@@ -1,4 +1,5 @@
 // The scripts that do it all in one call: prepare, dispatch and read.
+import { repoOf } from "../engine/place.ts";
 import type { Invocation } from "../system/invocation.ts";
 import { printError } from "../system/stdio.ts";
 import { encode } from "../system/text.ts";
@@ -38,6 +39,8 @@ async function runOrder(call: Invocation, readOrder: () => [Order, selector?: st
     const limit = numberSetting("DELEGATE_RUN_CONTENT_MAX", 16384);
     checkSelector("response", selector);
     checkDispatchable(order.type, resolveModel(order.variable, order.defaultModel).model, false);
+    // Git answers while the request is being written.
+    repoOf(Deno.cwd());
     const prepared = await prepare(order);
     const { response_file, observe_file, run_dir } = prepared.facts;
     Object.assign(answer, { response_file, observe_file, run_dir });

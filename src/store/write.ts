@@ -10,32 +10,34 @@ const RESERVE_BYTES = 32_768;
 
 /** A run's directory, held by its supervisor. Disposing of it tells every reader that the run is over. */
 export interface RunSlot extends Disposable {
-  id: string;
   dir: string;
   store: string;
 }
 
-function claim(store: string, place: string): RunSlot {
-  // Ids sort by time, so the newest runs are found from their names alone.
-  const id = `${Date.now().toString(36).padStart(9, "0")}${randomName(5)}`;
+/** Ids sort by time, so the newest runs are found from their names alone. */
+export function newRunId(): string {
+  return `${Date.now().toString(36).padStart(9, "0")}${randomName(5)}`;
+}
+
+function claim(store: string, place: string, id: string): RunSlot {
   const dir = join(store, "runs", keyFor(place), id);
   makePrivateDir(dir);
   const lock = Deno.openSync(join(dir, "lock"), { write: true, createNew: true, mode: 0o600 });
   lock.lockSync(true);
-  return { id, dir, store, [Symbol.dispose]: () => lock.close() };
+  return { dir, store, [Symbol.dispose]: () => lock.close() };
 }
 
 /** Creates and locks the directory of a new run. `place` is its repository's root, or else its directory. */
-export function createRun(place: string): RunSlot {
+export function createRun(place: string, id: string): RunSlot {
   const preferred = preferredStore();
   let refusal = "there is no home directory";
   try {
-    if (preferred) return claim(preferred, place);
+    if (preferred) return claim(preferred, place, id);
   } catch (error) {
     refusal = messageOf(error);
   }
   try {
-    return claim(ownTempDir(TEMP_STORE), place);
+    return claim(ownTempDir(TEMP_STORE), place, id);
   } catch (error) {
     throw new Error(
       `cannot record the run (${refusal}; ${messageOf(error)}): set DELEGATE_HOME to a writable directory`,
