@@ -24,7 +24,8 @@ async function runTests(work, report) {
   const child = new Deno.Command(Deno.execPath(), {
     args: ["test", "-A", "--no-check", "--parallel", `--junit-path=${report}`, ...Deno.args, ...paths],
     cwd: checkout,
-    env: { DELEGATE_TEST_BIN: bin },
+    // Most tests wait on other processes, so more of them than cores fit.
+    env: { DELEGATE_TEST_BIN: bin, DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(2 * navigator.hardwareConcurrency) },
   }).spawn();
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     attempt(() => Deno.addSignalListener(signal, () => attempt(() => child.kill(signal))));
