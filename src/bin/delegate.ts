@@ -16,7 +16,8 @@ const entries: Record<string, () => Promise<unknown>> = {
 const invocation = readInvocation(Deno.args);
 const forced = Deno.args[0] === AS_DELEGATE;
 const script = forced ? undefined : scripts[scriptName(invocation.script)];
+// Deno saves its code cache on a turn of the event loop, which a command that awaits nothing would never give it.
+await Deno.stat(invocation.script).catch(() => {});
+const args = [...script?.command ?? [], ...Deno.args.slice(Number(forced))];
 if (script && script.entry in entries) await entries[script.entry]();
-else {Deno.exit(
-    await main({ ...invocation, args: [...script?.command ?? [], ...Deno.args.slice(Number(forced))] }),
-  );}
+else Deno.exit(await main({ ...invocation, args }));
