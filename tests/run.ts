@@ -25,7 +25,10 @@ async function runTests(work, report) {
     args: ["test", "-A", "--no-check", "--parallel", `--junit-path=${report}`, ...Deno.args, ...paths],
     cwd: checkout,
     // Most tests wait on other processes, so more of them than cores fit.
-    env: { DELEGATE_TEST_BIN: bin, DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(2 * navigator.hardwareConcurrency) },
+    env: {
+      DELEGATE_TEST_BIN: bin,
+      DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(2 * navigator.hardwareConcurrency),
+    },
   }).spawn();
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     attempt(() => Deno.addSignalListener(signal, () => attempt(() => child.kill(signal))));

@@ -74,8 +74,10 @@ async function main(work: string): Promise<number> {
     return 0;
   }
   const filter = words.join(" ");
-  const rows = (await loadRows()).filter(({ name, huge }) => name.includes(filter) && (!huge || flags.huge));
-  if (!rows.length) throw new Error(`no row's name holds "${filter}"`);
+  const rows = (await loadRows()).filter(({ name, huge }) =>
+    new RegExp(filter).test(name) && (!huge || flags.huge)
+  );
+  if (!rows.length) throw new Error(`no row's name matches "${filter}"`);
   const bin = flags.compiled ? resolve(String(flags.compiled)) : work;
   if (!flags.compiled) {
     await writeBundles(bin);
