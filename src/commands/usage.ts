@@ -1,6 +1,7 @@
 import { sum } from "../agents/common.ts";
 import { readRuns } from "../store/read.ts";
 import type { Attempt, RunRecord } from "../store/record.ts";
+import { DAY_MS, localTime } from "../system/calendar.ts";
 import { UserError } from "../system/errors.ts";
 import { fit } from "../system/fit.ts";
 import type { FlagTable } from "../system/flags.ts";
@@ -9,7 +10,6 @@ import { atMost, currentPlace } from "./find_run.ts";
 import type { Call, Help, Reply } from "./main_command.ts";
 import { costOf, formatCount, formatUsd } from "./runs/describe.ts";
 
-const DAY_MS = 86_400_000;
 const KEY_WIDTH = 20;
 
 /** One worker turn, and the run that it was in. */
@@ -35,8 +35,7 @@ interface Row {
 }
 
 function localDay(time: string | number): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return localTime(time).slice(0, 10);
 }
 
 const GROUPS: Record<string, (turn: Turn) => string> = {

@@ -1,4 +1,5 @@
 // A session is a worker's pane and the directory through which it reports.
+import { localTime } from "../system/calendar.ts";
 import { attempt } from "../system/errors.ts";
 import { listNames, readText, remove, replaceFile, stat, writePrivate } from "../system/files.ts";
 import { findOwnTempDirs, ownTempDir } from "../system/own_temp.ts";
@@ -45,8 +46,7 @@ export function timeOf(dir: string, name: SessionFile): number | undefined {
 
 /** Creates a private `<YYYYmmdd-HHMMSS>-<pid>` directory. */
 export function createSessionDir(): string {
-  const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
-  const stamp = local.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  const stamp = localTime().replace(/[-:]/g, "").replace("T", "-");
   // Sandboxes give many processes the same pid.
   for (let pid = Deno.pid;; pid++) {
     const dir = join(ownTempDir("ai-collab"), `${stamp}-${pid}`);

@@ -1,3 +1,4 @@
+import { DAY_MS, localTime } from "../system/calendar.ts";
 import { attempt, UserError } from "../system/errors.ts";
 import { listNames, makePrivateDir, randomName, readJson, remove, stat, tempDir } from "../system/files.ts";
 import { isOwnDir } from "../system/own_temp.ts";
@@ -13,7 +14,6 @@ export interface RunFiles {
   observe_file: string;
 }
 
-const DAY_MS = 86_400_000;
 const RUN_DIR = /^delegate_.+_\d{8}_\d{6}_[A-Za-z0-9]{5}$/;
 
 /** The directory that runs' files go to. */
@@ -41,9 +41,7 @@ export function checkTypeName(type: string): void {
 export function createRunFiles(type: string): RunFiles {
   const work = workDir();
   makePrivateDir(work);
-  const now = new Date();
-  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
-  const stamp = local.slice(0, 19).replace(/[-:]/g, "").replace("T", "_");
+  const stamp = localTime().replace(/[-:]/g, "").replace("T", "_");
   for (;;) {
     const base = join(work, `delegate_${type}_${stamp}_${randomName(5)}`);
     try {

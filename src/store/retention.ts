@@ -1,10 +1,10 @@
+import { DAY_MS } from "../system/calendar.ts";
 import { attempt } from "../system/errors.ts";
 import { listNames, remove, stat, writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { readRuns } from "./read.ts";
 import { unappliedTest } from "./unapplied.ts";
 
-const DAY_MS = 86_400_000;
 const MAX_AGE_MS = 30 * DAY_MS;
 const MAX_BYTES = 2 * 1024 ** 3;
 /** A run that leaves this much brings the next sweep forward. */

@@ -21,7 +21,7 @@ function readBounded(
 }
 
 /** Text as its author meant it: UTF-8, or the UTF-16 that a BOM names, with LF line ends. */
-export function decodeUserText(bytes: Uint8Array, what: string): string {
+function decodeUserText(bytes: Uint8Array, what: string): string {
   const text = attempt(() =>
     new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes)
   );
