@@ -6,6 +6,8 @@ export interface Credential {
   /** Its name for a person: a variable, a file or a setting. */
   source: string;
   present: boolean;
+  /** How its use is billed, where that is certain. */
+  pays?: "subscription" | "api_key";
 }
 
 /** How a CLI is asked whether it is logged in. An answer that matches neither pattern means "unknown". */
@@ -33,6 +35,14 @@ export type ReadToml = (path: string) => WorkerEvent | undefined;
 /** A credential in an environment variable. */
 export function variable(name: string): Credential {
   return { source: name, present: Boolean(Deno.env.get(name)?.trim()) };
+}
+
+/** The API key that comes before a subscription, and so pays in its place. */
+export function displacingKey({ credentials }: Account): string | undefined {
+  const [first, ...others] = credentials.filter(({ present }) => present);
+  return first?.pays === "api_key" && others.some(({ pays }) => pays === "subscription")
+    ? first.source
+    : undefined;
 }
 
 /** The question for a CLI that answers "Logged in" or "Not logged in", from files that only it can read. */

@@ -131,6 +131,7 @@ export const agy: Agent = {
       dangerouslySkipPermissions: view.settings.access === "full",
       conversationId: view.transcript.sessionId ?? null,
       projectId: view.transcript.native.projectId ?? null,
+      readOnlyViolation: null,
       logPath: view.transcript.native.logPath ?? null,
     }),
   },

@@ -29,7 +29,12 @@ export const agyEvents: Pick<Agent, "markers" | "read"> = {
 
   read({ conversation_id, step_update: step, result }, transcript) {
     transcript.sessionId = firstText(conversation_id, result?.conversation_id, transcript.sessionId);
-    if (step?.step_type === "tool" && step.state !== "ACTIVE") noteTool(transcript, step.tool_name);
+    if (step?.step_type === "tool" && step.state === "ACTIVE") {
+      transcript.openCalls.set(step.tool_name, firstText(step.tool_name) ?? "a tool");
+    } else if (step?.step_type === "tool") {
+      noteTool(transcript, step.tool_name);
+      transcript.openCalls.delete(step.tool_name);
+    }
     if (!result?.status) return;
     const { usage } = result;
     const cached = usage?.cache_read_tokens;

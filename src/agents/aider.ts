@@ -17,8 +17,16 @@ const COMMAND_SETTINGS = {
 };
 
 /** It exits 0 after these. Each is a whole line's start, since a report may mention the same words. */
-const PROVIDER_ERROR =
-  /^(litellm\.\w*(Error|Timeout)\b|The API provider is not able to authenticate you).*/gm;
+const GIVING_UP = new RegExp(
+  `^(${
+    [
+      /litellm\.\w*(Error|Timeout)\b|The API provider(['’]s servers| is not able| has r| timed out)|Insufficient credits with/,
+      /Model \S+ has hit a token limit!|Only \d+ reflections allowed|Empty response received from LLM/,
+      /Unable to create .*, skipping edits|Skipping edits to .* that matches gitignore/,
+    ].map(({ source }) => source).join("|")
+  }).*`,
+  "gm",
+);
 /** Follows each answer of the model. */
 const ANSWERED = /^Tokens: \S+ sent/m;
 
@@ -107,7 +115,7 @@ export const aider: Agent = {
     transcript.message = stdout().trim();
     // An error before the last answer was retried with success, or is part of that answer.
     const end = `${transcript.message.split(ANSWERED).at(-1)}\n${stderr}`;
-    const errors = end.match(PROVIDER_ERROR);
+    const errors = end.match(GIVING_UP);
     if (errors) transcript.failure = classify(errors.slice(-2).join("\n"));
   },
 

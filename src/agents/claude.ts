@@ -1,6 +1,7 @@
 import { listNames, stat } from "../system/files.ts";
 import { isWindows, join } from "../system/path.ts";
-import { claudeAccount } from "./claude_account.ts";
+import { displacingKey } from "./account.ts";
+import { claudeAccount, cloudAdvice } from "./claude_account.ts";
 import { shellWord } from "../system/text.ts";
 import { claudeEvents } from "./claude_events.ts";
 import { type Profile, profileOf, rulesOf, settingsFile, SHELL } from "./claude_profile.ts";
@@ -45,7 +46,20 @@ export const claude: Agent = {
   install: "npm install -g @anthropic-ai/claude-code",
   login: "claude auth login",
   homeVariable: "CLAUDE_CONFIG_DIR",
-  account: claudeAccount,
+  installDirs: [".claude/local"],
+  releases: {
+    npm: "@anthropic-ai/claude-code",
+    version: /^(\d+\.\d+\.\d+)\S* \(Claude Code\)/m,
+    // Earlier ones ignore `--managed-settings`, so a user's allow rule lets them out of the tree.
+    oldest: ({ access }) => access === "full" ? undefined : { version: "2.1.133", need: "to be confined" },
+  },
+  account: () => claudeAccount(Deno.cwd()),
+  displacingKey: ({ cwd }) => Promise.resolve(displacingKey(claudeAccount(cwd))),
+  loginAdvice: cloudAdvice,
+  sandbox: {
+    isUsed: (settings) => profileOf(settings).sandboxed,
+    isOptional: ({ relayFlags }) => !relayFlags,
+  },
   flags: {
     model: modelFlag("@[]"),
     effort: effortFlag(["low", "medium", "high", "xhigh", "max", "ultracode"]),

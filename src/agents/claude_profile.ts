@@ -28,7 +28,8 @@ export interface Profile {
 }
 
 /** What would give the worker a shell, if it can have none. A relay leaves a missing sandbox for the CLI to refuse. */
-function missingSandboxFix({ relayFlags }: Settings): string | undefined {
+function missingSandboxFix({ relayFlags, sandboxFault }: Settings): string | undefined {
+  if (sandboxFault) return sandboxFault;
   if (Deno.uid() === 0 && isUnderCodexSandboxHelper()) return "as root, run this outside Codex's sandbox";
   if (relayFlags || Deno.build.os === "darwin") return undefined;
   if (isWindows) return "run this under WSL";
@@ -78,7 +79,7 @@ export function rulesOf({ tools, sandboxed }: Profile, { scratchDir }: Settings)
 
 /** The content of the file for `--settings`. */
 export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: Rules): string {
-  const { allowNet = [], allowWrite = [], scratchDir } = settings;
+  const { access, allowNet = [], allowWrite = [], gitPaths = [], scratchDir } = settings;
   // The sandbox describes each added directory to the model, at 1.5 KB a request. A rule for reading is free.
   const directories = [...allowWrite, ...scratchDir && !sandboxed ? [scratchDir] : []];
   const temp = settings.env?.TMPDIR ?? tempDir();
@@ -88,7 +89,7 @@ export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: 
     autoAllowBashIfSandboxed: true,
     allowUnsandboxedCommands: false,
     excludedCommands: [],
-    filesystem: { disabled: false },
+    filesystem: { disabled: false, ...(access !== "full" && gitPaths.length && { denyWrite: gitPaths }) },
     ...(allowNet.length && { network: { allowedDomains: allowNet } }),
     // Inside another sandbox it cannot mount a /proc of its own.
     ...(sandboxed && isUnderCodexSandboxHelper() && { enableWeakerNestedSandbox: true }),

@@ -7,7 +7,7 @@ import {
   firstNumber,
   firstText,
   modelFlag,
-  noteTool,
+  openTool,
   option,
   usageOf,
 } from "./common.ts";
@@ -134,7 +134,10 @@ export const cline: Agent = {
       );
     }
     if (event?.type === "error") transcript.native.errorClass = event.errorClass;
-    if (event?.type === "content_start" && event.toolName) noteTool(transcript, event.toolName);
+    if (event?.type === "content_start" && event.toolName) {
+      openTool(transcript, event.toolCallId, event.toolName);
+    }
+    if (event?.type === "content_end") transcript.openCalls.delete(event.toolCallId);
   },
 
   conclude(transcript, { succeeded }) {

@@ -2,8 +2,9 @@ import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
 import { UserError } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { checkCleanEnv, cleanEnvFields, cleanEnvFlags, inheritedNames } from "./clean_env.ts";
-import { codexAccount } from "./codex_account.ts";
+import { codexAccount, codexDisplacingKey } from "./codex_account.ts";
 import { overruleConfig } from "./codex_config.ts";
+import { resetTime } from "./codex_limits.ts";
 import { refuseSavedRules } from "./codex_rules.ts";
 import {
   allowFlags,
@@ -49,7 +50,23 @@ export const codex: Agent = {
   install: "npm install -g @openai/codex",
   login: "codex login",
   homeVariable: "CODEX_HOME",
+  releases: {
+    npm: "@openai/codex",
+    version: /^codex-cli (\d+\.\d+\.\d+)/m,
+    oldest: ({ allowNet }, inPane) =>
+      inPane
+        ? { version: "0.156.0", need: "for a pane" }
+        : allowNet?.length
+        ? { version: "0.146.0", need: "for --allow-net" }
+        : { version: "0.133.0", need: "for Delegate" },
+  },
   account: codexAccount,
+  displacingKey: codexDisplacingKey,
+  // It brings a bubblewrap of its own, and can do without a new /proc.
+  sandbox: {
+    isUsed: ({ access }) => access !== "full" && !isUnderCodexSandboxHelper(),
+    trial: ["sandbox", "--", "/bin/sh", "-c", ":"],
+  },
   flags: {
     model: modelFlag(),
     effort: effortFlag(),
@@ -160,7 +177,7 @@ export const codex: Agent = {
   markers: {
     every: ['"thread', '"turn.completed"', '"turn.failed"'],
     last: ['"agent_message"'],
-    activity: ['"error"', ...TOOL_ITEMS.map((item) => `"${item}"`)],
+    activity: ['"error"', '"item.started"', '"item.completed"'],
   },
 
   read(event, transcript) {
@@ -172,6 +189,8 @@ export const codex: Agent = {
       thread?.id,
       transcript.sessionId,
     );
+    // Any item but a warning shows that the model is answering.
+    if (item && item.type !== "error") transcript.retries = 0;
     if (type === "error") {
       transcript.retries++;
       transcript.retryCause = classify(firstText(event.message) ?? "");
@@ -180,6 +199,8 @@ export const codex: Agent = {
       transcript.failure = classify(firstText(event.error?.message) ?? "the turn failed");
     } else if (type === "turn.completed") {
       transcript.finished = true;
+      // It ends the commands that are still running.
+      transcript.background = [...transcript.openCalls.values()];
       transcript.turns = (transcript.turns ?? 0) + 1;
       transcript.usage = usageOf({
         input: usage?.input_tokens,
@@ -191,6 +212,8 @@ export const codex: Agent = {
     } else if (TOOL_ITEMS.includes(item?.type)) {
       if (type === "item.completed") noteTool(transcript, item.type);
       transcript.activity = firstText(item.command, item.type);
+      if (type === "item.completed") transcript.openCalls.delete(item.id);
+      else transcript.openCalls.set(item.id, transcript.activity!);
     }
   },
 
@@ -212,6 +235,8 @@ export const codex: Agent = {
 
   conclude(transcript, { finalText }) {
     transcript.message = firstText(finalText()?.trim(), transcript.message?.trim());
+    const { failure, sessionId } = transcript;
+    if (failure?.kind === "rate_limit") transcript.resetsAt = resetTime(failure.message, sessionId);
   },
 
   relay: {

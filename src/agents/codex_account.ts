@@ -1,7 +1,7 @@
 import { codexHome } from "../system/codex_home.ts";
 import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { type Account, type ReadToml, variable } from "./account.ts";
+import { type Account, displacingKey, type ReadToml, variable } from "./account.ts";
 import type { WorkerEvent } from "./types.ts";
 
 function providerAccount(name: string, provider: WorkerEvent): Account {
@@ -39,10 +39,11 @@ export function codexAccount(readToml: ReadToml): Account {
   const isApiKey = saved?.auth_mode ? saved.auth_mode === "apikey" : saved?.OPENAI_API_KEY;
   return {
     credentials: [
-      variable("CODEX_API_KEY"),
+      { ...variable("CODEX_API_KEY"), pays: "api_key" },
       {
         source: `the ${isApiKey ? "API key" : "ChatGPT login"} in ${file}`,
         present: Boolean(isApiKey ? saved.OPENAI_API_KEY : saved?.tokens),
+        pays: isApiKey ? "api_key" : "subscription",
       },
     ],
     otherwise: {
@@ -52,4 +53,11 @@ export function codexAccount(readToml: ReadToml): Account {
       needsHome: store !== "file",
     },
   };
+}
+
+/** CODEX_API_KEY, if it pays in place of a ChatGPT login. */
+export async function codexDisplacingKey(): Promise<string | undefined> {
+  if (!variable("CODEX_API_KEY").present) return undefined;
+  const { loadToml } = await import("../system/toml.ts");
+  return displacingKey(codexAccount((path) => loadToml(path).content));
 }

@@ -133,6 +133,12 @@ export function noteTool(transcript: Transcript, name: unknown): void {
   transcript.finished = false;
 }
 
+/** Notes a tool call that goes on until its `id` is taken out of `openCalls`. */
+export function openTool(transcript: Transcript, id: unknown, name: unknown, command?: unknown): void {
+  noteTool(transcript, name);
+  transcript.openCalls.set(id, firstText(command, name) ?? "a tool");
+}
+
 /** Takes in one message of the model. A relay's report holds them all; any other is the last alone. */
 export function noteMessage(transcript: Transcript, text: string, { relayFlags }: Settings): void {
   const before = relayFlags && transcript.message || "";

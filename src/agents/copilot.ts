@@ -8,8 +8,8 @@ import {
   firstText,
   modelFlag,
   nameFlag,
-  noteTool,
   objectsIn,
+  openTool,
   option,
   readOnlyFlag,
   resumeFlags,
@@ -90,16 +90,17 @@ export const copilot: Agent = {
 
   markers: {
     every: ['"assistant.message"', '"session.error"', '"model.call_failure"', '"sessionId"', '"denied"'],
-    activity: ['"tool.execution_start"'],
+    activity: ['"tool.execution_'],
   },
 
   read({ type, data, sessionId, usage }, transcript, { access, relayFlags }) {
     const { native } = transcript;
+    if (type === "tool.execution_complete") transcript.openCalls.delete(data?.toolCallId);
     if (type === "assistant.message" && !data?.parentToolCallId) {
       transcript.message = firstText(data?.content, transcript.message);
       transcript.model = firstText(data?.model);
       transcript.retries = 0;
-    } else if (type === "tool.execution_start") noteTool(transcript, data?.toolName);
+    } else if (type === "tool.execution_start") openTool(transcript, data?.toolCallId, data?.toolName);
     else if (type === "tool.execution_complete" && data?.error?.code === "denied") {
       transcript.deniedTools.push(transcript.activity ?? "a tool");
       // It goes on without the tool, and exits 0.

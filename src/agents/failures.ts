@@ -14,6 +14,7 @@ export type FailureKind =
   | "timeout"
   | "cancelled"
   | "cli_missing"
+  | "cli_outdated"
   | "preflight"
   | "storage"
   | "no_output"
@@ -33,6 +34,8 @@ export interface Failure {
   retryable: boolean;
   /** The models that the CLI offers in place of an unknown one. */
   available?: string[];
+  /** When a rate limit ends, as an ISO time. */
+  resetsAt?: string;
 }
 
 const RETRYABLE: FailureKind[] = [
@@ -51,6 +54,18 @@ export function failure(kind: FailureKind, message: string): Failure {
   return { kind, message: message.slice(0, MAX_MESSAGE).toWellFormed(), retryable: RETRYABLE.includes(kind) };
 }
 
+// An account's limit can come as HTTP 400, 402, 403 or 429, so these words count for more than a status.
+const USAGE_LIMIT = new RegExp(
+  [
+    /(usage|spend|spending|credit|weekly|free requests) (limit|cap)/,
+    /you(['’]ve| have)? (hit|reached) (your|the) [^.\n]{0,40}limit/,
+    /out of (extra usage|usage|credits)|usage (exceeded|allocation)|(extra usage|usage credits)\b/,
+    /insufficient.(credit|balance|quota)|credit balance|balance exhausted|upgrade to plus/,
+    /(?<!disk )quota exceeded|exceeded your (current quota|premium request)|no quota|exhausted your/,
+  ].map(({ source }) => source).join("|"),
+  "i",
+);
+
 // Most CLIs give the cause only in words. The first match wins.
 const WORDINGS: [FailureKind, RegExp][] = [
   [
@@ -58,23 +73,26 @@ const WORDINGS: [FailureKind, RegExp][] = [
     /no (conversation|rollout|(saved )?session( "[^"]*")?) found|(session|thread|conversation)( "[^"]*"| '[^']*')? not found|does not match any session/i,
   ],
   ["sandbox_unavailable", /sandbox required but unavailable|^bwrap: /im],
-  ["rate_limit", /rate.?limit|too many requests|usage limit|quota|credit balance/i],
+  ["rate_limit", /rate.?limit|too many requests|(?<!disk )quota/i],
   [
     "auth",
     /unauthori[sz]ed|not (logged|signed) in|api.?key|missing environment variable|authenticat|(log|sign) ?in again/i,
   ],
-  ["model_not_found", /model.{0,80}(not found|not exist|not supported)|unknown model|model_not_found/i],
+  [
+    "model_not_found",
+    /model.{0,80}(not found|not exist|not supported)|unknown model|model_not_found|model identifier is invalid/i,
+  ],
   ["overloaded", /overloaded|high demand|at capacity/i],
   [
     "network",
-    /ECONNREFUSED|ENOTFOUND|connection (error|refused|failed)|unable to connect|error sending request/i,
+    /ECONNREFUSED|ENOTFOUND|connection (error|refused|failed)|unable to connect|error sending request|waiting for network|fetch failed|cannot connect to api/i,
   ],
 ];
 
 function kindOfStatus(status: number): FailureKind | undefined {
   if (status === 401 || status === 403) return "auth";
   if (status === 404) return "model_not_found";
-  if (status === 429) return "rate_limit";
+  if (status === 402 || status === 429) return "rate_limit";
   return status >= 500 ? "overloaded" : undefined;
 }
 
@@ -87,6 +105,9 @@ export function unknownModel(model: string, listed: string[]): Failure {
 /** Classifies a CLI's error by its HTTP status, given or quoted, and else by its words. */
 export function classify(message: string, status?: number): Failure {
   const text = message.slice(0, MAX_MESSAGE);
+  if (USAGE_LIMIT.test(text)) return failure("rate_limit", text);
+  // Bedrock answers 403 for a model that the account has not enabled.
+  if (/access to the model with the specified model ID/.test(text)) return failure("model_not_found", text);
   const code = status ?? Number(/\b(?:status(?: code)?|HTTP|API Error):? (\d{3})\b/i.exec(text)?.[1]);
   return failure(
     kindOfStatus(code) ?? WORDINGS.find(([, words]) => words.test(text))?.[0] ?? "worker_error",

@@ -3,7 +3,7 @@ import {
   commonFields,
   firstText,
   modelFlag,
-  noteTool,
+  openTool,
   option,
   plainPrompt,
   readOnlyFlag,
@@ -78,17 +78,21 @@ export const gemini: Agent = {
     },
   },
 
-  markers: { every: ['"init"', '"assistant"', '"tool_use"', '"result"', '"error"'] },
+  markers: {
+    every: ['"init"', '"assistant"', '"tool_use"', '"result"', '"error"'],
+    activity: ['"tool_result"'],
+  },
 
   read(event, transcript) {
     const { type, stats, error } = event;
+    if (type === "tool_result") transcript.openCalls.delete(event.tool_id);
     if (type === "init") {
       transcript.sessionId = firstText(event.session_id);
       transcript.model = firstText(event.model);
     } else if (type === "message" && event.role === "assistant") {
       transcript.message = (transcript.message ?? "") + (firstText(event.content) ?? "");
     } else if (type === "tool_use") {
-      noteTool(transcript, event.tool_name);
+      openTool(transcript, event.tool_id, event.tool_name, event.parameters?.command);
       // What came before was a remark, not the report.
       transcript.message = "";
     } else if (type === "tool_result" && /policy_violation|tool_not_registered/.test(error?.type)) {

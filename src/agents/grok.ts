@@ -6,7 +6,7 @@ import {
   maxTurnsFlag,
   modelFlag,
   nameFlag,
-  noteTool,
+  openTool,
   option,
   plainPrompt,
   readOnlyFlag,
@@ -25,9 +25,13 @@ function deny(...tools: string[]): string[] {
   return tools.flatMap((tool) => ["--deny", tool]);
 }
 
+function hasSandbox({ relayFlags }: Settings): boolean {
+  return Boolean(relayFlags) || Deno.build.os === "darwin" || Boolean(findProgram("bwrap"));
+}
+
 function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warnings"> {
-  const { access, shell, relayFlags, session, resumeLast, allowWrite = [] } = settings;
-  const canSandbox = Boolean(relayFlags) || Deno.build.os === "darwin" || Boolean(findProgram("bwrap"));
+  const { access, shell, relayFlags, session, resumeLast, sandboxFault, allowWrite = [] } = settings;
+  const canSandbox = !sandboxFault && hasSandbox(settings);
   if (access === "full") return { args: ["--always-approve", "--sandbox", "off"], enforcedBy: null };
   if (access === "read") {
     // The sandbox alone leaves /tmp writable, and a `--tools` list would drop X search.
@@ -61,7 +65,7 @@ function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warni
     enforcedBy: "Grok with file tools only",
     warnings: shell === false
       ? []
-      : ["The worker could run no command, having no sandbox: install bubblewrap."],
+      : [`The worker could run no command, having no sandbox: ${sandboxFault ?? "install bubblewrap"}.`],
   };
 }
 
@@ -74,7 +78,12 @@ export const grok: Agent = {
   install: "npm install -g @xai-official/grok",
   login: "grok login",
   homeVariable: "GROK_HOME",
+  installDirs: [".grok/bin"],
   account: grokAccount,
+  sandbox: {
+    isUsed: (settings) => settings.access !== "full" && hasSandbox(settings),
+    isOptional: ({ access, relayFlags }) => access === "read" || !relayFlags,
+  },
   flags: {
     model: modelFlag(),
     effort: effortFlag(),
@@ -139,7 +148,7 @@ export const grok: Agent = {
   markers: {
     every: ['"text"', '"end"', '"error"', '"max_turns_reached"'],
     last: ['"session', '"usage"'],
-    activity: ['"tool_call"'],
+    activity: ['"tool_call'],
   },
 
   read(event, transcript, { relayFlags }) {
@@ -156,8 +165,11 @@ export const grok: Agent = {
     }
     if (type === "error") transcript.failure = classify(firstText(event.message) ?? "Grok reported an error");
     if (type === "max_turns_reached") transcript.failure = failure("max_turns", "Grok ran out of turns");
+    if (type === "tool_call_update" && ["completed", "failed"].includes(event.status)) {
+      transcript.openCalls.delete(event.toolCallId);
+    }
     if (type === "tool_call") {
-      noteTool(transcript, event.toolName);
+      openTool(transcript, event.toolCallId, event.toolName, event.rawInput?.command);
       // What came before was a remark, not the report. A relay's message has always held both.
       if (!relayFlags) transcript.message = "";
     }

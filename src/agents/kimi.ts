@@ -5,8 +5,8 @@ import {
   firstText,
   modelFlag,
   noteMessage,
-  noteTool,
   objectsIn,
+  openTool,
   option,
   plainPrompt,
   readOnlyFlag,
@@ -19,7 +19,7 @@ const NOT_FOR_READING = "Bash,Write,Edit,Agent,AgentSwarm,Skill,CronCreate,CronD
 
 // The stream has no event for a failure.
 const ERRORS: [FailureKind, RegExp][] = [
-  ["auth", /^provider\.auth_error|^No model configured/],
+  ["auth", /^provider\.auth_error(?!.*usage limit)|^No model configured/],
   ["model_not_found", /^Model ".*" is not configured/],
 ];
 
@@ -63,14 +63,15 @@ export const kimi: Agent = {
     };
   },
 
-  markers: { every: ['"assistant"', '"meta"'] },
+  markers: { every: ['"assistant"', '"meta"'], activity: ['"tool_call_id"'] },
 
   read(event, transcript, settings) {
     if (event.role === "assistant") {
       transcript.retries = 0;
       noteMessage(transcript, firstText(event.content) ?? "", settings);
-      for (const call of objectsIn(event.tool_calls)) noteTool(transcript, call.function?.name);
-    } else if (event.type === "session.resume_hint") {
+      for (const call of objectsIn(event.tool_calls)) openTool(transcript, call.id, call.function?.name);
+    } else if (event.role === "tool") transcript.openCalls.delete(event.tool_call_id);
+    else if (event.type === "session.resume_hint") {
       transcript.sessionId = firstText(event.session_id);
       transcript.finished = true;
     } else if (event.type === "turn.step.retrying") {

@@ -46,6 +46,7 @@ export const opencode: Agent = {
   binary: "opencode",
   install: "npm install -g opencode-ai",
   login: "opencode auth login",
+  installDirs: [".opencode/bin"],
   flags: {
     model: { ...modelFlag("@"), help: "The model, as provider/model. Required unless resuming." },
     variant: {

@@ -3,8 +3,8 @@ import {
   firstNumber,
   firstText,
   noteMessage,
-  noteTool,
   objectsIn,
+  openTool,
   sum,
   usageOf,
 } from "./common.ts";
@@ -41,13 +41,14 @@ function readEnd({ stopReason, errorMessage, errorStatus }: WorkerEvent, transcr
 export const piEvents: Pick<Agent, "markers" | "read"> = {
   markers: {
     every: ['"session"', '"message_end"', '"auto_retry_start"', '"agent_settled"'],
-    activity: ['"tool_execution_start"'],
+    activity: ['"tool_execution_start"', '"tool_execution_end"'],
   },
 
-  read({ type, id, toolName, message }, transcript, settings) {
+  read({ type, id, toolCallId, toolName, message }, transcript, settings) {
     transcript.finished = type === "agent_settled";
     if (type === "session") transcript.sessionId = firstText(id);
-    if (type === "tool_execution_start") noteTool(transcript, toolName);
+    if (type === "tool_execution_start") openTool(transcript, toolCallId, toolName);
+    if (type === "tool_execution_end") transcript.openCalls.delete(toolCallId);
     if (type === "auto_retry_start") {
       transcript.retries++;
       transcript.retryCause = transcript.failure;

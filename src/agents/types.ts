@@ -28,6 +28,10 @@ export interface Settings {
   web?: boolean;
   /** A directory outside the tree that holds files for the worker. */
   scratchDir?: string;
+  /** Git's own files, which a confined worker must not write. */
+  gitPaths?: string[];
+  /** Why no sandbox can start on this machine, and the fix. */
+  sandboxFault?: string;
   /** Variables for the worker. */
   env?: Record<string, string>;
   /** Whether the session will be resumed. False keeps none; true fixes its id before the worker starts. */
@@ -112,6 +116,12 @@ export interface Transcript {
   billing?: "subscription" | "api_key";
   turns?: number;
   toolCalls: number;
+  /** What the tool calls that have not returned are doing, by their id. */
+  openCalls: Map<unknown, string>;
+  /** The commands that it has left running in the background. */
+  background: string[];
+  /** When a usage limit that it has met ends, as an ISO time. */
+  resetsAt?: string;
   /** Whether a flood of events was passed over, which leaves `toolCalls` short. */
   sampled?: boolean;
   /** When the model first answered, as a time in milliseconds. */
@@ -161,6 +171,22 @@ export interface AgentFlag extends Flag {
   means?: "session" | "resume-last" | "effort" | "max-budget-usd";
 }
 
+/** The first release that can do something, which `need` names. */
+export interface OldestRelease {
+  version: string;
+  need: string;
+}
+
+/** What a CLI's own sandbox needs of the machine. */
+export interface SandboxNeeds {
+  /** Whether a worker with these settings uses it. */
+  isUsed(settings: Settings): boolean;
+  /** The arguments that run an empty command in it, for a CLI that has more than one way to make it. */
+  trial?: string[];
+  /** Whether a worker can do without it, on file tools alone. */
+  isOptional?(settings: Settings): boolean;
+}
+
 /** Everything that we know about one CLI. It handles no process. */
 export interface Agent {
   key: string;
@@ -174,6 +200,16 @@ export interface Agent {
   scriptArgs?(settings: Settings): string[];
   /** The ways to ask for its version, tried in turn. Default `--version`. */
   versionArgs?: string[][];
+  /** Where its installers put it, from the home directory, for a shell that reaches it by an alias. */
+  installDirs?: string[];
+  /** How a release is told, and the oldest that can serve these settings. */
+  releases?: {
+    npm: string;
+    version: RegExp;
+    oldest(settings: Settings, inPane: boolean): OldestRelease | undefined;
+  };
+  /** How it depends on Linux's user namespaces. */
+  sandbox?: SandboxNeeds;
   /** The commands that install it and log in. */
   install: string;
   login: string;
@@ -208,6 +244,10 @@ export interface Agent {
   check?(settings: Settings & { brief?: string }): void;
   /** Settles what only the CLI itself can tell, or says why the task cannot start. */
   prepare?(settings: Settings, ask: Ask): Promise<Partial<Settings> | Failure>;
+  /** What to do about a rejected login, where `login` is not the cure. */
+  loginAdvice?(cwd: string): string | undefined;
+  /** The API key that pays although the user has a subscription, if there is one. */
+  displacingKey?(settings: Settings): Promise<string | undefined>;
   /** The arguments that keep the user's config from undoing the level or dropping the guards. */
   overrule?(settings: Settings, guards: Guards): Promise<string[]>;
   /** Whether the CLI still has a session, where that can be seen without starting it. */

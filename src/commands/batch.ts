@@ -35,6 +35,7 @@ export const flags: FlagTable = {
   },
   "max-budget-usd": { ...maxBudgetFlag, help: "Start no task once this much is spent." },
   cd: { value: "DIR", help: "The repository. Default: the current one." },
+  "allow-net": turnFlags["allow-net"],
   "allow-write": turnFlags["allow-write"],
   "full-access": turnFlags["full-access"],
   "verify-unsandboxed": { help: "Run checks and set-up with your own rights." },

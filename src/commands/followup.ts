@@ -4,13 +4,14 @@ import { sessionBusy } from "../store/sessions.ts";
 import { UserError } from "../system/errors.ts";
 import { findRun } from "./find_run.ts";
 import type { Call, Help, Reply } from "./main_command.ts";
-import { briefFrom, type RunSettings, settingsFrom } from "./runs/settings.ts";
+import { withBrief } from "./runs/brief.ts";
+import { type RunSettings, settingsFrom } from "./runs/settings.ts";
 import { start } from "./runs/start.ts";
 
 export { turnFlags as flags } from "./runs/settings.ts";
 
 export const help: Help = {
-  usage: "RUN [TEXT] [OPTIONS]",
+  usage: "RUN [TEXT] [-] [OPTIONS]",
   about:
     "Sends more to a run's worker, in the same session and with the same settings.\nFull access must be asked for again.",
   example: 'delegate followup last "also update the changelog"',
@@ -59,10 +60,6 @@ export async function run(call: Call): Promise<Reply> {
     );
   }
   const worktree = last.applied ? {} : { continues: { dir, worktree: last.worktree } };
-  return await start({
-    settings,
-    brief: briefFrom(words, call.flags),
-    follows: { id, session: sessionId },
-    worktree,
-  }, call);
+  const follows = { id, session: sessionId };
+  return await withBrief(words, call.flags, (brief) => start({ settings, brief, follows, worktree }, call));
 }

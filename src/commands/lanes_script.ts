@@ -5,7 +5,7 @@ import { parseConfig } from "../config/fleet/schema.ts";
 import { edited, writeConfig } from "../config/fleet/write.ts";
 import { relayAgents } from "../agents/table.ts";
 import { attempt, UserError } from "../system/errors.ts";
-import { findProgram } from "../system/files.ts";
+import { findCli } from "../agents/installed.ts";
 import type { FlagTable } from "../system/flags.ts";
 import { quote } from "../system/text.ts";
 import { readUserText } from "../system/user_text.ts";
@@ -28,7 +28,7 @@ export const help: Help = {
 };
 
 function discover(): object {
-  const installed = Object.values(relayAgents).filter(({ binary }) => findProgram(binary));
+  const installed = Object.values(relayAgents).filter(findCli);
   return {
     installed: installed.map((agent) => ({
       key: agent.key,

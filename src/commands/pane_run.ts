@@ -1,4 +1,5 @@
 import { allowFlags } from "../agents/common.ts";
+import { findCli } from "../agents/installed.ts";
 import { checkSupport } from "../agents/support.ts";
 import { agentNamed, agents } from "../agents/table.ts";
 import type { Access } from "../agents/types.ts";
@@ -8,13 +9,11 @@ import { checkDepth } from "../engine/environment.ts";
 import { type PaneAgent, runInPane } from "../panes/launch.ts";
 import { taskTimeout } from "../panes/spawn.ts";
 import { PaneError, tmuxProgram } from "../panes/tmux.ts";
-import { UserError } from "../system/errors.ts";
-import { findProgram } from "../system/files.ts";
 import type { FlagTable } from "../system/flags.ts";
 import { printError } from "../system/stdio.ts";
-import { readBrief } from "../system/user_text.ts";
 import type { Call, Help, Reply } from "./main_command.ts";
 import { timeoutFlag } from "./pane_shared.ts";
+import { withBrief } from "./runs/brief.ts";
 
 const paneAgents = Object.fromEntries(
   Object.entries(agents).filter((entry): entry is [string, PaneAgent] => entry[1].interactive !== undefined),
@@ -44,14 +43,14 @@ export const flags: FlagTable = {
 };
 
 function chooseAgent(named?: string, model?: string): PaneAgent {
-  const installed = Object.values(paneAgents).find(({ binary }) => findProgram(binary))?.key ?? "claude";
+  const installed = Object.values(paneAgents).find(findCli)?.key ?? "claude";
   return agentNamed(paneAgents, named ?? (model ? routeModel(model).agent : installed), "agent for a pane");
 }
 
 /** Starts a worker in a pane. */
 export async function run({ words, flags, invocation: { script } }: Call): Promise<Reply> {
   checkDepth();
-  const { agent: named, model, brief, cd = "." } = flags as Record<string, string | undefined>;
+  const { agent: named, model, cd = "." } = flags as Record<string, string | undefined>;
   const agent = chooseAgent(named, model);
   const access = agreedAccess(LEVELS.filter(([flag]) => flags[flag.slice(2)])) ?? defaultAccess();
   const { name, effort } = model ? splitEffort(model) : {} as Record<string, undefined>;
@@ -62,20 +61,21 @@ export async function run({ words, flags, invocation: { script } }: Call): Promi
     effort,
     ...allowances(access, flags),
   };
-  if (words.length && brief) throw new UserError("TEXT and --brief contradict each other: give one");
   const timeoutMs = taskTimeout(flags.timeout);
   tmuxProgram();
   const main = Deno.env.get("TMUX_PANE");
   if (!main) {
     throw new PaneError("TMUX_PANE is not set, so your own pane is unknown: run this in a tmux pane");
   }
-  const task = words.length ? words.join(" ") : readBrief(brief);
-  checkSupport(agent, { ...settings, brief: task });
-  const { pane, dir, enforcedBy, warnings } = await runInPane(agent, settings, task, {
-    main,
-    script,
-    timeoutMs,
-  });
+  const text = words.filter((word) => word !== "-").join(" ");
+  const { pane, dir, enforcedBy, warnings } = await withBrief(
+    [...text ? [text] : [], ...words.filter((word) => word === "-")],
+    flags,
+    (task) => {
+      checkSupport(agent, { ...settings, brief: task });
+      return runInPane(agent, settings, task, { main, script, timeoutMs });
+    },
+  );
   for (const warning of warnings) printError(`warning: ${warning}\n`);
   return { value: { pane, dir, agent: agent.key, access, enforcedBy, warnings }, text: `${pane}\n${dir}\n` };
 }

@@ -1,7 +1,8 @@
 import type { Account } from "../agents/account.ts";
+import { findCli, printedVersion, whyOutdated } from "../agents/installed.ts";
 import type { Agent } from "../agents/types.ts";
 import type { Answer } from "../engine/process/ask.ts";
-import { findProgram, findPrograms, homeDir } from "../system/files.ts";
+import { findPrograms, homeDir } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
 import type { Checked, Finding } from "./finding.ts";
@@ -40,8 +41,8 @@ async function askVersion(prober: Prober, agent: Agent, path: string): Promise<A
 
 /** The CLI's path and its answer. Under a name that other programs share, only its version can vouch for it. */
 async function locate(prober: Prober, agent: Agent): Promise<(Answer & { path: string }) | undefined> {
-  const { binary, alias } = agent;
-  const path = findProgram(binary);
+  const { alias } = agent;
+  const path = findCli(agent);
   if (path) return { ...await askVersion(prober, agent, path), path };
   if (!alias) return undefined;
   for (const name of [alias.binary, join(homeDir() ?? "/", ".local", "bin", alias.binary)]) {
@@ -67,6 +68,24 @@ async function checkLogin(prober: Prober, agent: Agent, path: string, account: A
   return question.loggedIn.test(said)
     ? { ...UNKNOWN, login: "logged_in", credential: "its own login" }
     : UNKNOWN;
+}
+
+/** A release that can serve no run is a problem. One that lacks only a later feature gets advice. */
+function checkRelease(agent: Agent, { stdout }: Answer): Finding[] {
+  const version = printedVersion(agent, stdout);
+  const plain = { cwd: Deno.cwd(), access: "write" } as const;
+  const problem = whyOutdated(agent, version, plain);
+  const reason = problem ?? whyOutdated(agent, version, { ...plain, allowNet: ["example.com"] }, true);
+  const level = problem ? "problem" : "advice";
+  return reason
+    ? [{
+      id: `${agent.key}.version`,
+      level,
+      message: `${reason}.`,
+      fix: "Update it:",
+      lines: [agent.install],
+    }]
+    : [];
 }
 
 /** Whether a CLI is installed, starts, and has a credential. One that is missing is no finding. */
@@ -95,5 +114,6 @@ export async function checkCli(prober: Prober, agent: Agent): Promise<Checked<Cl
     message: `${title} has no credential.`,
     ...(account.fix ? { fix: account.fix } : { fix: "Log in:", lines: [agent.login] }),
   };
-  return { state: { ...state, ...login }, findings: login.login === "logged_out" ? [loggedOut] : [] };
+  const findings = [...checkRelease(agent, found), ...login.login === "logged_out" ? [loggedOut] : []];
+  return { state: { ...state, ...login }, findings };
 }

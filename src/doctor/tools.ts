@@ -1,3 +1,4 @@
+import { NAMESPACES_FIX, namespaceTrial } from "../sandbox/namespaces.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts";
 import { findProgram } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
@@ -47,16 +48,15 @@ function installCommand(name: string): string {
 }
 
 /** Bubblewrap is often installed where the kernel or a container forbids its namespaces. */
-async function checkNamespaces(prober: Prober, path: string, { level, loss }: Tool): Promise<Finding[]> {
+async function checkNamespaces(prober: Prober, { level, loss }: Tool): Promise<Finding[]> {
   if (isInCodexSandbox()) return [];
-  const args = ["--ro-bind", "/", "/", "--unshare-pid", "--unshare-net", "/bin/sh", "-c", ":"];
+  const { path, args } = namespaceTrial()!;
   const { trouble, stderr } = await prober.ask(path, args);
   return !trouble ? [] : [{
     id: "bwrap.namespaces",
     level,
     message: `bwrap cannot make a sandbox here (${oneLine(stderr, 200) || trouble}), so ${loss}.`,
-    fix: "Allow unprivileged user namespaces: give bwrap an AppArmor profile on Ubuntu 24.04 and later, " +
-      "or relax the seccomp profile of a container.",
+    fix: `To mend that, ${NAMESPACES_FIX}.`,
   }];
 }
 
@@ -75,7 +75,7 @@ async function checkTool(prober: Prober, tool: Tool): Promise<Checked<ToolState>
   if (name === "git" && version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0) {
     return wanting(`git ${version} is too old to stop a worker's push.`, `Install ${OLDEST_GIT} or later:`);
   }
-  return { state, findings: name === "bwrap" ? await checkNamespaces(prober, path, tool) : [] };
+  return { state, findings: name === "bwrap" ? await checkNamespaces(prober, tool) : [] };
 }
 
 /** Git, tmux and the sandbox's programs. */

@@ -3,6 +3,7 @@ import type { Agent } from "../agents/types.ts";
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
 import { homeDir } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import type { Task } from "./types.ts";
 
 /** The failures that a caller's sandbox can cause: no login, no network, no writable home. */
 const SANDBOX_SYMPTOMS: FailureKind[] = [
@@ -22,9 +23,11 @@ export function codexSandboxAdvice(agent: Agent): string {
 }
 
 /** Adds to a failure what the caller should do next. */
-export function advise(agent: Agent, failure: Failure): Failure {
+export function advise({ agent, cwd }: Task, failure: Failure): Failure {
   const nextSteps: Partial<Record<FailureKind, string>> = {
-    auth: `Log in with \`${agent.login}\`, or fix the API key.`,
+    auth: (failure.kind === "auth" && agent.loginAdvice?.(cwd)) ||
+      `Log in with \`${agent.login}\`, or fix the API key.`,
+    rate_limit: failure.resetsAt && `The limit resets at ${failure.resetsAt}.`,
     model_not_found: "Name a model that this account can use.",
     session_not_found: "Check the id, or start a new run with the whole brief.",
   };

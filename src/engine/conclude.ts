@@ -33,6 +33,11 @@ export function conclude(
     context,
   });
   checkSameSession(run.task, transcript);
+  if (transcript.finished && transcript.background.length) {
+    record.warnings.push(
+      `Still running when the worker reported, and stopped: ${transcript.background.join("; ")}`,
+    );
+  }
   outcome.lingered = stopped === "lingered";
   outcome.stderrTail = lastLines(stderr);
   record.exit = exit;
@@ -40,6 +45,11 @@ export function conclude(
   if (stopped && stopped !== "lingered") return stopped;
   if (transcript.failure || exit.code === 0 || stopped) return transcript.failure;
   const how = exit.signal ? `was killed by ${exit.signal}` : `exited with code ${exit.code}`;
-  const said = outcome.stderrTail.slice(-3).join("\n");
+  // A refused command line is followed by lines of usage, which would hide the cause.
+  const cause = Math.max(0, outcome.stderrTail.findLastIndex((line) => /^error\b/i.test(line)));
+  const isUsage = outcome.stderrTail.slice(cause).some((line) => /^usage:/i.test(line));
+  const said = (isUsage ? outcome.stderrTail.slice(cause, cause + 1) : outcome.stderrTail.slice(-3)).join(
+    "\n",
+  );
   return failure(classify(said).kind, `${agent.binary} ${how}${said && `: ${said}`}`);
 }

@@ -58,7 +58,7 @@ export function judge(task: Task, outcome: Outcome, workerFailure: Failure | und
     record.warnings.push("The worker changed nothing.");
   }
   Object.assign(outcome, { report, claim });
-  record.error = error ? advise(task.agent, error) : null;
+  record.error = error ? advise(task, error) : null;
   record.status = error
     ? STOP_STATUSES[error.kind] ?? "failed"
     : claim ?? (task.structured ? "partial" : "completed");

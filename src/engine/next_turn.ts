@@ -10,6 +10,7 @@ const UNSERVED: FailureKind[] = [
   "model_not_found",
   "model_catalog_unavailable",
   "cli_missing",
+  "cli_outdated",
 ];
 const MAX_NAMED_EDITS = 50;
 
@@ -57,6 +58,7 @@ export function fallBack(task: Task, record: RunRecord): Task {
     brief,
     fallbacks,
     dials: undefined,
+    sandboxFault: undefined,
     session: undefined,
     newSession: undefined,
   };

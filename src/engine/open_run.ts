@@ -7,7 +7,7 @@ import { UserError } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
-import { every } from "../system/timers.ts";
+import { awakeMs, every } from "../system/timers.ts";
 import type { Baseline } from "../workspace/baseline.ts";
 import type { Repo } from "../workspace/types.ts";
 import { markerOf } from "./environment.ts";
@@ -33,13 +33,13 @@ export interface Run {
   baseline?: Promise<Baseline>;
   /** From 1. */
   round: number;
-  /** When the timeout passes. It is set by the first launch. */
+  /** When the timeout passes, by `awakeMs`. It is set by the first launch. */
   deadline?: number;
 }
 
 /** A transcript of nothing yet. */
 export function emptyTranscript(): Transcript {
-  return { retries: 0, toolCalls: 0, deniedTools: [], native: {} };
+  return { retries: 0, toolCalls: 0, openCalls: new Map(), background: [], deniedTools: [], native: {} };
 }
 
 /** Joins the caller's signal with a request from `delegate cancel`. */
@@ -59,7 +59,7 @@ function watchForCancel(
 /** How long the run may still take; undefined if it has no timeout. */
 export function timeLeft(run: Run): number | undefined {
   const { timeoutMs } = run.task;
-  return timeoutMs && Math.max(1, (run.deadline ??= Date.now() + timeoutMs) - Date.now());
+  return timeoutMs && Math.max(1, (run.deadline ??= awakeMs() + timeoutMs) - awakeMs());
 }
 
 /** What lists show of a brief: its start, up to the next heading. */

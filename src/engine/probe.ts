@@ -1,41 +1,36 @@
 import { type Failure, failure } from "../agents/failures.ts";
-import { startingDirectory } from "./environment.ts";
+import type { Agent, Settings } from "../agents/types.ts";
+import { environmentFor, startingDirectory } from "./environment.ts";
 import type { Run } from "./open_run.ts";
 import { type Answer, ask } from "./process/ask.ts";
 
-const PROBE_MS = 10_000;
+/** How long a short question may take. */
+export const PROBE_MS = 10_000;
 const MAX_VERSION = 1000;
 
-/** A CLI, and the environment that it runs in. */
-export interface Program {
-  path: string;
-  env: Record<string, string>;
-}
+/** Puts a short question to a program. */
+export type Asker = (path: string, args: string[], limitMs?: number) => Promise<Answer>;
 
-/** Puts a short question to the CLI. It is given up after `limitMs`, on `giveUp`, or when the run is cancelled. */
-export function askCli(
-  run: Run,
-  program: Program,
-  args: string[],
-  limitMs: number,
-  giveUp?: AbortSignal,
-): Promise<Answer> {
-  const spec = { ...program, args, cwd: startingDirectory(run) };
-  return ask(run.containment, spec, limitMs, [giveUp, run.hooks.signal]);
+/** A CLI's answer to the question of its version. */
+export type VersionAnswer = Answer & { version?: string; failure?: Failure };
+
+/** Asks in the worker's directory and environment, and gives up when the run is cancelled. */
+export function askerFor(run: Run): Asker {
+  const where = { cwd: startingDirectory(run), env: environmentFor(run, {}) };
+  return (path, args, limitMs = Math.min(PROBE_MS, run.task.timeoutMs ?? PROBE_MS)) =>
+    ask(run.containment, { path, args, ...where }, limitMs, [run.hooks.signal]);
 }
 
 /** Asks the CLI for its version, which also shows that it can start. */
 export async function probeVersion(
-  run: Run,
-  program: Program,
-  giveUp?: AbortSignal,
-): Promise<Answer & { version?: string; failure?: Failure }> {
-  const { agent, timeoutMs = PROBE_MS } = run.task;
-  const deadline = Date.now() + Math.min(PROBE_MS, timeoutMs);
+  agent: Agent,
+  settings: Settings,
+  path: string,
+  ask: Asker,
+): Promise<VersionAnswer> {
   let answer!: Answer;
   for (const args of agent.versionArgs ?? [["--version"]]) {
-    const all = [...agent.scriptArgs?.(run.task) ?? [], ...args];
-    answer = await askCli(run, program, all, Math.max(0, deadline - Date.now()), giveUp);
+    answer = await ask(path, [...agent.scriptArgs?.(settings) ?? [], ...args]);
     if (!answer.trouble) {
       return { ...answer, version: answer.stdout.trim().slice(0, MAX_VERSION) || "unknown" };
     }

@@ -1,6 +1,7 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { messageOf } from "../system/errors.ts";
+import { awakeMs } from "../system/timers.ts";
 import { beginAttempt, endAttempt } from "./attempts.ts";
 import { noteChanges, peekChanges } from "./changes.ts";
 import { runChecks } from "./checks.ts";
@@ -17,10 +18,11 @@ export async function work(run: Run, sandbox: Sandbox | undefined): Promise<Fail
   for (;;) {
     const attempt = beginAttempt(run);
     let error = await takeTurn(run);
+    if (error?.kind === "rate_limit") error = { ...error, resetsAt: outcome.transcript.resetsAt };
     endAttempt(run, attempt, error);
     const maxBudgetUsd = budgetLeft(asked, record);
     const canGoOn = !run.hooks.signal?.aborted && (maxBudgetUsd ?? 1) > 0 &&
-      (run.deadline ?? Infinity) > Date.now();
+      (run.deadline ?? Infinity) > awakeMs();
     if (canGoOn && canFallBack(run.task, error)) {
       wholeBrief = run.task.fallbacks![0].brief;
       run.task = { ...fallBack(run.task, { ...record, changes: await peekChanges(run) }), maxBudgetUsd };

@@ -3,17 +3,15 @@ import type { Launch, LaunchContext } from "../agents/types.ts";
 import { attempt, messageOf } from "../system/errors.ts";
 import { makePrivateDir, remove, replaceFile, stat } from "../system/files.ts";
 import { dirname, join, resolve } from "../system/path.ts";
-import { after } from "../system/timers.ts";
+import { gitPathsOf } from "../workspace/repo.ts";
 import { startBaseline } from "./changes.ts";
 import { conclude, lastLines } from "./conclude.ts";
 import { environmentFor, guardsFor } from "./environment.ts";
 import { locateCli } from "./locate.ts";
 import type { Run } from "./open_run.ts";
-import { askCli, probeVersion } from "./probe.ts";
-import { cancellation, runWorker } from "./worker.ts";
-
-/** How long a probe that ran beside the worker may go on after it. */
-const LATE_PROBE_MS = 2000;
+import { preflight } from "./preflight.ts";
+import { askerFor } from "./probe.ts";
+import { cancellation, ownFailure, runWorker } from "./worker.ts";
 
 /** Writes the files that a worker is given, or those of them that it has deleted. */
 function provideFiles(dir: string, files: Record<string, string>, onlyMissing: boolean): void {
@@ -25,11 +23,31 @@ function provideFiles(dir: string, files: Record<string, string>, onlyMissing: b
   }
 }
 
+/** Why the CLI cannot do the task, if it cannot. One that can do without its sandbox is told to. */
+async function checkCli(run: Run, path: string): Promise<Failure | undefined> {
+  const { task, outcome } = run;
+  const { agent, wantsVersion } = task;
+  const { failure, probe, sandboxFault, warnings } = await preflight({
+    agent,
+    path,
+    settings: task,
+    ask: askerFor(run),
+    wantsVersion,
+  });
+  if (failure && failure === probe?.failure) {
+    outcome.record.exit = probe.exit ?? null;
+    outcome.stderrTail = lastLines(probe.stderr);
+  } else outcome.version = probe?.version ?? "unknown";
+  outcome.record.warnings.push(...warnings);
+  run.task = { ...task, sandboxFault };
+  return failure;
+}
+
 /** Lets the agent settle with its CLI what the task left open. */
 async function prepare(run: Run, path: string): Promise<Failure | undefined> {
   const { task } = run;
   const settled = await task.agent.prepare?.(task, async (args, limitMs) => {
-    const { stdout, trouble } = await askCli(run, { path, env: environmentFor(run, {}) }, args, limitMs);
+    const { stdout, trouble } = await askerFor(run)(path, args, limitMs);
     return trouble ? undefined : stdout;
   }) ?? {};
   if ("kind" in settled) return settled;
@@ -48,29 +66,14 @@ async function dispatch(
   launch: Launch,
   context: LaunchContext,
 ): Promise<Failure | undefined> {
-  const { task: { agent, wantsVersion }, hooks: { signal }, outcome } = run;
-  const program = { path, env: environmentFor(run, launch) };
-  const early = wantsVersion && agent.probeFirst ? await probeVersion(run, program) : undefined;
-  const giveUp = new AbortController();
-  // Started now, it costs nothing: git is still at work on the baseline.
-  const late = wantsVersion && !early ? probeVersion(run, program, giveUp.signal) : undefined;
+  const { signal } = run.hooks;
+  const env = environmentFor(run, launch);
   await run.baseline;
-  if (signal?.aborted) {
-    await late;
-    return cancellation(signal);
-  }
-  if (early?.failure) {
-    outcome.record.exit = early.exit ?? null;
-    outcome.stderrTail = lastLines(early.stderr);
-    return early.failure;
-  }
-  outcome.version = early?.version ?? "unknown";
+  if (signal?.aborted) return cancellation(signal);
   const starts = { stdout: run.events.size, stderr: run.stderr.size };
-  const end = await runWorker(run, path, launch, program.env).catch((error) =>
+  const end = await runWorker(run, path, launch, env).catch((error) =>
     failure("worker_error", `cannot start ${path}: ${messageOf(error)}`)
   );
-  if (late) after(LATE_PROBE_MS, () => giveUp.abort());
-  outcome.version = (await late)?.version ?? outcome.version;
   return "exit" in end ? conclude(run, end, context, starts) : end;
 }
 
@@ -84,7 +87,7 @@ function missing({ task: { agent } }: Run): Failure {
 /** Gives the task to its worker. Returns why the worker failed, if it did. */
 export async function takeTurn(run: Run): Promise<Failure | undefined> {
   const path = await locateCli(run);
-  const obstacle = path ? await prepare(run, path) : missing(run);
+  const obstacle = path ? await checkCli(run, path) ?? await prepare(run, path) : missing(run);
   const { task, hooks: { signal }, outcome: { record, dir: privateDir } } = run;
   const dir = task.outDir ?? privateDir;
   const context = {
@@ -95,7 +98,7 @@ export async function takeTurn(run: Run): Promise<Failure | undefined> {
     finalPath: join(dir, "final.txt"),
     overrides: await task.agent.overrule?.(task, (others) => guardsFor(run, others)),
   };
-  const launch = task.agent.launch(task, context);
+  const launch = task.agent.launch({ ...task, gitPaths: gitPathsOf(run.repo) }, context);
   const files = { "brief.txt": task.brief, ...launch.files };
   try {
     remove(context.finalPath);
@@ -107,7 +110,7 @@ export async function takeTurn(run: Run): Promise<Failure | undefined> {
     record.warnings.push(...launch.warnings ?? []);
     return await dispatch(run, path!, launch, context);
   } catch (error) {
-    return failure("storage", `cannot write the run's files: ${messageOf(error)}`);
+    return ownFailure("cannot write the run's files", error);
   } finally {
     // `git clean` takes an out-dir that lies in the repository.
     attempt(() => {

@@ -2,27 +2,20 @@ import { type Failure, failure } from "../agents/failures.ts";
 import type { Launch } from "../agents/types.ts";
 import type { Exit } from "../store/record.ts";
 import { saveRecord } from "../store/write.ts";
-import { isNetworkDisabled } from "../system/codex_sandbox.ts";
 import { formatDuration } from "../system/duration.ts";
 import { attempt, messageOf } from "../system/errors.ts";
 import { after, every } from "../system/timers.ts";
 import { startingDirectory } from "./environment.ts";
-import { canFallBack } from "./next_turn.ts";
 import { type Run, timeLeft } from "./open_run.ts";
 import { supervise } from "./process/supervise.ts";
 import { checkSameSession } from "./same_session.ts";
 import { EventScanner } from "./stream/event_scanner.ts";
+import { waitingFor, Watchdog } from "./watchdog.ts";
 
 const TICK_MS = 250;
-/** How long a worker that has given its result may take to exit. */
-const LINGER_MS = 5000;
-/** With no network, how long a worker that reports no retry is waited for. */
-const OFFLINE_MS = 8000;
 /** Between SIGTERM and SIGKILL. A worker that ran out of time may have the most to save. */
 const TIMEOUT_GRACE_MS = 10_000;
 const GRACE_MS = 1000;
-/** A CLI retries a rate limit for minutes. With another model waiting, this many retries are enough. */
-const RETRIES_BEFORE_FALLBACK = 2;
 const CANCEL_GRACE_MS = 2000;
 
 /** How a worker's process ended. */
@@ -37,6 +30,14 @@ export function cancellation(signal: AbortSignal): Failure {
   return failure("cancelled", `the run was stopped by ${signal.reason}; the tree may hold part of the work`);
 }
 
+/** The failure for an error of ours. Only one that the system raised is the disk's fault. */
+export function ownFailure(what: string, error: unknown): Failure {
+  const isSystemError = /\(os error \d+\)/.test(messageOf(error));
+  return isSystemError
+    ? failure("storage", `${what}: ${messageOf(error)}`)
+    : failure("internal", `cannot follow the worker: ${messageOf(error)}`);
+}
+
 /** Runs the worker to its end, keeping its output and stopping it when there is reason to. */
 export async function runWorker(
   run: Run,
@@ -47,6 +48,7 @@ export async function runWorker(
   const { task, hooks, events, stderr, containment, outcome: { record, transcript, dir } } = run;
   const startedAt = Date.now();
   let lastOutputAt = startedAt;
+  const watchdog = new Watchdog(task, transcript);
 
   let stopped: WorkerEnd["stopped"];
   const stop = (reason: Failure | "lingered", graceMs: number = GRACE_MS): void => {
@@ -66,11 +68,12 @@ export async function runWorker(
       if (!broken) action();
     } catch (error) {
       broken = true;
-      stop(failure("storage", `cannot keep the worker's output: ${messageOf(error)}`));
+      stop(ownFailure("cannot keep the worker's output", error));
     }
   };
   const sink = (keep: (bytes: Uint8Array) => void) => (bytes: Uint8Array): void => {
     lastOutputAt = Date.now();
+    watchdog.heard();
     guarded(() => keep(bytes));
   };
 
@@ -101,26 +104,16 @@ export async function runWorker(
       transcript,
     });
   const review = (): void => {
-    const now = Date.now();
     guarded(() => scanner.tick(TICK_MS));
     containment.reap();
     report();
-    // A run that is lost from here on can still be resumed.
-    if (transcript.sessionId && transcript.sessionId !== record.sessionId) {
-      record.sessionId = transcript.sessionId;
-      attempt(() => saveRecord(dir, record));
+    // With its session on record, a run that is lost from here on can still be resumed.
+    const live = { sessionId: transcript.sessionId ?? record.sessionId, waitingFor: waitingFor(transcript) };
+    if (live.sessionId !== record.sessionId || live.waitingFor !== record.waitingFor) {
+      attempt(() => saveRecord(dir, Object.assign(record, live)));
     }
-
-    if (stopped) return;
-    if (transcript.finishedAt) {
-      if (now - transcript.finishedAt >= LINGER_MS) stop("lingered");
-    } else if (task.stallMs && now - lastOutputAt >= task.stallMs) {
-      stop(failure("stalled", `the worker was silent for ${formatDuration(task.stallMs)}, and was stopped`));
-    } else if (transcript.retries >= RETRIES_BEFORE_FALLBACK && canFallBack(task, transcript.retryCause)) {
-      stop(transcript.retryCause!);
-    } else if (isNetworkDisabled() && (transcript.retries || now - startedAt >= OFFLINE_MS)) {
-      stop(failure("network", "the worker cannot reach its model"));
-    }
+    const reason = !stopped && watchdog.verdict();
+    if (reason) stop(reason);
   };
   const timeOut = (): void => {
     if (transcript.finished) return stop("lingered");
@@ -144,5 +137,6 @@ export async function runWorker(
   guarded(() => scanner.finish());
   report();
   transcript.sampled = scanner.skipped;
+  record.waitingFor = undefined;
   return { exit, stopped };
 }

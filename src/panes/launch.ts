@@ -1,13 +1,19 @@
 // `pane run`: starts a CLI's own interface in a new pane, and gives it a task.
 import { plainPrompt } from "../agents/common.ts";
+import { findCli } from "../agents/installed.ts";
 import type { Interactive } from "../agents/profiles.ts";
 import type { Agent, Guards, Launch, Settings } from "../agents/types.ts";
+import { markerOf } from "../engine/environment.ts";
+import { preflight } from "../engine/preflight.ts";
+import { type Asker, PROBE_MS } from "../engine/probe.ts";
+import { ask } from "../engine/process/ask.ts";
+import { platform } from "../engine/process/platform.ts";
 import { attempt, messageOf } from "../system/errors.ts";
-import { findProgram, remove, writePrivate } from "../system/files.ts";
+import { randomName, remove, writePrivate } from "../system/files.ts";
 import { resolve } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
 import { pushGuardEnv } from "../workspace/push_guard.ts";
-import { findRepo } from "../workspace/repo.ts";
+import { findRepo, gitPathsOf } from "../workspace/repo.ts";
 import { readInput } from "./input.ts";
 import { waitUntilReady } from "./ready.ts";
 import { look, type Screen } from "./screen.ts";
@@ -70,21 +76,33 @@ function taskMessage(task: string, dir: string, { hook }: Interactive): string {
   return `${text}\n\nWhen you have finished, write your report to ${output}, and then create the file ${done}`;
 }
 
+/** Refuses a CLI that could not work in a pane. */
+async function checkCli(agent: Agent, path: string, settings: Settings): ReturnType<typeof preflight> {
+  using containment = platform.contain(markerOf(randomName(12)));
+  const asker: Asker = (path, args) =>
+    ask(containment, { path, args, cwd: settings.cwd, env: Deno.env.toObject() }, PROBE_MS, []);
+  const found = await preflight({ agent, path, settings, ask: asker, inPane: true });
+  if (found.failure) throw new PaneError(found.failure.message);
+  return found;
+}
+
 /** Starts the CLI beside the main pane, waits until it is ready, and submits the task. */
 export async function runInPane(
   agent: PaneAgent,
-  settings: Settings,
+  asked: Settings,
   task: string,
   opening: Pick<Opening, "main" | "script" | "timeoutMs">,
 ): Promise<Session & { enforcedBy: string | null; warnings: string[] }> {
   const { interactive } = agent;
   const message = cleanMessage(task);
-  const program = findProgram(agent.binary);
+  const program = findCli(agent);
   if (!program) {
     throw new PaneError(
       `${agent.binary} was not found on PATH: run \`${agent.install}\`, then \`${agent.login}\``,
     );
   }
+  const { sandboxFault, warnings } = await checkCli(agent, program, asked);
+  const settings = { ...asked, sandboxFault, gitPaths: gitPathsOf(await findRepo(asked.cwd)) };
   let launch!: ReturnType<Interactive["launch"]>;
   let buffer: string | undefined;
   const session = await openSession({
@@ -125,5 +143,5 @@ export async function runInPane(
     remove(dir);
     throw error;
   }
-  return { ...session, enforcedBy: launch.enforcedBy, warnings: launch.warnings ?? [] };
+  return { ...session, enforcedBy: launch.enforcedBy, warnings: [...warnings, ...launch.warnings ?? []] };
 }

@@ -5,7 +5,7 @@ import { decode, encode } from "../system/text.ts";
 const MAX_HEAD_BYTES = 65536;
 
 /** Whether a host is listed, by its name or below a `*.` entry. */
-function isAllowed(host: string, allowed: string[]): boolean {
+export function isAllowed(host: string, allowed: string[]): boolean {
   return allowed.map((name) => name.toLowerCase())
     .some((name) => name.startsWith("*.") ? host.endsWith(name.slice(1)) : host === name);
 }

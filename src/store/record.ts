@@ -108,8 +108,10 @@ export interface RunRecord {
   follows: string | null;
   /** What its front door needs to run it again. */
   settings: object | null;
+  /** What a live run's worker waits for. */
+  waitingFor?: string;
   /** For a batch: its tasks, each of which is a run. */
   tasks?: TaskState[];
-  /** For a task of a batch: that batch, and what the task was when it ran. */
-  partOf?: { batch: string; fingerprint: string };
+  /** For a task of a batch: that batch, and what the task was when it ran, and in what state the checkout was. */
+  partOf?: { batch: string; fingerprint: string; checkout?: string };
 }

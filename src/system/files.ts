@@ -87,7 +87,10 @@ export function homeDir(): string | undefined {
 /** Every program of a name on PATH, in order. Relative entries are skipped: they would run a repository's own files. */
 export function* findPrograms(name: string): Generator<string, undefined> {
   const endings = isWindows ? [".exe", ".cmd"] : [""];
-  const places = isAbsolute(name) ? [name] : (Deno.env.get("PATH") ?? "").split(delimiter).filter(isAbsolute)
+  // Bash also finds what lies in a `~/bin` that was quoted.
+  const directories = (Deno.env.get("PATH") ?? "").split(delimiter)
+    .map((directory) => directory.replace(/^~(?=\/|$)/, () => homeDir() ?? "~"));
+  const places = isAbsolute(name) ? [name] : directories.filter(isAbsolute)
     .flatMap((directory) => endings.map((ending) => join(directory, name + ending)));
   for (const path of places) {
     const info = stat(path);

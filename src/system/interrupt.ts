@@ -1,3 +1,4 @@
+import { fromLibc } from "./libc.ts";
 import { isWindows } from "./path.ts";
 import { every } from "./timers.ts";
 
@@ -8,6 +9,17 @@ const SIGNAL_NUMBERS: Record<string, number> = {
   SIGKILL: 9,
   SIGTERM: 15,
 };
+
+const SIGACTION = { parameters: ["i32", "pointer", "buffer"], result: "i32" } as const;
+const SIG_IGN = 1n;
+
+/** Whether our caller had us ignore a closing terminal, as `nohup` does. */
+function isHangupIgnored(): boolean {
+  // A `struct sigaction` begins with its handler.
+  const action = new BigUint64Array(32);
+  fromLibc("sigaction", SIGACTION).call(SIGNAL_NUMBERS.SIGHUP, null, action);
+  return action[0] === SIG_IGN;
+}
 
 /** The exit code by which a shell reports one of the signals that stop a run. */
 export function exitCodeFor(signal: string): number {
@@ -22,7 +34,7 @@ export function listenForInterrupt(wrapperPid?: number): AbortSignal {
   const interrupt = new AbortController();
   const signals: Deno.Signal[] = isWindows
     ? ["SIGINT", "SIGBREAK"]
-    : ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"];
+    : ["SIGINT", "SIGQUIT", "SIGTERM", ...isHangupIgnored() ? [] : ["SIGHUP" as const]];
   for (const signal of signals) {
     Deno.addSignalListener(signal, () => interrupt.abort(signal === "SIGBREAK" ? "SIGINT" : signal));
   }

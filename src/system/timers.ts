@@ -1,11 +1,37 @@
 // The first `setTimeout` loads Node's timers, a fifth of a run's time. These timers are cheap,
 // but do not keep the process alive: use them only while something else is awaited.
+// They count only the time that we are awake, so that no limit passes during a laptop's sleep or after Ctrl-Z.
+
+/** While a timer is set, the clock is read this often. A much longer gap was spent asleep. */
+const STEP_MS = 250;
+const MAX_GAP_MS = 2 * STEP_MS;
+
+let awake = 0;
+let lastRead = Date.now();
+
+/** A clock in milliseconds that stands still while we are suspended. It keeps time only while a timer is set. */
+export function awakeMs(): number {
+  const now = Date.now();
+  awake += Math.max(0, Math.min(now - lastRead, MAX_GAP_MS));
+  lastRead = now;
+  return awake;
+}
 
 /** Calls `action` after `ms`, unless the returned function is called first. */
 export function after(ms: number, action: () => void): () => void {
-  const signal = AbortSignal.timeout(ms);
-  signal.addEventListener("abort", action);
-  return () => signal.removeEventListener("abort", action);
+  const due = awakeMs() + ms;
+  let signal: AbortSignal;
+  const wait = (left: number): void => {
+    signal = AbortSignal.timeout(Math.min(left, STEP_MS));
+    signal.addEventListener("abort", wake);
+  };
+  const wake = (): void => {
+    const left = due - awakeMs();
+    if (left > 0) wait(left);
+    else action();
+  };
+  wait(ms);
+  return () => signal.removeEventListener("abort", wake);
 }
 
 /** Calls `action` every `ms`, until the returned function is called. */

@@ -1,9 +1,13 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { attempt, messageOf, UserError } from "./errors.ts";
+import { isStdinIdle } from "./stdin.ts";
+import { printError } from "./stdio.ts";
 import { quote } from "./text.ts";
 
 /** The most that we read of any one file that a user wrote. */
 export const MAX_TEXT_BYTES = 10_000_000;
+
+const QUIET_WAIT_MS = 1000;
 
 function readBounded(
   source: { readSync(into: Uint8Array): number | null },
@@ -55,6 +59,7 @@ export function readUserBytes(
 
 /** The text of a file that a user wrote, or of stdin when there is no path. */
 export function readUserText(path: string | undefined, what: string): string {
+  if (path === undefined && isStdinIdle(QUIET_WAIT_MS)) printError(`Waiting for ${what} on stdin…\n`);
   return decodeUserText(readUserBytes(path, what), path === undefined ? what : `${what} ${quote(path)}`);
 }
 

@@ -1,10 +1,10 @@
 import { codexHome } from "../system/codex_home.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts";
 import { attempt, messageOf } from "../system/errors.ts";
-import { stat } from "../system/files.ts";
+import { findProgram, stat } from "../system/files.ts";
 import { isInside, isWindows, join } from "../system/path.ts";
 import { decode } from "../system/text.ts";
-import { git, ownEnv, placeOf } from "./git.ts";
+import { git, placeOf } from "./git.ts";
 import { findRepo } from "./repo.ts";
 import type { Repo } from "./types.ts";
 
@@ -70,22 +70,12 @@ async function inspect(repo: Repo): Promise<Checkout> {
   };
 }
 
-/** Git may be missing, or may refuse a repository that another user owns. */
-function whyNoRepo(cwd: string): Promise<string | undefined> {
-  return git({ cwd, env: { ...ownEnv(), LC_ALL: "C" } }, ["rev-parse", "--show-toplevel"]).then(
-    () => undefined,
-    (error) =>
-      /not a git repository \(or any/.test(messageOf(error))
-        ? "not in a git repository"
-        : messageOf(error).replace(/^git rev-parse failed: (fatal: )?/, ""),
-  );
-}
-
 /** Looks at a directory's surroundings, and changes nothing. */
 export async function detectEnvironment(cwd: string): Promise<Environment> {
-  const repo = await findRepo(cwd);
+  const repo = await findRepo(cwd).catch(messageOf) ??
+    (findProgram("git") ? "not in a git repository" : "git is not on PATH");
   return {
-    ...(repo ? { checkout: await inspect(repo) } : { reason: await whyNoRepo(cwd) }),
+    ...(typeof repo === "string" ? { reason: repo } : { checkout: await inspect(repo) }),
     codexSandbox: isInCodexSandbox(),
     networkDisabled: isNetworkDisabled(),
   };

@@ -106,6 +106,6 @@ export async function git(
     giveUp.abort();
     throw new Error(`git ${args[0]} took over ${TIME_LIMIT_MS / 1000} s`);
   }
-  if (!done.success) throw new Error(`git ${args[0]} failed: ${oneLine(decode(done.stderr))}`);
+  if (!done.success) throw new Error(`git ${args[0]} failed: ${oneLine(decode(done.stderr), 1000)}`);
   return done.stdout;
 }

@@ -49,7 +49,7 @@ function capture(state: FileState | undefined, spool: Spool): FileState | undefi
 }
 
 async function startChild(root: string, prefix: GitPath, scope: Scope): Promise<TreeStart | null> {
-  const repo = await findRepo(root);
+  const repo = await findRepo(root).catch(() => null);
   return repo?.root === root ? await startTree(repo, prefix, scope).catch(() => null) : null;
 }
 

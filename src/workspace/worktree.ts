@@ -107,7 +107,7 @@ export async function removeWorktree(checkoutRoot: string, path: string): Promis
     makeWritable(path);
     Deno.removeSync(path, { recursive: true });
   }
-  const repo = await findRepo(checkoutRoot);
+  const repo = await findRepo(checkoutRoot).catch(() => null);
   if (!repo) return;
   using _registry = await holdRegistry(path);
   // `git worktree remove` refuses submodules and trusts the worker's `.git` file; `prune` would take others too.

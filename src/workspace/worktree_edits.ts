@@ -29,7 +29,7 @@ function nearest(path: string): Deno.FileInfo {
 
 /** The paths in a worktree that were written or deleted in one of `gaps`. Ignored directories are not examined. */
 export async function editedBetweenRuns(worktree: string, gaps: Gap[]): Promise<string[]> {
-  const repo = await findRepo(worktree);
+  const repo = await findRepo(worktree).catch(() => null);
   const status = repo?.root === worktree ? await readStatus(placeOf(repo)) : undefined;
   const skipped = new Set(status?.ignored.map((path) => pathIn(worktree, path)));
   // For a file that is gone, or that Deno cannot name, its directory's time stands in.

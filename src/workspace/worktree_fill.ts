@@ -56,7 +56,7 @@ export async function fillWorktree(copy: Copy, source: Repo, target: Repo): Prom
   const paths = new Set([...visible, ...included]);
   for (const path of copyFiles(copy, source.root, target.root, paths, (path) => !visible.has(path))) {
     const root = join(source.root, plain(path));
-    const nested = lstat(join(root, ".git")) && await findRepo(root);
+    const nested = lstat(join(root, ".git")) && await findRepo(root).catch(() => null);
     if (nested?.root !== root) continue;
     const gitDir = join(target.gitDir, "modules", plain(path));
     await fillWorktree(copy, nested, await cloneNested(nested, join(target.root, plain(path)), gitDir));

@@ -141,3 +141,48 @@ test("discarding a batch discards its tasks", async (w) => {
   await w.batch();
   assert.deepEqual(w.takeStarted(), ["b", "c", "b", "c"]);
 });
+
+for (const edit of ["sed -i s/1/mine/ a.txt", "echo mine >> a.txt", "sed -i s/4/mine/ a.txt"]) {
+  test(`reverted work is offered again after: ${edit}`, async (w) => {
+    w.sh("seq 9 > a.txt; git commit -qam lines");
+    w.plan([task("b", "sed -i s/5/five/ a.txt")]);
+    await w.json("apply", (await w.batch()).id);
+    w.sh(edit);
+    assertSubset(await w.batch(), { changes: [], warnings: { 0: /Applied earlier/ } });
+    w.sh(`git restore .; ${edit}`);
+    const again = await w.batch();
+    if (edit.includes("4")) return assert.equal(again.error.kind, "conflict");
+    await w.json("apply", again.id);
+    assert.match(w.read("a.txt"), /mine.*five|five.*mine/s);
+  });
+}
+
+test("an answer is given again once the checkout has changed, unless finished work builds on it", async (w) => {
+  w.plan([
+    task("plan", ":", { readOnly: true }),
+    task("work", undefined, { needs: "plan" }),
+    task("read", ":", { readOnly: true }),
+    task("idle", ":"),
+  ]);
+  const again = async (change) => {
+    w.sh(change);
+    assert.equal((await w.batch()).code, 0);
+    return w.takeStarted().sort();
+  };
+  assert.equal((await again(":")).length, 4);
+  assert.deepEqual(await again(":"), []);
+  assert.deepEqual(await again("echo two >> a.txt"), ["idle", "read"]);
+  assert.deepEqual(await again("git commit -qam two"), ["idle", "read"]);
+});
+
+test("a file reaches only the hosts that the user has allowed", async (w) => {
+  w.plan([task("b", undefined, { allowNet: "api.example.com" })]);
+  await w.refuses(
+    ["batch", FILE],
+    /tasks\[0\]: a file cannot open the network: pass --allow-net api\.example\.com/,
+  );
+  w.plan([task("b")], { defaults: { allowNet: "api.example.com", setup: ":" } });
+  await w.refuses(["batch", FILE, "--allow-net", "example.org"], /defaults: .*--allow-net api\.example\.com/);
+  assert.deepEqual(w.takeStarted(), []);
+  assert.equal((await w.batch("--allow-net", "*.example.com")).code, 0);
+});

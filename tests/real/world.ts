@@ -10,12 +10,14 @@ export const WORKERS = [["claude", needs(CLAUDE_SANDBOX)], ["codex", needs([])]]
 
 export const DONE = { text: "Done." };
 
+export const REPORTED = { report: { status: "completed", report_markdown: "# Summary\nDone." } };
+
 /** The CLI keeps its own retries, so that only the relay can make a failure quick. */
-export async function realWorld(cli: string, script: Turn[] = []) {
+export async function realWorld(cli: string, script: Turn[] = [], version?: string) {
   await using held = new AsyncDisposableStack();
   const model = held.use(new ModelServer(script));
   const scratch = held.use(new Scratch());
-  await useRealCli(scratch, cli, model, { retries: true });
+  await useRealCli(scratch, cli, model, { retries: true, version });
   const outDir = join(scratch.tmp, "out");
 
   /** Runs the relay, behind the command `within` if given. A run that would hang ends as a timeout. */
@@ -31,6 +33,19 @@ export async function realWorld(cli: string, script: Turn[] = []) {
     return { ...done, output, result, session: result.sessionId ?? result.threadId };
   }
 
+  /** Runs a `delegate` command, and gives its JSON with the exit `code`. */
+  async function delegate(args: string[], { within = [] as string[], env = {} } = {}) {
+    const [program, ...rest] = [
+      ...within,
+      join(executables, "delegate"),
+      args[0],
+      "--json",
+      ...args.slice(1),
+    ];
+    const { code, stdout } = await scratch.run(program, rest, { env });
+    return { ...JSON.parse(stdout), code };
+  }
+
   const owned = held.move();
-  return { scratch, model, relay, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return { scratch, model, relay, delegate, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

@@ -36,14 +36,13 @@ export type Turn =
   | { write: string; content: string }
   | { shell: string }
   | { report: unknown }
-  | { status: number; message?: string; once?: boolean }
+  | { status: number; message?: string; once?: boolean; error?: object; headers?: Record<string, string> }
   | { hang: true }
   | ((request: ModelRequest) => Turn | Promise<Turn>);
 
-function failure(status, message = `scripted HTTP ${status}`) {
-  return Response.json({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }, {
-    status,
-  });
+function failure(status, { message = `scripted HTTP ${status}`, error = {}, headers = {} } = {}) {
+  const body = { type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message, ...error } };
+  return Response.json(body, { status, headers });
 }
 
 function replyFor(turn, format: WireFormat): Reply {
@@ -83,7 +82,7 @@ export class ModelServer {
 
   async #answer(http: Request) {
     const format = FORMATS.find(({ path }) => path.test(new URL(http.url).pathname));
-    if (!format || http.method !== "POST") return failure(404, "not a request for a completion");
+    if (!format || http.method !== "POST") return failure(404, { message: "not a request for a completion" });
     const sent = await http.bytes();
     const text = new TextDecoder().decode(sent);
     const body = JSON.parse(text);
@@ -98,7 +97,7 @@ export class ModelServer {
       toolResults,
     };
     const turn = TITLE_REQUEST.test(text) ? { text: "Scripted session" } : await this.#nextTurn(request);
-    if ("status" in turn) return failure(turn.status, turn.message);
+    if ("status" in turn) return failure(turn.status, turn);
     if ("hang" in turn) return this.#closing.promise.then(() => failure(503));
     const events = format.stream(replyFor(turn, format), crypto.randomUUID().replaceAll("-", ""), body);
     return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } });

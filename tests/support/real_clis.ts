@@ -103,8 +103,8 @@ export const REAL_CLIS: Record<string, RealCli> = {
 };
 
 /** The path of a CLI's command. The first call fetches it, while other test files wait on a lock. */
-export async function fetchCli(name: string) {
-  const { npm } = REAL_CLIS[name];
+export async function fetchCli(name: string, version?: string) {
+  const npm = version ? REAL_CLIS[name].npm.replace(/[^@]+$/, version) : REAL_CLIS[name].npm;
   const directory = join(CACHE, npm.replace("/", "+"));
   const complete = join(directory, "complete");
   Deno.mkdirSync(directory, { recursive: true });
@@ -134,12 +134,12 @@ export async function useRealCli(
   scratch: Scratch,
   name: string,
   model: { url: string },
-  { retries = false } = {},
+  { retries = false, version = undefined as string | undefined } = {},
 ) {
   const { env, files = {} } = REAL_CLIS[name].setUp(model.url, { retries });
   Object.assign(scratch.env, env);
   for (const [path, content] of Object.entries(files)) scratch.write(`../home/${path}`, content);
   const command = join(scratch.bin, name);
-  Deno.symlinkSync(await fetchCli(name), command);
+  Deno.symlinkSync(await fetchCli(name, version), command);
   return command;
 }

@@ -5,6 +5,8 @@ const PAUSES_MS = [2000, 10_000, 30_000];
 export class Backoff {
   #strikes = 0;
   #struckAt = 0;
+  /** When the limit ends, if the CLI has told. */
+  resetsAt?: string;
   /** No task starts before this time. */
   until = 0;
 
@@ -13,16 +15,21 @@ export class Backoff {
     return this.#strikes > 0;
   }
 
+  /** A limit that outlasts the longest pause is not waited for. */
   get hasGivenUp(): boolean {
-    return this.#strikes > PAUSES_MS.length;
+    return this.#strikes > PAUSES_MS.length || this.until - this.#struckAt > Math.max(...PAUSES_MS);
   }
 
   /** Notes how a task ended. One that started before the last strike tells nothing new. */
-  note(limited: boolean, startedAt: number): void {
-    if (startedAt < this.#struckAt) return;
+  note(limited: boolean, startedAt: number, resetsAt?: string): void {
+    if (startedAt < this.#struckAt && !resetsAt) return;
     this.#strikes = limited ? this.#strikes + 1 : 0;
     if (!limited) return;
     this.#struckAt = Date.now();
-    this.until = this.#struckAt + (PAUSES_MS[this.#strikes - 1] ?? 0);
+    this.resetsAt = resetsAt;
+    this.until = Math.max(
+      this.#struckAt + (PAUSES_MS[this.#strikes - 1] ?? 0),
+      Date.parse(resetsAt ?? "") || 0,
+    );
   }
 }

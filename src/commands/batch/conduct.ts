@@ -29,10 +29,10 @@ function shortfall(entries: Entry[]): Failure | undefined {
     unfinished.map(({ state }) => state.error?.kind).filter((kind) => kind !== "unmet_need"),
   );
   const cause = !other && (kind === "budget" || kind === "rate_limit") ? kind : "tasks_failed";
-  return failure(
-    cause,
-    `${unfinished.length} of ${entries.length} tasks did not complete; running the file again does only those`,
-  );
+  const resetsAt = unfinished.flatMap(({ state }) => state.error?.resetsAt ?? []).sort().at(-1);
+  const message =
+    `${unfinished.length} of ${entries.length} tasks did not complete; running the file again does only those`;
+  return { ...failure(cause, resetsAt ? `${message}. The limit resets at ${resetsAt}` : message), resetsAt };
 }
 
 /** The tasks' warnings, each said once with the tasks that it holds for. */
@@ -113,7 +113,7 @@ export async function conductBatch(plan: Plan, hooks: RunHooks): Promise<Outcome
       worktree: { setup: confined.settings.setup, confinedSetup: true },
     });
   }
-  const history = historyOf(plan, root);
+  const history = await historyOf(plan, root);
   for (const run of history.lost) await removeLostWorktree(run);
   const schedule = new Schedule(plan, history);
   const settings: BatchSettings = { file, series: history.series };

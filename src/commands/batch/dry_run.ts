@@ -16,7 +16,7 @@ function whole(text: string): string {
 /** What a batch would do, in the order that it would. */
 export async function describePlan(plan: Plan): Promise<Reply> {
   const { file, jobs, final: { cwd, verify = [] } } = plan;
-  const { entries } = new Schedule(plan, historyOf(plan, (await repoOf(cwd))!.root));
+  const { entries } = new Schedule(plan, await historyOf(plan, (await repoOf(cwd))!.root));
   const tasks = Array.from(
     entries.values(),
     (

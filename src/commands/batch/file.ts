@@ -29,8 +29,8 @@ const settings = {
   readOnly: yesOrNo,
   write: yesOrNo,
   allowNet: list,
-
   timeout: word,
+  stallTimeout: word,
   maxTurns: word,
   maxBudgetUsd: word,
   verify: list,

@@ -4,9 +4,9 @@ import { keyFor, preferredStore } from "../../store/location.ts";
 import { readRuns, type StoredRun } from "../../store/read.ts";
 import { holdSession } from "../../store/sessions.ts";
 import { UserError } from "../../system/errors.ts";
-import { sameBytes } from "../../workspace/edits.ts";
-import { fileReader, gitMode } from "../../workspace/file_state.ts";
-import { hasSnapshot, readSnapshot } from "../../workspace/read_snapshot.ts";
+import { repoOf } from "../../engine/place.ts";
+import { digestCheckout } from "../../workspace/digest.ts";
+import { runsInCheckout } from "../../workspace/presence.ts";
 import type { Plan, PlannedTask } from "./plan.ts";
 
 /** What a batch's record keeps, so that the next run of its file can go on from it. */
@@ -19,6 +19,8 @@ export interface BatchSettings {
 /** The runs that a batch can take over. */
 export interface History {
   series: string;
+  /** The checkout's state now, as a digest. */
+  checkout: string;
   /** The run that completed a task as it now stands, on these runs of the tasks that it needs. */
   finished(task: PlannedTask, needed: string[]): StoredRun | undefined;
   /** The name under which a task's run is looked up later. */
@@ -39,18 +41,8 @@ function runsOfFile(file: string, root: string): { batches: StoredRun[]; members
   return { batches, members: runs.filter(({ record }) => ids.has(record.partOf?.batch ?? "")) };
 }
 
-/** Whether every file that a run changed is back as it was before, as after `git restore` or on another branch. */
-function isReverted({ dir }: StoredRun, root: string): boolean {
-  const look = fileReader(root, dir);
-  return hasSnapshot(dir) && readSnapshot(dir).every(({ path, before }) => {
-    const now = look(path);
-    if (!now || !before) return !now && !before;
-    return gitMode(now.mode) === gitMode(before.mode) && sameBytes(now.read(), before.read());
-  });
-}
-
 /** Looks through a repository's runs for those of the plan's file. */
-export function historyOf({ file, fresh, constraints }: Plan, root: string): History {
+export async function historyOf({ file, sources, fresh, constraints }: Plan, root: string): Promise<History> {
   const { batches, members } = runsOfFile(file, root);
   const series = !fresh && (batches[0]?.record.settings as BatchSettings | undefined)?.series ||
     crypto.randomUUID();
@@ -69,11 +61,16 @@ export function historyOf({ file, fresh, constraints }: Plan, root: string): His
     const task = [id, brief, cwd, type, agent, model, lane, verify, setup, access === "read"];
     return keyFor(`${JSON.stringify([series, constraints, task, needed.toSorted()])}/task`);
   };
+  const present = await runsInCheckout(
+    usable.filter(({ id, record }) => record.applied || applied.has(id)).map(({ dir }) => dir),
+    root,
+  );
   return {
     series,
+    checkout: await digestCheckout((await repoOf(root))!, sources),
     fingerprint,
     finished: (task, needed) => byFingerprint.get(fingerprint(task, needed)),
-    isInCheckout: (run) => (run.record.applied || applied.has(run.id)) && !isReverted(run, root),
+    isInCheckout: ({ dir }) => present.has(dir),
     lost: [...batches, ...members].filter(({ record }) => record.status === "lost"),
   };
 }

@@ -1,12 +1,13 @@
 import { agentNamed, agents } from "../../agents/table.ts";
 import { faultAt, type KeyPath } from "../../config/document.ts";
-import { defaultAccess } from "../../engine/access.ts";
+import { allowances, defaultAccess } from "../../engine/access.ts";
+import { isAllowed } from "../../sandbox/proxy.ts";
 import { repoOf } from "../../engine/place.ts";
 import { parseDuration } from "../../system/duration.ts";
 import { UserError } from "../../system/errors.ts";
 import { checkFlagValue, type FlagValues } from "../../system/flags.ts";
 import { dirname, resolve } from "../../system/path.ts";
-import { quote } from "../../system/text.ts";
+import { quote, shellWord } from "../../system/text.ts";
 import { readBrief } from "../../system/user_text.ts";
 import { parseChoice } from "../runs/choose_worker.ts";
 import { checkOrder } from "../runs/order.ts";
@@ -25,6 +26,8 @@ export interface PlannedTask extends Node {
 /** A whole batch, as plain data. */
 export interface Plan {
   file: string;
+  /** The batch file and its brief files, whose edits say nothing new about the checkout. */
+  sources: string[];
   /** Each after those that it needs. */
   tasks: PlannedTask[];
   constraints: string[];
@@ -65,7 +68,7 @@ function flagName(key: string): string {
 
 function checkValue(key: string, text: string): void {
   checkFlagValue(key, runFlags[flagName(key)], text);
-  if (key === "timeout") parseDuration(text, key);
+  if (/timeout$/i.test(key)) parseDuration(text, key);
   if (key === "agent") agentNamed(agents, text.toLowerCase(), key);
 }
 
@@ -79,6 +82,10 @@ async function settingsFor(
     ) => [flagName(key), Array.isArray(value) && !value.length ? undefined : value || undefined]),
   );
   flags.cd = resolve(cwd, written.cd ?? ".");
+  const { allowNet = [] } = allowances("write", granted);
+  const unasked = written.allowNet?.find((host) => !isAllowed(host.toLowerCase(), allowNet));
+  if (unasked) throw new UserError(`a file cannot open the network: pass --allow-net ${shellWord(unasked)}`);
+  flags["allow-net"] = granted["allow-net"];
   flags["allow-write"] = granted["allow-write"];
   // What the defaults give every task, a reading task or one with no checks has no use for.
   if (!flags.verify) delete flags.rounds;
@@ -117,7 +124,7 @@ function briefOf({ brief, briefFile }: WrittenTask, file: string): string {
 export async function planTasks(
   batch: BatchFile,
   granted: Granted,
-): Promise<Pick<Plan, "tasks" | "constraints" | "final">> {
+): Promise<Pick<Plan, "tasks" | "sources" | "constraints" | "final">> {
   const { document, defaults = {}, constraints = [], verify } = batch;
   const placed = async <T>(path: KeyPath, action: () => T | Promise<T>): Promise<T> => {
     try {
@@ -163,5 +170,8 @@ export async function planTasks(
       }),
     );
   }
-  return { tasks, constraints, final };
+  const briefFiles = batch.tasks.flatMap(({ briefFile }) =>
+    briefFile ? resolve(dirname(document.file), briefFile) : []
+  );
+  return { tasks, sources: [resolve(document.file), ...briefFiles], constraints, final };
 }

@@ -28,6 +28,10 @@ export function isLayer(entry: Entry): entry is Entry & { run: StoredRun } {
   return entry.state.status === "completed" && !entry.landed && hasWork(entry.run!);
 }
 
+function waiting({ id, needs, agent }: PlannedTask): TaskState {
+  return { id, status: "waiting", needs, agent, runId: null, reused: false, summary: "", error: null };
+}
+
 /** Starts each task when those that it needs are done, a few at a time. */
 export class Schedule {
   readonly entries: Map<string, Entry>;
@@ -40,19 +44,7 @@ export class Schedule {
   #wake = (): void => {};
 
   constructor(private plan: Plan, private history: History) {
-    this.entries = new Map(plan.tasks.map((task) => {
-      const state: TaskState = {
-        id: task.id,
-        status: "waiting",
-        needs: task.needs,
-        agent: task.agent,
-        runId: null,
-        reused: false,
-        summary: "",
-        error: null,
-      };
-      return [task.id, { ...task, state }];
-    }));
+    this.entries = new Map(plan.tasks.map((task) => [task.id, { ...task, state: waiting(task) }]));
     for (const entry of this.entries.values()) {
       const earlier = history.finished(entry, this.#neededRuns(entry));
       if (!earlier) continue;
@@ -63,6 +55,7 @@ export class Schedule {
       entry.landed = landed;
       this.#finish(entry, earlier, true);
     }
+    this.#forgetStaleAnswers();
     this.#waiting = new Set([...this.entries.values()].filter(({ run }) => !run));
   }
 
@@ -93,6 +86,23 @@ export class Schedule {
     }
   }
 
+  /** A task that changed nothing spoke of the checkout as it then was. It stands only where finished work builds on it. */
+  #forgetStaleAnswers(): void {
+    const entries = [...this.entries.values()];
+    const builtOn = new Set<string>();
+    for (const { id, run, needs } of entries.toReversed()) {
+      if (builtOn.has(id) || (run && hasWork(run))) needs.forEach((need) => builtOn.add(need));
+    }
+    for (const entry of entries) {
+      const { id, run } = entry;
+      if (!run || hasWork(run) || builtOn.has(id)) continue;
+      if (
+        run.record.partOf!.checkout === this.history.checkout && this.#needed(entry).every(({ run }) => run)
+      ) continue;
+      Object.assign(entry, { run: undefined, landed: undefined, state: waiting(entry) });
+    }
+  }
+
   #needed({ needs }: Entry): Entry[] {
     return needs.map((id) => this.entries.get(id)!);
   }
@@ -116,8 +126,13 @@ export class Schedule {
     if (this.#spentUsd >= maxBudgetUsd) {
       return failure("budget", `the batch had spent ${formatUsd(this.#spentUsd)}`);
     }
-    if (this.#backoff(entry).hasGivenUp) {
-      return failure("rate_limit", `${entry.agent} is still rate-limited: run the file again later`);
+    const { hasGivenUp, resetsAt } = this.#backoff(entry);
+    if (hasGivenUp) {
+      const when = resetsAt ? `after ${resetsAt}` : "later";
+      return {
+        ...failure("rate_limit", `${entry.agent} is still rate-limited: run the file again ${when}`),
+        resetsAt,
+      };
     }
   }
 
@@ -152,7 +167,11 @@ export class Schedule {
       layers: allNeeds(entry, this.entries).map((id) => this.entries.get(id)!).filter(isLayer)
         .map(({ run }) => run.dir),
     };
-    const partOf = { batch, fingerprint: this.history.fingerprint(entry, this.#neededRuns(entry)) };
+    const partOf = {
+      batch,
+      fingerprint: this.history.fingerprint(entry, this.#neededRuns(entry)),
+      checkout: this.history.checkout,
+    };
     const ended = await runMember(
       orderFor(this.plan, entry, inheritance, partOf),
       signal,
@@ -165,7 +184,7 @@ export class Schedule {
     this.attempts.push(...attempts);
     this.#spentUsd += attempts.reduce((total, attempt) => total + (costOf(attempt)?.usd ?? 0), 0);
     const limited = error?.kind === "rate_limit" || error?.kind === "overloaded";
-    this.#backoff(entry).note(limited, startedAt);
+    this.#backoff(entry).note(limited, startedAt, error?.resetsAt);
     if (!limited || this.#backoff(entry).hasGivenUp) return this.#finish(entry, ended, false);
     entry.state.status = "waiting";
     this.#waiting = new Set([entry, ...this.#waiting]);

@@ -67,7 +67,7 @@ async function taskFor(
     dials: settings.lane?.dials,
     web: type.web,
     structured: true,
-    stallMs: STALL_MS,
+    stallMs: settings.stallMs ?? STALL_MS,
     session: follows?.session,
     follows: follows?.id,
     partOf,

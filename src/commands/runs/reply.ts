@@ -53,8 +53,12 @@ export function reportOf(dir: string): string {
   return readText(join(dir, "report.md")) ?? "";
 }
 
-function nextStep({ id, status, applied, changes, worktree, sessionId, tasks }: RunRecord): string[] {
-  if (status === "running") return [`next: delegate wait ${id}`];
+function nextStep(
+  { id, status, applied, changes, worktree, sessionId, tasks, waitingFor }: RunRecord,
+): string[] {
+  if (status === "running") {
+    return [...waitingFor ? [`waiting for: ${waitingFor}`] : [], `next: delegate wait ${id}`];
+  }
   if (status === "lost" && tasks) return ["Its supervisor died. Running the file again does what is left."];
   if (status === "lost") {
     return [

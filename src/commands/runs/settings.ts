@@ -7,8 +7,6 @@ import { repoOf } from "../../engine/place.ts";
 import { parseDuration } from "../../system/duration.ts";
 import { UserError } from "../../system/errors.ts";
 import type { FlagTable, FlagValues } from "../../system/flags.ts";
-import { readBrief } from "../../system/user_text.ts";
-import { atMost } from "../find_run.ts";
 
 /** What a lane adds to its CLI: the model as that CLI spells it, and the rest. */
 export interface LanePreset {
@@ -35,6 +33,7 @@ export interface RunSettings {
   allowNet?: string[];
   allowWrite?: string[];
   timeoutMs?: number;
+  stallMs?: number;
   maxTurns?: number;
   maxBudgetUsd?: number;
   verify?: string[];
@@ -54,6 +53,10 @@ export const turnFlags: FlagTable = {
   "full-access": { help: "No sandbox. Only with the user's consent." },
   ...allowFlags,
   timeout: { value: "D", help: "Stop after this long, such as 90s or 1h30m." },
+  "stall-timeout": {
+    value: "D",
+    help: "Stop a worker that is silent, with no command running, for this long (default 20m).",
+  },
   "max-turns": maxTurnsFlag,
   "max-budget-usd": maxBudgetFlag,
   verify: { value: "CMD", repeatable: true, help: "A check that must pass afterwards. Repeatable." },
@@ -132,6 +135,7 @@ export async function settingsFrom(flags: FlagValues, earlier?: RunSettings): Pr
     allowNet: widened(earlier?.allowNet, allowNet),
     allowWrite: widened(earlier?.allowWrite, allowWrite),
     timeoutMs: timeout ? parseDuration(timeout, "--timeout") : undefined,
+    stallMs: flags["stall-timeout"] ? parseDuration(text("stall-timeout")!, "--stall-timeout") : undefined,
     maxTurns: number("max-turns"),
     maxBudgetUsd: number("max-budget-usd"),
     verify: flags.verify as string[] | undefined,
@@ -154,13 +158,4 @@ export async function settingsFrom(flags: FlagValues, earlier?: RunSettings): Pr
     throw new UserError("--verify is blank, and would always pass: give a command");
   }
   return settings;
-}
-
-/** The brief: the one argument, a file, or stdin. */
-export function briefFrom(words: string[], flags: FlagValues): string {
-  const [text] = atMost(1, words, "put the whole task in one pair of quotes");
-  if (text === undefined || text === "-") return readBrief(flags.brief as string | undefined);
-  if (flags.brief) throw new UserError("the task is given twice: pass the text or --brief, not both");
-  if (!text.trim()) throw new UserError("the task is empty: say what the worker should do");
-  return text.replace(/\r\n?/g, "\n");
 }

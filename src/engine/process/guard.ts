@@ -1,6 +1,7 @@
 import { attempt } from "../../system/errors.ts";
 import { encode } from "../../system/text.ts";
 import type { Containment, Testament } from "./platform.ts";
+import { type ProcessList, suspendTogether } from "./suspend.ts";
 
 /** Shell code that kills, round after round, the processes whose ids `findMarked` prints for the marker `$1`. */
 export function sweepScript(findMarked: string): string {
@@ -22,7 +23,12 @@ export interface Guard extends Omit<Containment, "reap" | "killStrays"> {
  * Starts a shell that outlives us. It reads the live process groups from a pipe, which closes without
  * warning only if we are killed. It then kills those groups, and whatever else carries the marker.
  */
-export function startGuard(marker: string, findMarked: string, testament?: Testament): Guard {
+export function startGuard(
+  marker: string,
+  findMarked: string,
+  list: ProcessList,
+  testament?: Testament,
+): Guard {
   const script = `while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 [ -z "$2" ] || mv -f "$2" "$3"
@@ -37,6 +43,7 @@ ${sweepScript(findMarked)}`;
   }).spawn();
   const pipe = shell.stdin.getWriter();
   const groups = new Set<number>();
+  const stopListening = suspendTogether(list, shell.pid);
   const tell = (): void => void pipe.write(encode(`${[...groups].join(" ")}\n`)).catch(() => {});
   return {
     detached: true,
@@ -50,6 +57,9 @@ ${sweepScript(findMarked)}`;
       tell();
     },
     signal: (pid, signal) => attempt(() => Deno.kill(-pid, signal)),
-    [Symbol.dispose]: () => attempt(() => shell.kill("SIGKILL")),
+    [Symbol.dispose]() {
+      stopListening();
+      attempt(() => shell.kill("SIGKILL"));
+    },
   };
 }

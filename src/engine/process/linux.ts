@@ -1,5 +1,6 @@
 import { attempt } from "../../system/errors.ts";
 import { listNames, readText } from "../../system/files.ts";
+import { fromLibc } from "../../system/libc.ts";
 import { startGuard } from "./guard.ts";
 import type { Platform } from "./platform.ts";
 
@@ -12,19 +13,16 @@ const FIND_MARKED = `grep -lsF "$1=" /proc/[0-9]*/environ | cut -d/ -f3`;
 const PRCTL = { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" } as const;
 const WAITPID = { parameters: ["i32", "pointer", "i32"], result: "i32" } as const;
 
-/** Binds a function by its address. Given the signature, `dlopen` would start a compiler, which takes 4 MB. */
-function fromLibc<F extends Deno.ForeignFunction>(name: string, signature: F): Deno.UnsafeFnPointer<F> {
-  const { address } = Deno.dlopen("libc.so.6", { address: { name, type: "pointer" } }).symbols;
-  return new Deno.UnsafeFnPointer(address as Deno.PointerObject<F>, signature);
+function listProcesses(): [number, number][] {
+  return listNames("/proc").map(Number).filter(Boolean)
+    .map((pid) => [pid, Number(/\nPPid:\t(\d+)/.exec(readText(`/proc/${pid}/status`) ?? "")?.[1])]);
 }
 
 function childPids(): number[] {
   const listed = readText("/proc/thread-self/children");
   if (listed !== undefined) return listed.split(" ").filter(Boolean).map(Number);
   // Some kernels are built without that file.
-  return listNames("/proc").map(Number).filter((pid) =>
-    pid && readText(`/proc/${pid}/status`)?.includes(`\nPPid:\t${Deno.pid}\n`)
-  );
+  return listProcesses().filter(([, parent]) => parent === Deno.pid).map(([pid]) => pid);
 }
 
 /** As a subreaper we become the parent of every orphan below us, even one that left its group. */
@@ -34,7 +32,7 @@ export const linux: Platform = {
   contain(marker, testament) {
     fromLibc("prctl", PRCTL).call(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
     const waitpid = fromLibc("waitpid", WAITPID);
-    const guard = startGuard(marker, FIND_MARKED, testament);
+    const guard = startGuard(marker, FIND_MARKED, listProcesses, testament);
     const strays = (): number[] => childPids().filter((pid) => !guard.owns(pid));
     const reap = (): void => strays().forEach((pid) => waitpid.call(pid, null, WNOHANG));
     return {
