@@ -58,11 +58,20 @@ function dialogArea({ lines, y }: Screen, { state, prompt }: Omit<Input, "line">
   return lines.filter((line) => line.trim()).slice(-DIALOG_HEIGHT);
 }
 
+function squeeze(text: string): string {
+  return text.replace(/[\s│┃]/g, "");
+}
+
+/** Whether `text`, however it is wrapped, is all that stands between a prompt and the cursor. */
+export function holdsOnly(screen: Screen, text: string): boolean {
+  const shown = squeeze(screen.lines.slice(0, screen.y).join("") + beforeCursor(screen));
+  return shown.endsWith(squeeze(text)) && /[❯›>*$#%]/.test(shown.at(-squeeze(text).length - 1) ?? "");
+}
+
 /** The state of a pane's input. Lines that only echo `typed` are not taken for a dialog. */
 export function readInput(screen: Screen, typed: string = ""): Input {
   const reading = readPrompt(screen);
   const line = screen.lines[screen.y];
-  const squeeze = (text: string): string => text.replace(/[\s│┃]/g, "");
   const own = squeeze(typed);
   const isEcho = (line: string): boolean =>
     own !== "" && own.includes(squeeze(line.replace(MARK, "").replace(SHELL, "")));

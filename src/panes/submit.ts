@@ -2,7 +2,7 @@ import { attempt } from "../system/errors.ts";
 import { ownTempDir } from "../system/own_temp.ts";
 import { join } from "../system/path.ts";
 import { decode, encode, oneLine, printable, quote } from "../system/text.ts";
-import { beforeCursor, type Input, readInput } from "./input.ts";
+import { beforeCursor, holdsOnly, type Input, readInput } from "./input.ts";
 import { look, type Screen } from "./screen.ts";
 import { loadBuffer, PaneError, sleep, tmux } from "./tmux.ts";
 
@@ -11,13 +11,13 @@ const MAX_MESSAGE_BYTES = 1_000_000;
 const MAX_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
 /** Interfaces take an Enter that closely follows other input for a part of the paste. */
 const PAUSE_MS = 300;
-/** Enough for a short notice in all four CLIs. Behind a mark, an Enter that came too early shows, and is repeated. */
-const NOTICE_PAUSE_MS = 40;
 const ECHO_LIMIT_MS = 10_000;
+/** Nobody sends a notice again, so it waits for a prompt that hangs. */
+const NOTICE_ECHO_LIMIT_MS = 600_000;
 /** How long each Enter is given to show its effect. */
 const ENTER_LIMITS_MS = [1500, 3000, 5000];
 
-/** The pane cannot take a message now, and nothing was typed. */
+/** The pane cannot take a message now, and no Enter was pressed. */
 export class Blocked extends PaneError {
   constructor(pane: string, { state, line }: Input) {
     const [what, remedy] = state === "dialog" ? ["a dialog", "answer"] : ["an unsent draft", "send or clear"];
@@ -118,7 +118,11 @@ export async function submit(
   const { pane } = start;
   if (start.dead) throw new PaneError(`the program in pane ${pane} has exited: start a new pane`);
   const input = readInput(start);
-  if (input.state !== "empty" && (polite || input.state !== "unknown")) throw new Blocked(pane, input);
+  // A dialog may have come between an earlier try's paste and its Enter.
+  const isTyped = polite && input.state === "draft" && holdsOnly(start, message);
+  if (!isTyped && input.state !== "empty" && (polite || input.state !== "unknown")) {
+    throw new Blocked(pane, input);
+  }
   const lineMode = isLineMode(start);
   if (lineMode && message.split("\n").some((line) => encode(line).length > MAX_LINE_BYTES)) {
     throw new PaneError(
@@ -128,29 +132,39 @@ export async function submit(
   // At a prompt only the input counts, since a busy agent redraws the rest all the time.
   const view = (screen: Screen): string =>
     input.prompt ? beforeCursor(screen) : [screen.y, ...screen.lines].join("\n");
-  const hasty = lineMode || input.prompt === "shell";
+  const hasty = lineMode || !polite && input.prompt === "shell" && /sh$/.test(start.program);
 
-  await paste(pane, message, polite);
+  if (!isTyped) await paste(pane, message, polite);
   let shown = await lookUntil(
     pane,
-    { limitMs: ECHO_LIMIT_MS, holdMs: hasty ? 0 : polite && input.prompt ? NOTICE_PAUSE_MS : PAUSE_MS },
-    (screen) => view(screen) !== view(start),
+    { limitMs: polite && input.prompt ? NOTICE_ECHO_LIMIT_MS : ECHO_LIMIT_MS, holdMs: hasty ? 0 : PAUSE_MS },
+    (screen) => isTyped || screen.dead || view(screen) !== view(start),
   );
   if (!shown) {
     throw new PaneError(`pane ${pane} did not show the message, so Enter was not pressed: look at the pane`);
   }
+  const echo = input.prompt ? shown.lines[shown.y] : "";
+  // Enter only broke the line. A shell's silent command looks the same, but has nothing drawn below it.
+  const isLineBreak = ({ lines, y, alternate }: Screen): boolean =>
+    Boolean(echo) && lines[y - 1] === echo && !lines[y].trim() &&
+    (polite ||
+      input.prompt === "mark" && alternate === start.alternate && lines.slice(y).join("").trim() !== "");
   for (const limitMs of ENTER_LIMITS_MS) {
-    if (readInput(shown, message).state === "dialog") {
+    const now = readInput(shown, message);
+    const isFirst = limitMs === ENTER_LIMITS_MS[0];
+    if (now.state === "dialog") {
+      if (polite && isFirst) throw new Blocked(pane, now);
       throw new PaneError(
         `a dialog opened in pane ${pane}, so the message stands unsent: answer it, then press Enter`,
       );
     }
-    if (limitMs === ENTER_LIMITS_MS[0]) beforeEnter?.(input.prompt ? shown.lines[shown.y] : "");
+    if (isFirst) beforeEnter?.(echo);
     pressEnter(pane);
     const unsent = view(shown);
     const isTaken = (screen: Screen): boolean => {
       const { state, prompt } = readInput(screen, message);
-      return screen.dead || view(screen) !== unsent && (hasty || state !== "draft" || prompt !== "mark");
+      const stands = state === "draft" && prompt === "mark" || isLineBreak(screen);
+      return screen.dead || view(screen) !== unsent && (hasty || !stands);
     };
     // A pane that closes on Enter has taken the message.
     if (await lookUntil(pane, { limitMs, holdMs: hasty ? 0 : 50 }, isTaken).catch(() => true)) return;

@@ -38,7 +38,7 @@ test("a file's BOM and CRLF are dropped, and an escape code cannot end the paste
   assert.deepEqual(submitted(), ["one\n␛[201~\ntwo"]);
 });
 
-for (const early of ["ignore", "newline"]) {
+for (const early of ["ignore", "newline", "flush"]) {
   test(`an interface that takes an early Enter as "${early}" gets exactly one submission`, async () => {
     await using world = new PaneWorld();
     const { pane, submitted } = await world.openTui("1000", early);

@@ -124,3 +124,19 @@ test("list shows sessions, and close ends one quietly and keeps its result", asy
   assert.match(await world.ok("result", dir), /^partial work$/m);
   assert.match((await world.pane("close", world.main)).stderr, /"%0" is no session's/);
 });
+
+for (const [deafMs, early] of [["120", "flush"], ["1000", "flush"], ["0", "dialog"]]) {
+  test(`a main pane that meets a paste with "${early}" for ${deafMs} ms gets the notice once`, async () => {
+    await using world = new PaneWorld();
+    const { pane, submitted } = await world.openTui(deafMs, early);
+    const viewer = await attach(world);
+    world.write("done", "");
+    const watching = world.ok("watch", pane, world.repo);
+    if (early === "dialog") {
+      await world.shows(viewer, /held until/);
+      world.tmux("send-keys", "-t", pane, "n");
+    }
+    await watching;
+    assert.deepEqual(submitted().map((text) => text.trimEnd()), [`[AI_DONE] ${world.repo}`]);
+  });
+}

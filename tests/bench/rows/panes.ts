@@ -43,8 +43,8 @@ const scripts = [
 
 export const rows: Row[] = [...scripts, {
   name: "tmux: from done to the notice",
-  // 100 ms
-  budget: { n: 3.8 },
+  // 500 ms
+  budget: { n: 19 },
   prepare({ scratch, script }) {
     const [socket, fifo] = ["tmux", "notices"].map((name) => join(scratch.root, name));
     const reader = `while read -r line; do echo "$line" > ${fifo}; done`;
