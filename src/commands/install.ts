@@ -2,6 +2,7 @@ import { chooseSkills } from "../install/choose.ts";
 import { installedSkills, readManifest } from "../install/manifest.ts";
 import { loadPayload } from "../install/payload.ts";
 import { planFiles } from "../install/plan.ts";
+import { hasSkillFolder } from "../install/site.ts";
 import { syncFiles } from "../install/sync.ts";
 import type { FlagTable } from "../system/flags.ts";
 import { describeReport, siteFlags, siteOf } from "./install_shared.ts";
@@ -25,10 +26,12 @@ export async function run({ words, flags }: Call): Promise<Reply> {
   const site = siteOf(flags);
   const payload = await loadPayload();
   const manifest = readManifest(site);
-  const skills = chooseSkills(Object.keys(payload.skills), {
+  const known = Object.keys(payload.skills);
+  const skills = chooseSkills(known, {
     named: words,
     all: Boolean(flags.all),
     installed: installedSkills(manifest),
+    found: flags.force ? known.filter((skill) => hasSkillFolder(site, skill)) : [],
   });
   const report = await syncFiles(site, manifest, planFiles(site, skills, payload), {
     force: Boolean(flags.force),

@@ -17,10 +17,12 @@ export interface Choice {
   named: string[];
   all: boolean;
   installed: string[];
+  /** The skills whose folders are to be taken over, whoever wrote them. */
+  found: string[];
 }
 
 /** The skills to write. Those already installed are among them, since all share one program. */
-export function chooseSkills(known: string[], { named, all, installed }: Choice): string[] {
+export function chooseSkills(known: string[], { named, all, installed, found }: Choice): string[] {
   if (all && named.length) throw new UserError("--all and skill names contradict each other: give one");
   const unknown = named.find((name) => !known.includes(name));
   if (unknown !== undefined) {
@@ -28,7 +30,11 @@ export function chooseSkills(known: string[], { named, all, installed }: Choice)
   }
   const asked = (skill: string): boolean =>
     named.length ? named.includes(skill) : all || (servedBy[skill] ?? anyAgent).some(findProgram);
-  const skills = known.filter((skill) => installed.includes(skill) || asked(skill));
+  // The relays that we replace import delegate-setup's scripts, and would crash on ours.
+  const takenOver = (skill: string): boolean =>
+    found.includes(skill) &&
+    (!named.length || named.includes("delegate-setup") && skill.endsWith("-delegate"));
+  const skills = known.filter((skill) => installed.includes(skill) || takenOver(skill) || asked(skill));
   if (skills.length) return skills;
   throw new UserError(
     `no agent CLI is on PATH (${anyAgent.join(", ")}): install one, name a skill, or pass --all`,

@@ -22,6 +22,11 @@ export function skillOf(path: string): string | undefined {
   return SKILL_DIRS.some((dir) => path.startsWith(`${dir}/`)) ? path.split("/")[2] : undefined;
 }
 
+/** Whether a site has a folder of this skill's name, for either agent. */
+export function hasSkillFolder({ root }: Site, skill: string): boolean {
+  return SKILL_DIRS.some((dir) => stat(join(root, dir, skill))?.isDirectory);
+}
+
 function followLinks(dir: string): string {
   const found = stat(dir);
   if (found?.isDirectory) return Deno.realPathSync(dir);

@@ -121,3 +121,21 @@ Deno.test("bad arguments get one line, exit 2 and a JSON error", async () => {
   assert.match((await s.run("delegate", ["install", "--help"])).stdout, /Example:\n {2}delegate install/);
   assert.match((await s.run("delegate", ["--version"])).stdout, /^delegate \d+\.\d+\.\d+\n$/);
 });
+
+for (const names of [[], ["delegate-setup"]]) {
+  Deno.test(`install --force ${names} takes over an old relay whose CLI is not on PATH`, async () => {
+    await using s = new Scratch();
+    s.worker("codex", "");
+    const [relay, mine] = [".agents/skills/kimi-delegate/scripts/relay.mjs", ".claude/skills/mine/SKILL.md"];
+    for (const path of [relay, mine, ".agents/skills/delegate-setup/scripts/config.mjs"]) {
+      s.write(path, "old");
+    }
+    const done = await s.run("delegate", ["install", ...names, "--force", "--json"], {
+      env: { PATH: s.bin },
+    });
+    const { skills, backup } = JSON.parse(done.stdout);
+    assert(!skills.includes("pi-delegate"));
+    assert.match(s.sh(`node ${relay} --help`), /kimi/i);
+    assert.deepEqual([Deno.readTextFileSync(join(backup, relay)), s.read(mine)], ["old", "old"]);
+  });
+}
