@@ -128,6 +128,7 @@ export const commandcode: Agent = {
         resultSubtype: result?.subtype ?? null,
         stopReason: result?.stopReason ?? null,
         durationMs: result?.durationMs ?? null,
+        readOnlyViolation: null,
       };
     },
   },

@@ -13,7 +13,7 @@ export interface RelayView {
 
 /** What is particular to one CLI's relay. */
 export interface RelayProfile {
-  /** The CLI's own fields of `result.json`. Most start from `commonFields`. */
+  /** The CLI's own fields of `result.json`. Most start from `commonFields`. A reading run sets `readOnlyViolation`. */
   fields(view: RelayView): Record<string, unknown>;
   /** Summary lines that stand before and after the session's. */
   summary?(view: RelayView): { before?: string[]; after?: string[] };

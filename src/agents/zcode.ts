@@ -131,6 +131,7 @@ export const zcode: Agent = {
       zcodePath: locate(view.settings)?.path ?? null,
       contextWindow: view.transcript.native.contextWindow ?? null,
       outputPath: join(view.dir, "events.jsonl"),
+      readOnlyViolation: null,
     }),
   },
 };

@@ -2,6 +2,7 @@ import type { RelayView } from "../agents/profiles.ts";
 import type { Outcome } from "../engine/types.ts";
 import { exitCodeFor } from "../system/interrupt.ts";
 import { join } from "../system/path.ts";
+import { RESULT_SCHEMA } from "./out_dir.ts";
 import type { RelayTask } from "./task.ts";
 
 /** How a relay ended, in the terms of `result.json`. */
@@ -56,7 +57,7 @@ export function resultOf(task: RelayTask, outcome: Outcome, verdict: Verdict): R
   const error = record.error?.message ??
     (verdict.status === "aborted" ? `stopped by ${verdict.signal}` : undefined);
   return {
-    schema: "delegate-relay.result.v1",
+    schema: RESULT_SCHEMA,
     ...verdict,
     error,
     failure: record.error,
@@ -73,7 +74,7 @@ export function resultOf(task: RelayTask, outcome: Outcome, verdict: Verdict): R
     finalMessage: outcome.report,
     changes: record.changes,
     touchedFiles: missing && task.agent.probeFirst ? null : outcome.statusLines,
-    readOnlyViolation: task.access === "read" ? outcome.disturbed : undefined,
+    ...task.access === "read" && { readOnlyViolation: outcome.disturbed },
     warnings: record.warnings,
     stderrTail: verdict.status === "completed" || missing ? undefined : stderrTail,
     briefPath: inOutDir("brief.txt"),

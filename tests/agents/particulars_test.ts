@@ -127,3 +127,9 @@ test("claude", "is reported when it changes what Codex or an MCP client will run
   const warning = (await world.send()).result.warnings.find((text) => text.includes("caller's rights"));
   for (const path of [".codex/config.toml", ".mcp.json"]) assert.ok(warning.includes(path), warning);
 });
+
+for (const [key, expected] of Object.entries({ commandcode: null, zcode: null, grok: undefined })) {
+  test(key, `has readOnlyViolation ${expected} on a writing run`, async (world) => {
+    assertFields((await world.send()).result, { status: "completed", readOnlyViolation: expected });
+  });
+}

@@ -173,3 +173,32 @@ mountTest("changes are found with a read-only .git", async (w) => {
   assert.equal(run.code, 0, run.stderr);
   assert.deepEqual(readJson(join(w.out, "result.json")).changes, [{ path: "a.txt", kind: "modified" }]);
 });
+
+test("an out-dir with the user's file under one of our names is refused", "claude", async (w) => {
+  for (
+    const name of ["final.txt", "brief.txt", "result.json", "events.jsonl", "stderr.txt", "profile.json"]
+  ) {
+    const path = w.write(`../${name}.d/${name}`, '{"mine":1}');
+    const { code, stderr } = await w.relay(["--brief", path], { out: dirname(path) });
+    assert.deepEqual([code, w.called, w.sh(`cat ${dirname(path)}/*`)], [2, undefined, '{"mine":1}']);
+    assert.ok(stderr.includes(`wrote its ${name}`), stderr);
+  }
+});
+
+test("the user's file beside an earlier run's is not taken for one of them", "codex", async (w) => {
+  w.does("exit 1");
+  await w.relay();
+  for (const name of ["final.txt", "profile.json"]) {
+    const path = w.write(`../out/${name}`, "{}");
+    assert.deepEqual([(await w.relay()).code, w.artifact(name), w.artifact("brief.txt")], [2, "{}", BRIEF]);
+    Deno.removeSync(path);
+  }
+});
+
+test("a killed run's files are replaced, and other files stay", CLIS, async (w) => {
+  w.write("../out/schema.json", "mine");
+  await w.relay();
+  Deno.removeSync(join(w.out, "result.json"));
+  assert.equal((await w.relay([], { stdin: "Again." })).code, 0);
+  assert.deepEqual([w.artifact("brief.txt"), w.artifact("schema.json")], ["Again.", "mine"]);
+});
