@@ -1,4 +1,6 @@
-import { isWindows, join } from "../system/path.ts";
+import { attempt } from "../system/errors.ts";
+import { homeDir, makePrivateDir, readJson, stat } from "../system/files.ts";
+import { isWindows, join, resolve } from "../system/path.ts";
 import { askAtHome, variable } from "./account.ts";
 import {
   addDirFlag,
@@ -48,10 +50,30 @@ function modeOf(settings: Settings): Mode {
   return { args: [], deny: ["Shell(*)"], ...guarantee, ...shell === false && { warnings: [] } };
 }
 
+/** A path in the user's own config directory, found as Cursor finds it. */
+function userPath(name: string): string {
+  const [own, xdg] = ["CURSOR_CONFIG_DIR", "XDG_CONFIG_HOME"].map((key) => Deno.env.get(key)?.trim());
+  return resolve(own || (xdg ? join(xdg, "cursor") : join(homeDir() ?? "/", ".cursor")), name);
+}
+
+/** Rules can only be given in a config directory, where Cursor also looks for its chats and its login. */
+function linkUserState(home: string): void {
+  attempt(() => makePrivateDir(userPath("chats")));
+  for (const [name, type] of [["chats", "junction"], ["auth.json", "file"]] as const) {
+    // A later round finds the links made.
+    attempt(() => {
+      makePrivateDir(home);
+      if (stat(userPath(name))) Deno.symlinkSync(userPath(name), join(home, name), { type });
+    });
+  }
+}
+
 function configFile(deny: string[], web: boolean = false): string {
-  const permissions = { allow: [], deny };
+  const own = readJson(userPath("cli-config.json"));
+  const permissions = { allow: [], deny: deny.concat(own?.permissions?.deny ?? []) };
   return JSON.stringify({
     version: 1,
+    authInfo: own?.authInfo,
     editor: { vimMode: false },
     approvalMode: "allowlist",
     autoAcceptWebSearch: web,
@@ -99,6 +121,7 @@ export const cursor: Agent = {
   launch(settings, { brief, privateDir }) {
     const { args, deny, ...guarantees } = modeOf(settings);
     const home = join(privateDir, "cursor");
+    if (deny) linkUserState(home);
     return {
       args: [
         ...["--print", "--output-format", "stream-json", "--trust", ...args],

@@ -6,6 +6,8 @@ export interface TaskType {
   /** The variable that names its model, and the model where that is unset. */
   variable?: string;
   model?: string;
+  /** Whether `model` is only what the scripts print, while the CLI runs on its own default. */
+  modelIsNominal?: boolean;
   /** The only CLI that can do it. */
   agent?: string;
   access: Access;
@@ -75,6 +77,7 @@ export const taskTypes: TaskType[] = [
     name: "imagegen",
     variable: "DELEGATE_IMAGEGEN_MODEL",
     model: "gpt-5",
+    modelIsNominal: true,
     agent: "codex",
     access: "write",
     headings: ["Generated files", "Parameters", "Verification", "Blockers"],

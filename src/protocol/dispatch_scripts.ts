@@ -12,6 +12,7 @@ import { fieldText, readDocument } from "./documents.ts";
 import { refuseFollowup } from "./followup.ts";
 import type { Job } from "./job.ts";
 import { newObservation, readObservation } from "./observe.ts";
+import { checkRunPaths } from "./overwrite.ts";
 import { checkResumable } from "./prepare.ts";
 import { filesBeside } from "./run_files.ts";
 import { positionals, type Printed, type Script } from "./script.ts";
@@ -79,6 +80,7 @@ async function dispatchFiles(
     requester_session_id: fieldText(request.fields.requester_session_id ?? ""),
     model_source: prepared?.run.model_source as string ?? null,
   };
+  checkRunPaths(facts);
   // Only the history is carried over: an earlier dispatch's results must not pass for this one's.
   const observation = {
     ...newObservation(facts),

@@ -6,6 +6,7 @@ import { checkFlagValue } from "../system/flags.ts";
 import { decodeLossily, readUserBytes } from "../system/user_text.ts";
 import { MAX_DOCUMENT_BYTES } from "./documents.ts";
 import { saveObservation } from "./observe.ts";
+import { checkResponsePath } from "./overwrite.ts";
 import { type Order, orderFor, prepare } from "./prepare.ts";
 import { chainArgument, resolveModel, writeRequest } from "./request.ts";
 import { writeResponse } from "./response.ts";
@@ -50,6 +51,7 @@ export const prepareScripts: Record<string, Script> = {
   "build-response"(call) {
     const [status, responder, path] = positionals(call, "status responder_id response_file");
     checkFlagValue("status", { allowed: REPORT_SCHEMA.properties.status.enum, help: "" }, status);
+    checkResponsePath(path);
     const report = refusingWith(
       EXIT.failure,
       () => readUserBytes(undefined, "the report", MAX_DOCUMENT_BYTES),

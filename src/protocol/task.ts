@@ -80,6 +80,7 @@ export async function taskFor(job: Job, route: Route): Promise<Task> {
     ...await provideHistory(type, markdownOf(request), cwd, facts.run_dir),
   ];
   const documents = [facts.request_file, facts.response_file];
+  const isUnnamed = type.modelIsNominal && facts.model === type.model && facts.model_source !== "env";
   return {
     door: "scripts",
     agent,
@@ -90,8 +91,7 @@ export async function taskFor(job: Job, route: Route): Promise<Task> {
     cwd,
     access,
     ...allowances(access),
-    model: route.model,
-    modelName: facts.model,
+    ...!isUnnamed && { model: route.model, modelName: facts.model },
     effort: route.effort,
     web: type.web,
     structured: true,

@@ -1,7 +1,7 @@
 // Devin, Cursor and Grok on stand-ins, and the two types that have a CLI of their own.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { print } from "../relay/world.ts";
+import { print, SESSION } from "../relay/world.ts";
 import { readText } from "../support/scratch.ts";
 import { after, assertFails, assertSubset, reports, says, test } from "./world.ts";
 
@@ -174,3 +174,52 @@ test("a change by a reading worker that nothing holds back fails the run", "devi
     observe: { error: { kind: "read_only_violation" } },
   });
 });
+
+test("imagegen leaves the model to Codex, unless the user names one", "codex", async (w) => {
+  w.succeeds();
+  for (const named of [undefined, "gpt-5"]) {
+    const env = { DELEGATE_IMAGEGEN_MODEL: named ?? "" };
+    const { json: plan } = await w.script("prepare-imagegen", ["", "caller"], { env });
+    assert.equal(plan.model, "gpt-5");
+    for (
+      const [name, ...args] of [
+        ["delegate-imagegen-codex", plan.model, plan.request_file, plan.response_file],
+        ["run-imagegen", "", "caller"],
+        ["delegate", "run", "--type", "imagegen", "Draw a cat."],
+      ]
+    ) {
+      const { code, output } = await w.script(name, args, { env });
+      assert.deepEqual([code, after(w.called.argv, "-m")], [0, named], output);
+    }
+  }
+});
+
+for (
+  const [variable, dir] of [["", ".cursor"], ["XDG_CONFIG_HOME", "own/cursor"], ["CURSOR_CONFIG_DIR", "own"]]
+) {
+  test(`a follow-up has the chat and the login in ~/${dir}, and the deny rules`, "agent", async (w) => {
+    if (variable) w.env[variable] = join(w.home, "own");
+    const own = JSON.stringify({
+      authInfo: { userId: 7 },
+      permissions: { allow: ["Shell(rm)"], deny: ["Read(.env)"] },
+    });
+    w.write(`../home/${dir}/cli-config.json`, own);
+    w.write(`../home/${dir}/auth.json`, "dummy\n");
+    w.worker(
+      "agent",
+      `dir=\${CURSOR_CONFIG_DIR:-${w.home}/${dir}}
+      if [ "$1" = create-chat ]; then mkdir -p $dir/chats; echo made > $dir/chats/one; echo ${SESSION}; exit; fi
+      cat $dir/auth.json >> $dir/chats/one || exit 1
+      ${reports("agent")}`,
+      "echo 2026.08.25-abc1234",
+    );
+    const first = await w.prepared({ last: "resumable" });
+    await w.dispatch(first);
+    assert.equal((await w.dispatch(await w.prepared({ last: `followup=${first.observe_file}` }))).code, 0);
+    assertSubset(JSON.parse(readText(join(w.called.env.CURSOR_CONFIG_DIR, "cli-config.json"))), {
+      authInfo: { userId: 7 },
+      permissions: { allow: [], deny: ["Read(.env)"] },
+    });
+    assert.equal(w.sh(`cd ~/${dir}; cat chats/one cli-config.json`), `made\ndummy\ndummy\n${own}`);
+  });
+}

@@ -219,3 +219,16 @@ cp ${w.work}/*_observe.json ../observe.json; exit $code`;
   assertSubset(run, { code: 1, json: { status: "failed", content: /space/i } });
   assert.equal(JSON.parse(w.read("../observe.json")).state.phase, "ended");
 });
+
+test("a path that holds a file of the user's is refused", "claude", async (w) => {
+  const { request_file } = await w.prepared();
+  for (const name of ["x_res.json", "x_res.md", "x_observe.json", "x/report.md", "x/review.diff"]) {
+    const path = w.write(name, '{"mine":1}');
+    assertFails(await w.run("dispatch", ["haiku", "review", request_file, "x_res.json"]), 2, /no run's file/);
+    if (name.includes("_res")) {
+      assertFails(await w.run("build-response", ["completed", "me", "x_res.json"], { stdin: "Hi." }), 2);
+    }
+    assert.deepEqual([w.read(name), w.called], ['{"mine":1}', undefined]);
+    Deno.removeSync(path);
+  }
+});

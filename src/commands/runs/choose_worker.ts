@@ -55,7 +55,7 @@ export async function chooseWorker({ agent, model, lane }: RunSettings, type: Ta
   }
   if (lane) return { agent: agents[key!], model: lane.model, effort: lane.effort };
   const preferred = type.variable && Deno.env.get(type.variable)?.trim();
-  const typical = preferred || type.model;
+  const typical = preferred || (type.modelIsNominal ? undefined : type.model);
   const choice = typical ? await parseChoice(typical, type.agent) : undefined;
   if (key) return choice?.agent.key === key ? choice : { agent: agents[key] };
   return choice && (preferred || findProgram(choice.agent.binary))
