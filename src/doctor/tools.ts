@@ -1,3 +1,5 @@
+import { claude } from "../agents/claude.ts";
+import { findCli } from "../agents/installed.ts";
 import { NAMESPACES_FIX, namespaceTrial } from "../sandbox/namespaces.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts";
 import { findProgram } from "../system/files.ts";
@@ -27,7 +29,7 @@ const OLDEST_GIT = "2.31";
 
 function toolsHere(): Tool[] {
   const sandbox = {
-    level: findProgram("claude") ? "problem" : "advice",
+    level: findCli(claude) ? "problem" : "advice",
     loss: "Claude Code has no sandbox and its workers get no shell",
   } as const;
   return [

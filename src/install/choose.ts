@@ -1,16 +1,15 @@
+import { findCli } from "../agents/installed.ts";
 import { agents } from "../agents/table.ts";
 import { UserError } from "../system/errors.ts";
 import { findProgram } from "../system/files.ts";
 import { quote } from "../system/text.ts";
 
-const anyAgent: string[] = Object.values(agents).map(({ binary }) => binary);
-
-/** The programs of which one must be on PATH for a skill to be of use. A skill with no row takes any agent. */
-const servedBy: Record<string, string[]> = {
-  ...Object.fromEntries(Object.values(agents).map(({ key, binary }) => [`${key}-delegate`, [binary]])),
-  "tmux-ai": ["tmux"],
-  "codex-orchestration": [agents.codex.binary],
-};
+/** Whether a program that can serve the skill is installed. Most take any agent. */
+function isServed(skill: string): boolean {
+  if (skill === "tmux-ai") return Boolean(findProgram("tmux"));
+  const own = skill === "codex-orchestration" ? agents.codex : agents[skill.replace(/-delegate$/, "")];
+  return (own ? [own] : Object.values(agents)).some(findCli);
+}
 
 /** What the user asked for, and what is there already. */
 export interface Choice {
@@ -28,8 +27,7 @@ export function chooseSkills(known: string[], { named, all, installed, found }: 
   if (unknown !== undefined) {
     throw new UserError(`unknown skill ${quote(unknown)}: use one of ${known.join(", ")}`);
   }
-  const asked = (skill: string): boolean =>
-    named.length ? named.includes(skill) : all || (servedBy[skill] ?? anyAgent).some(findProgram);
+  const asked = (skill: string): boolean => named.length ? named.includes(skill) : all || isServed(skill);
   // The relays that we replace import delegate-setup's scripts, and would crash on ours.
   const takenOver = (skill: string): boolean =>
     found.includes(skill) &&
@@ -37,7 +35,9 @@ export function chooseSkills(known: string[], { named, all, installed, found }: 
   const skills = known.filter((skill) => installed.includes(skill) || takenOver(skill) || asked(skill));
   if (skills.length) return skills;
   throw new UserError(
-    `no agent CLI is on PATH (${anyAgent.join(", ")}): install one, name a skill, or pass --all`,
+    `no agent CLI is on PATH (${
+      Object.values(agents).map(({ binary }) => binary).join(", ")
+    }): install one, name a skill, or pass --all`,
     3,
   );
 }

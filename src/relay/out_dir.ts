@@ -15,7 +15,7 @@ export function artifactPaths(outDir: string): string[] {
 }
 
 /** Removes an earlier run's files, or throws before removing any if one may be the user's. */
-function clear(outDir: string): void {
+function clear(outDir: string, brief: string): void {
   const infoOf = (name: string): Deno.FileInfo | undefined =>
     attempt(() => Deno.lstatSync(join(outDir, name)));
   const found = ARTIFACTS.filter(infoOf);
@@ -30,8 +30,10 @@ function clear(outDir: string): void {
     }
     return name !== "profile.json" || "disableClaudeAiConnectors" in Object(readJson(join(outDir, name)));
   };
+  // The brief itself is written again as it was.
+  const isBrief = (name: string): boolean => name === "brief.txt" && readText(join(outDir, name)) === brief;
   const foreign = found.filter((name) =>
-    !infoOf(name)?.isFile || infoOf(name)!.size && !(hasRun && isOfRun(name))
+    !infoOf(name)?.isFile || infoOf(name)!.size && !(hasRun && isOfRun(name)) && !isBrief(name)
   );
   if (foreign.length) {
     throw new Error(
@@ -42,7 +44,10 @@ function clear(outDir: string): void {
 }
 
 /** Makes the out-dir ready, with no earlier run's result left in it, and returns its path. */
-export function prepareOutDir(given: string | undefined, cwd: string): string {
+export function prepareOutDir(
+  given: string | undefined,
+  { cwd, brief }: { cwd: string; brief: string },
+): string {
   try {
     const time = new Date().toISOString().replace(/[:.]/g, "-");
     const outDir = given ? resolve(given) : join(
@@ -50,7 +55,7 @@ export function prepareOutDir(given: string | undefined, cwd: string): string {
       `${basename(cwd).slice(0, 60).toWellFormed()}-${time}-${randomName(6)}`,
     );
     makePrivateDir(outDir);
-    if (given) clear(outDir);
+    if (given) clear(outDir, brief);
     return outDir;
   } catch (error) {
     throw given ? new UserError(`cannot use --out-dir ${quote(given)}: ${messageOf(error)}`) : error;

@@ -62,7 +62,7 @@ export async function relay(invocation: Invocation): Promise<number> {
     task = await taskFromFlags(agent, flags);
     checkTask(task);
     const signal = listenForInterrupt(invocation.wrapperPid);
-    const outDir = prepareOutDir(flags["out-dir"] as string | undefined, task.cwd);
+    const outDir = prepareOutDir(flags["out-dir"] as string | undefined, task);
     return await runAndReport(
       { ...task, outDir, ownFiles: artifactPaths(outDir), script: invocation.script },
       signal,

@@ -179,10 +179,15 @@ test("an out-dir with the user's file under one of our names is refused", "claud
     const name of ["final.txt", "brief.txt", "result.json", "events.jsonl", "stderr.txt", "profile.json"]
   ) {
     const path = w.write(`../${name}.d/${name}`, '{"mine":1}');
-    const { code, stderr } = await w.relay(["--brief", path], { out: dirname(path) });
+    const { code, stderr } = await w.relay([], { out: dirname(path) });
     assert.deepEqual([code, w.called, w.sh(`cat ${dirname(path)}/*`)], [2, undefined, '{"mine":1}']);
     assert.ok(stderr.includes(`wrote its ${name}`), stderr);
   }
+});
+
+test("the brief may be the out-dir's own brief.txt", "codex", async (w) => {
+  const { code } = await w.relay(["--brief", w.write("../out/brief.txt", "Mine.")]);
+  assert.deepEqual([code, w.artifact("brief.txt")], [0, "Mine."]);
 });
 
 test("the user's file beside an earlier run's is not taken for one of them", "codex", async (w) => {

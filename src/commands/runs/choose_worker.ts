@@ -4,6 +4,7 @@ import { routeModel, splitEffort } from "../../config/models.ts";
 import type { TaskType } from "../../config/task_types.ts";
 import type { Fallback } from "../../engine/types.ts";
 import { attempt, UserError } from "../../system/errors.ts";
+import { findCli } from "../../agents/installed.ts";
 import { findProgram } from "../../system/files.ts";
 import { quote } from "../../system/text.ts";
 import type { RunSettings } from "./settings.ts";
@@ -30,13 +31,12 @@ export async function parseChoice(text: string, agentKey?: string): Promise<Choi
 }
 
 async function firstInstalled(): Promise<Agent> {
-  const isInstalled = ({ binary }: Agent): boolean => Boolean(findProgram(binary));
-  const usual = Object.values(usualAgents).find(isInstalled);
+  const usual = Object.values(usualAgents).find(findCli);
   if (usual) return usual;
   const agents = await allAgents();
   const all = Object.values(agents);
   // An alias comes last: only its version can tell that it is not some other program.
-  const found = all.find(isInstalled) ??
+  const found = all.find(findCli) ??
     all.find(({ alias }) => alias && findProgram(alias.binary));
   if (found) return found;
   throw new UserError(
@@ -58,7 +58,5 @@ export async function chooseWorker({ agent, model, lane }: RunSettings, type: Ta
   const typical = preferred || (type.modelIsNominal ? undefined : type.model);
   const choice = typical ? await parseChoice(typical, type.agent) : undefined;
   if (key) return choice?.agent.key === key ? choice : { agent: agents[key] };
-  return choice && (preferred || findProgram(choice.agent.binary))
-    ? choice
-    : { agent: await firstInstalled() };
+  return choice && (preferred || findCli(choice.agent)) ? choice : { agent: await firstInstalled() };
 }
