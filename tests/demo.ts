@@ -1,6 +1,6 @@
 // `deno task demo [--live]`: the real Claude Code CLI fixes a test in two rounds, and the run is undone.
 import { join } from "node:path";
-import { main } from "../src/commands/main.ts";
+import { main } from "../src/doors/cli/main.ts";
 import { messageOf, UserError } from "../src/system/errors.ts";
 import { findProgram } from "../src/system/files.ts";
 import { describeFlags, parseFlags } from "../src/system/flags.ts";

@@ -1,8 +1,8 @@
 // `deno task test [FILE|DIR...] [--filter TEXT]`: bundles the executables, then runs the tests on them.
 // With DELEGATE_TEST_BIN set, the tests run on the executables in that folder instead.
 import { join, resolve } from "node:path";
-import { writeBundles, writeLaunchers } from "../src/build/bundle.ts";
-import { checkout } from "../src/build/checkout.ts";
+import { writeBundles, writeLaunchers } from "../tools/bundle.ts";
+import { checkout } from "../tools/checkout.ts";
 import { attempt, messageOf } from "../src/system/errors.ts";
 import { readText, remove } from "../src/system/files.ts";
 

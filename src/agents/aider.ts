@@ -1,9 +1,9 @@
 import { UserError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { join, resolve } from "../system/path.ts";
-import { commonFields, modelFlag, nameFlag, option, plainPrompt, readOnlyFlag } from "./common.ts";
+import { commonFields, modelFlag, nameFlag, option, plainPrompt, readOnlyFlag } from "./shared/common.ts";
 import { classify } from "./failures.ts";
-import { projectDirs } from "./project_dirs.ts";
+import { projectDirs } from "./shared/project_dirs.ts";
 import type { Agent } from "./types.ts";
 
 /** Left on, these would commit, run commands, fetch pages or edit `.gitignore`. */

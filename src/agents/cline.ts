@@ -10,10 +10,10 @@ import {
   openTool,
   option,
   usageOf,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { classify, failure } from "./failures.ts";
-import { projectDirs } from "./project_dirs.ts";
-import { providerFields, providerFlag, providerOf, providerSummary } from "./provider.ts";
+import { projectDirs } from "./shared/project_dirs.ts";
+import { providerFields, providerFlag, providerOf, providerSummary } from "./shared/provider.ts";
 import type { Agent, Launch, Settings, Transcript, WorkerEvent } from "./types.ts";
 
 const PROJECT_CODE = [".clinerules/hooks", ".cline/hooks", ".cline/plugins"];

@@ -1,7 +1,7 @@
 import { UserError } from "../system/errors.ts";
 import { isWindows } from "../system/path.ts";
-import { variable } from "./account.ts";
-import { checkCleanEnv, cleanEnvFields, cleanEnvFlags, inheritedNames } from "./clean_env.ts";
+import { variable } from "./shared/account.ts";
+import { checkCleanEnv, cleanEnvFields, cleanEnvFlags, inheritedNames } from "../doors/relay/clean_env.ts";
 import {
   commonFields,
   effortFlag,
@@ -15,9 +15,9 @@ import {
   readOnlyFlag,
   resumeFlags,
   usageOf,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { classify, failure } from "./failures.ts";
-import { refuseProjectCommands } from "./project_commands.ts";
+import { refuseProjectCommands } from "./shared/project_commands.ts";
 import type { Agent, Transcript, WorkerEvent } from "./types.ts";
 
 function readResult(result: WorkerEvent, transcript: Transcript): void {

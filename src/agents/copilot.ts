@@ -15,7 +15,7 @@ import {
   resumeFlags,
   sum,
   usageOf,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { classify, failure } from "./failures.ts";
 import type { Agent, Launch, Settings } from "./types.ts";
 

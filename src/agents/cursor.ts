@@ -1,7 +1,7 @@
 import { attempt } from "../system/errors.ts";
 import { homeDir, makePrivateDir, readJson, stat } from "../system/files.ts";
 import { isWindows, join, resolve } from "../system/path.ts";
-import { askAtHome, variable } from "./account.ts";
+import { askAtHome, variable } from "./shared/account.ts";
 import {
   addDirFlag,
   addDirOptions,
@@ -16,7 +16,7 @@ import {
   resumeFlags,
   sum,
   usageOf,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { classify, failure, unknownModel } from "./failures.ts";
 import type { Agent, Launch, Settings } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { askAtHome } from "./account.ts";
+import { askAtHome } from "./shared/account.ts";
 import {
   fileToolsOnly,
   firstText,
@@ -11,7 +11,7 @@ import {
   resumeFlags,
   sum,
   usageOf,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { failure, unknownModel } from "./failures.ts";
 import type { Access, Agent, Transcript } from "./types.ts";
 

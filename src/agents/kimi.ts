@@ -11,7 +11,7 @@ import {
   plainPrompt,
   readOnlyFlag,
   resumeFlags,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { classify, failure, type FailureKind } from "./failures.ts";
 import type { Agent } from "./types.ts";
 

@@ -1,7 +1,7 @@
 import { UserError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
+import { claude } from "./claude/agent.ts";
+import { codex } from "./codex/agent.ts";
 import type { Agent, RelayAgent } from "./types.ts";
 
 /** The CLIs that most runs use. They lead the table. */

@@ -1,8 +1,8 @@
 import { listNames } from "../system/files.ts";
-import { effortFlag, modelFlag, option, plainPrompt, readOnlyFlag, resumeFlags } from "./common.ts";
-import { piEvents, piFields } from "./pi_events.ts";
-import { guardedTools, isGuarded } from "./pi_guard.ts";
-import { providerFlag, providerOf, providerSummary } from "./provider.ts";
+import { effortFlag, modelFlag, option, plainPrompt, readOnlyFlag, resumeFlags } from "./shared/common.ts";
+import { piEvents, piFields } from "./pi/events.ts";
+import { guardedTools, isGuarded } from "./pi/guard.ts";
+import { providerFlag, providerOf, providerSummary } from "./shared/provider.ts";
 import type { Agent, Launch, LaunchContext, Settings } from "./types.ts";
 
 const READERS = ["read", "grep", "glob"];

@@ -1,5 +1,5 @@
-import { variable } from "./account.ts";
-import { claudeEvents } from "./claude_events.ts";
+import { variable } from "./shared/account.ts";
+import { claudeEvents } from "./claude/events.ts";
 import {
   addDirFlag,
   addDirOptions,
@@ -10,7 +10,7 @@ import {
   option,
   plainPrompt,
   resumeFlags,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { failure } from "./failures.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 

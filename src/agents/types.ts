@@ -1,5 +1,5 @@
 import type { Flag, FlagValues } from "../system/flags.ts";
-import type { Account, ReadToml } from "./account.ts";
+import type { Account, ReadToml } from "./shared/account.ts";
 import type { Failure } from "./failures.ts";
 import type { Interactive, RelayProfile, Support } from "./profiles.ts";
 

@@ -1,5 +1,5 @@
 import { UserError } from "../system/errors.ts";
-import { variable } from "./account.ts";
+import { variable } from "./shared/account.ts";
 import {
   commonFields,
   fileToolsOnly,
@@ -13,7 +13,7 @@ import {
   readOnlyFlag,
   resumeFlags,
   textFlag,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { failure } from "./failures.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 

@@ -1,4 +1,4 @@
-import { variable } from "./account.ts";
+import { variable } from "./shared/account.ts";
 import {
   commonFields,
   firstText,
@@ -10,7 +10,7 @@ import {
   plainPrompt,
   resumeFlags,
   textFlag,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { classify } from "./failures.ts";
 import type { Agent } from "./types.ts";
 

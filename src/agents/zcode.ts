@@ -9,8 +9,8 @@ import {
   readOnlyFlag,
   resumeFlags,
   usageOf,
-} from "./common.ts";
-import { refuseProjectCommands } from "./project_commands.ts";
+} from "./shared/common.ts";
+import { refuseProjectCommands } from "./shared/project_commands.ts";
 import type { Agent, Settings } from "./types.ts";
 
 const WRITING_TOOLS = "Bash,Write,Edit,ApplyPatch,ExitPlanMode";

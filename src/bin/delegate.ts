@@ -1,4 +1,4 @@
-import { main } from "../commands/main.ts";
+import { main } from "../doors/cli/main.ts";
 import { scriptName, scripts } from "../install/scripts.ts";
 import { readInvocation } from "../system/invocation.ts";
 import { AS_DELEGATE } from "../system/self.ts";

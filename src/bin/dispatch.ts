@@ -1,5 +1,5 @@
-import { dispatchScripts } from "../protocol/dispatch_scripts.ts";
-import { runScript } from "../protocol/script.ts";
+import { dispatchScripts } from "../doors/scripts/dispatch_scripts.ts";
+import { runScript } from "../doors/scripts/script.ts";
 import { readInvocation } from "../system/invocation.ts";
 
 Deno.exit(await runScript(dispatchScripts, readInvocation(Deno.args)));

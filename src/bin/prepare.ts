@@ -1,5 +1,5 @@
-import { prepareScripts } from "../protocol/prepare_scripts.ts";
-import { runScript } from "../protocol/script.ts";
+import { prepareScripts } from "../doors/scripts/prepare_scripts.ts";
+import { runScript } from "../doors/scripts/script.ts";
 import { readInvocation } from "../system/invocation.ts";
 
 // `Deno.exit` would come before Deno has cached the compiled code.

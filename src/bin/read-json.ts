@@ -1,5 +1,5 @@
-import { readJsonScript } from "../protocol/read_json.ts";
-import { runScript } from "../protocol/script.ts";
+import { readJsonScript } from "../doors/scripts/read_json.ts";
+import { runScript } from "../doors/scripts/script.ts";
 import { readInvocation } from "../system/invocation.ts";
 
 // `Deno.exit` would come before Deno has cached the compiled code.

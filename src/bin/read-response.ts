@@ -1,5 +1,5 @@
-import { readRequestScript, readResponseScript } from "../protocol/readers.ts";
-import { runScript } from "../protocol/script.ts";
+import { readRequestScript, readResponseScript } from "../doors/scripts/readers.ts";
+import { runScript } from "../doors/scripts/script.ts";
 import { readInvocation } from "../system/invocation.ts";
 
 // `Deno.exit` would come before Deno has cached the compiled code.

@@ -1,4 +1,4 @@
-import { relay } from "../relay/relay.ts";
+import { relay } from "../doors/relay/relay.ts";
 import { readInvocation } from "../system/invocation.ts";
 
 Deno.exit(await relay(readInvocation(Deno.args)));

@@ -1,5 +1,5 @@
-import { runScripts } from "../protocol/run_scripts.ts";
-import { runScript } from "../protocol/script.ts";
+import { runScripts } from "../doors/scripts/run_scripts.ts";
+import { runScript } from "../doors/scripts/script.ts";
 import { readInvocation } from "../system/invocation.ts";
 
 Deno.exit(await runScript(runScripts, readInvocation(Deno.args)));

@@ -1,5 +1,5 @@
 import { readText, stat } from "../system/files.ts";
-import { configPath } from "./fleet/files.ts";
+import { configPath } from "./lanes/files.ts";
 import { type TaskType, taskType } from "./task_types.ts";
 
 /** The task type of that name. The config's parser is loaded only where a file could define one. */
@@ -9,5 +9,5 @@ export async function findType(name: string, root: string | undefined): Promise<
   const mayDefine = paths.some((path) =>
     stat(path)?.isFile && /types/i.test(readText(path)?.replaceAll("\0", "") ?? "")
   );
-  return mayDefine ? await (await import("./fleet/lookup.ts")).configuredType(name, root) : taskType(name);
+  return mayDefine ? await (await import("./lanes/lookup.ts")).configuredType(name, root) : taskType(name);
 }

@@ -1,4 +1,4 @@
-import { objectsIn } from "../agents/common.ts";
+import { objectsIn } from "../agents/shared/common.ts";
 import type { Usage } from "../agents/types.ts";
 import builtIn from "./model-token-prices.json" with { type: "json" };
 

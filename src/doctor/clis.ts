@@ -1,7 +1,7 @@
-import type { Account } from "../agents/account.ts";
+import type { Account } from "../agents/shared/account.ts";
 import { findCli, printedVersion, whyOutdated } from "../agents/installed.ts";
 import type { Agent } from "../agents/types.ts";
-import type { Answer } from "../engine/process/ask.ts";
+import type { Answer } from "../process/ask.ts";
 import { findPrograms, homeDir } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";

@@ -1,5 +1,5 @@
-import { codex } from "../agents/codex.ts";
-import { objectsIn } from "../agents/common.ts";
+import { codex } from "../agents/codex/agent.ts";
+import { objectsIn } from "../agents/shared/common.ts";
 import type { WorkerEvent } from "../agents/types.ts";
 import { codexHome } from "../system/codex_home.ts";
 import { attempt } from "../system/errors.ts";

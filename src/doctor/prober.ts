@@ -1,6 +1,6 @@
-import { markerOf } from "../engine/environment.ts";
-import { type Answer, ask } from "../engine/process/ask.ts";
-import { platform } from "../engine/process/platform.ts";
+import { markerOf } from "../engine/worker/environment.ts";
+import { type Answer, ask } from "../process/ask.ts";
+import { platform } from "../process/platform.ts";
 import { attempt } from "../system/errors.ts";
 import { randomName, remove, tempDir } from "../system/files.ts";
 import { join } from "../system/path.ts";

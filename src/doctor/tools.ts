@@ -1,6 +1,6 @@
-import { claude } from "../agents/claude.ts";
+import { claude } from "../agents/claude/agent.ts";
 import { findCli } from "../agents/installed.ts";
-import { NAMESPACES_FIX, namespaceTrial } from "../sandbox/namespaces.ts";
+import { NAMESPACES_FIX, namespaceTrial } from "../confine/namespaces.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts";
 import { findProgram } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";

@@ -1,4 +1,4 @@
-import { sum } from "../agents/common.ts";
+import { sum } from "../agents/shared/common.ts";
 import type { Failure } from "../agents/failures.ts";
 import type { Agent, Usage } from "../agents/types.ts";
 import type { Attempt, RunRecord } from "../store/record.ts";

@@ -1,9 +1,9 @@
 import { makePrivateDir, remove, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
-import { type Baseline, takeBaseline } from "../workspace/baseline.ts";
-import { compare, PATCH_FILE, release } from "../workspace/compare.ts";
-import { foldRuns, keepRewrites } from "../workspace/fold.ts";
-import { plain } from "../workspace/git_path.ts";
+import { type Baseline, takeBaseline } from "../workspace/changes/baseline.ts";
+import { compare, PATCH_FILE, release } from "../workspace/changes/compare.ts";
+import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
+import { plain } from "../workspace/git/path.ts";
 import type { Comparison } from "../workspace/types.ts";
 import type { Run } from "./open_run.ts";
 

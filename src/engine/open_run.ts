@@ -8,11 +8,11 @@ import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
 import { awakeMs, every } from "../system/timers.ts";
-import type { Baseline } from "../workspace/baseline.ts";
+import type { Baseline } from "../workspace/changes/baseline.ts";
 import type { Repo } from "../workspace/types.ts";
-import { markerOf } from "./environment.ts";
+import { markerOf } from "./worker/environment.ts";
 import { repoOf } from "./place.ts";
-import { type Containment, platform } from "./process/platform.ts";
+import { type Containment, platform } from "../process/platform.ts";
 import { LogFile } from "./stream/log_file.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
 

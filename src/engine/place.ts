@@ -1,4 +1,4 @@
-import { findRepo } from "../workspace/repo.ts";
+import { findRepo } from "../workspace/git/repo.ts";
 import type { Repo } from "../workspace/types.ts";
 
 const known = new Map<string, Promise<Repo | null>>();
@@ -13,4 +13,4 @@ export function repoOf(directory: string): Promise<Repo | null> {
   return answer;
 }
 
-export { headOf, leadsToHead } from "../workspace/history.ts";
+export { headOf, leadsToHead } from "../workspace/git/history.ts";

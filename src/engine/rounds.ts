@@ -1,14 +1,14 @@
 import { type Failure, failure } from "../agents/failures.ts";
-import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Sandbox } from "../confine/sandbox.ts";
 import { messageOf } from "../system/errors.ts";
 import { awakeMs } from "../system/timers.ts";
 import { beginAttempt, endAttempt } from "./attempts.ts";
 import { noteChanges, peekChanges } from "./changes.ts";
-import { runChecks } from "./checks.ts";
+import { runChecks } from "./checks/checks.ts";
 import { budgetLeft, canFallBack, fallBack, mendChecks } from "./next_turn.ts";
 import { emptyTranscript, type Run } from "./open_run.ts";
-import { readReport } from "./report.ts";
-import { takeTurn } from "./turn.ts";
+import { readReport } from "./verdict/report.ts";
+import { takeTurn } from "./worker/turn.ts";
 
 /** Takes turns with one worker after another, and with the checks, until the work passes or nothing is left to try. */
 export async function work(run: Run, sandbox: Sandbox | undefined): Promise<Failure | undefined> {

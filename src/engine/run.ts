@@ -1,7 +1,7 @@
 import { checkSupport } from "../agents/support.ts";
-import { conduct } from "./conduct.ts";
-import { checkDepth } from "./environment.ts";
-import { judge } from "./judge.ts";
+import { conduct } from "./lifecycle.ts";
+import { checkDepth } from "./worker/environment.ts";
+import { judge } from "./verdict/judge.ts";
 import { work } from "./rounds.ts";
 import type { Outcome, RunHooks, Task } from "./types.ts";
 import { enterWorktree, leaveWorktree } from "./worktree.ts";

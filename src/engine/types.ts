@@ -1,6 +1,6 @@
 import type { Agent, Settings, Transcript } from "../agents/types.ts";
 import type { RunRecord, Status } from "../store/record.ts";
-import type { Testament } from "./process/platform.ts";
+import type { Testament } from "../process/platform.ts";
 
 /** A worker that takes over when the one before it cannot serve. */
 export type Fallback = Pick<Task, "agent" | "model" | "modelName" | "effort" | "brief">;

@@ -1,17 +1,17 @@
 import { type Failure, failure } from "../agents/failures.ts";
-import type { Sandbox } from "../sandbox/sandbox.ts";
-import { holdPlace } from "../store/place_lock.ts";
+import type { Sandbox } from "../confine/sandbox.ts";
+import { holdPlace } from "../store/repo_lock.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
 import { saveRecord } from "../store/write.ts";
 import { messageOf } from "../system/errors.ts";
 import { makePrivateDir, stat } from "../system/files.ts";
 import { join, relative } from "../system/path.ts";
-import { hasSnapshot, readSnapshot } from "../workspace/read_snapshot.ts";
-import { applyRun, Conflict } from "../workspace/restore.ts";
+import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
+import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
 import type { Repo } from "../workspace/types.ts";
-import { createWorktree, removeWorktree, worktreePath } from "../workspace/worktree.ts";
+import { createWorktree, removeWorktree, worktreePath } from "../workspace/worktree/lifecycle.ts";
 import { foldChanges } from "./changes.ts";
-import { runCommand } from "./command.ts";
+import { runCommand } from "./checks/command.ts";
 import type { Run } from "./open_run.ts";
 import { repoOf } from "./place.ts";
 

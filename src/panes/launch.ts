@@ -1,19 +1,19 @@
 // `pane run`: starts a CLI's own interface in a new pane, and gives it a task.
-import { plainPrompt } from "../agents/common.ts";
+import { plainPrompt } from "../agents/shared/common.ts";
 import { findCli } from "../agents/installed.ts";
 import type { Interactive } from "../agents/profiles.ts";
 import type { Agent, Guards, Launch, Settings } from "../agents/types.ts";
-import { markerOf } from "../engine/environment.ts";
-import { preflight } from "../engine/preflight.ts";
-import { type Asker, PROBE_MS } from "../engine/probe.ts";
-import { ask } from "../engine/process/ask.ts";
-import { platform } from "../engine/process/platform.ts";
+import { markerOf } from "../engine/worker/environment.ts";
+import { preflight } from "../engine/worker/preflight.ts";
+import { type Asker, PROBE_MS } from "../engine/worker/probe.ts";
+import { ask } from "../process/ask.ts";
+import { platform } from "../process/platform.ts";
 import { attempt, messageOf } from "../system/errors.ts";
 import { randomName, remove, writePrivate } from "../system/files.ts";
 import { resolve } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
-import { pushGuardEnv } from "../workspace/push_guard.ts";
-import { findRepo, gitPathsOf } from "../workspace/repo.ts";
+import { pushGuardEnv } from "../workspace/git/push_guard.ts";
+import { findRepo, gitPathsOf } from "../workspace/git/repo.ts";
 import { readInput } from "./input.ts";
 import { waitUntilReady } from "./ready.ts";
 import { look, type Screen } from "./screen.ts";

@@ -1,7 +1,7 @@
 // File operations on git's paths. Deno cannot name a file that is not UTF-8, so the shell handles those.
 import { decode, oneLine } from "../system/text.ts";
 import { lstat } from "./file_state.ts";
-import { type GitPath, isUtf8, octal, plain } from "./git_path.ts";
+import { type GitPath, isUtf8, octal, plain } from "./git/path.ts";
 
 /** Runs `script` in `root`, with the path in `$p` and `other` in `$2`. */
 function shell(root: string, path: GitPath, script: string, other: string = ""): string {

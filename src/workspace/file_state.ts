@@ -2,7 +2,7 @@ import { attempt } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { encode } from "../system/text.ts";
-import { type GitPath, isUtf8, octal, parents, plain } from "./git_path.ts";
+import { type GitPath, isUtf8, octal, parents, plain } from "./git/path.ts";
 
 /** A larger file is fingerprinted, not copied. */
 export const MAX_FILE_BYTES = 50 * 2 ** 20;

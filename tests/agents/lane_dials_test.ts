@@ -1,6 +1,6 @@
 // Every dial of a lane reaches its CLI, through each front door.
 import assert from "node:assert/strict";
-import { dialsOf } from "../../src/config/fleet/dials.ts";
+import { dialsOf } from "../../src/config/lanes/dials.ts";
 import { entrances, subjects, World } from "./world.ts";
 
 const allBut = (...keys) => subjects.map(({ key }) => key).filter((key) => !keys.includes(key));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { supportPage, withSupportTable } from "../../src/build/support_table.ts";
+import { supportPage, withSupportTable } from "../../tools/support_table.ts";
 import { readText } from "../support/scratch.ts";
 import { subjects } from "./world.ts";
 

@@ -1,6 +1,6 @@
 // `deno task bench`: measures the rows of every file in rows/, and prints each beside its budget.
 import { join, resolve } from "node:path";
-import { writeBundles, writeLaunchers } from "../../src/build/bundle.ts";
+import { writeBundles, writeLaunchers } from "../../tools/bundle.ts";
 import { launcherText } from "../../src/install/launcher.ts";
 import { messageOf } from "../../src/system/errors.ts";
 import { listNames } from "../../src/system/files.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { listedCommands } from "../../src/commands/main_table.ts";
+import { listedCommands } from "../../src/doors/cli/table.ts";
 import { PaneWorld } from "../panes/world.ts";
 import { HANG, reports } from "../protocol/world.ts";
 import { opening, print } from "../relay/world.ts";

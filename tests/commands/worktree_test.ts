@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { holdPlace } from "../../src/store/place_lock.ts";
+import { holdPlace } from "../../src/store/repo_lock.ts";
 import { exists, readJson, until } from "../support/scratch.ts";
 import { tree } from "../workspace/random_tree.ts";
 import { lines, test } from "./restore_world.ts";

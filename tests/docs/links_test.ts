@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { checkout } from "../../src/build/checkout.ts";
+import { checkout } from "../../tools/checkout.ts";
 import { exists } from "../support/scratch.ts";
 import { pages, readPage, withoutBlocks } from "./pages.ts";
 

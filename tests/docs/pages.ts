@@ -1,6 +1,6 @@
 // The manual's pages, and the fenced blocks in them.
 import { join } from "node:path";
-import { checkout } from "../../src/build/checkout.ts";
+import { checkout } from "../../tools/checkout.ts";
 import { listNames } from "../../src/system/files.ts";
 import { readText } from "../support/scratch.ts";
 

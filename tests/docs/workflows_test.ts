@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { checkout } from "../../src/build/checkout.ts";
-import { targets } from "../../src/build/compile.ts";
+import { checkout } from "../../tools/checkout.ts";
+import { targets } from "../../tools/compile.ts";
 import { findProgram, listNames } from "../../src/system/files.ts";
 import { needs } from "../support/programs.ts";
 import { executables, exists, readText, Scratch } from "../support/scratch.ts";

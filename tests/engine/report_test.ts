@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readReport } from "../../src/engine/report.ts";
+import { readReport } from "../../src/engine/verdict/report.ts";
 
 for (
   const header of [

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { agents } from "../../src/agents/table.ts";
 import { emptyTranscript } from "../../src/engine/open_run.ts";
-import { readReport } from "../../src/engine/report.ts";
+import { readReport } from "../../src/engine/verdict/report.ts";
 import { EventScanner } from "../../src/engine/stream/event_scanner.ts";
 import { LogFile } from "../../src/engine/stream/log_file.ts";
 import { parseLine } from "../../src/engine/stream/parse_line.ts";

@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { join } from "node:path";
 import { encode } from "../../src/system/text.ts";
-import { entriesFrom, parseIndex } from "../../src/workspace/git_index.ts";
-import { toGitPath } from "../../src/workspace/git_path.ts";
-import { parseCounts } from "../../src/workspace/patch.ts";
-import { parseStatus } from "../../src/workspace/status.ts";
+import { entriesFrom, parseIndex } from "../../src/workspace/git/index.ts";
+import { toGitPath } from "../../src/workspace/git/path.ts";
+import { parseCounts } from "../../src/workspace/snapshot/patch.ts";
+import { parseStatus } from "../../src/workspace/git/status.ts";
 import { Scratch } from "../support/scratch.ts";
 import { fuzz } from "./settings.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bundle } from "../../src/build/bundle.ts";
+import { bundle } from "../../tools/bundle.ts";
 import { launcherText } from "../../src/install/launcher.ts";
 import { Scratch } from "../support/scratch.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { checkout, readSkillFiles } from "../../src/build/checkout.ts";
-import { generatedFiles } from "../../src/build/generate.ts";
+import { checkout, readSkillFiles } from "../../tools/checkout.ts";
+import { generatedFiles } from "../../tools/generate.ts";
 import { pinnedDeno } from "../../src/install/versions.ts";
 import { findProgram } from "../../src/system/files.ts";
 import { executables, exists, isAlive, readJson, readText, Scratch, until } from "../support/scratch.ts";

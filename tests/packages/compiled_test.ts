@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { checkout } from "../../src/build/checkout.ts";
+import { checkout } from "../../tools/checkout.ts";
 import { shellWord } from "../../src/system/text.ts";
 import { needs } from "../support/programs.ts";
 import { executables } from "../support/scratch.ts";

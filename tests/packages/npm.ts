@@ -1,7 +1,7 @@
 // The checkout as a stranger gets it, and the real npm to pack and install it with.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { checkout } from "../../src/build/checkout.ts";
+import { checkout } from "../../tools/checkout.ts";
 import { homeDir } from "../../src/system/files.ts";
 import { decode, shellWord } from "../../src/system/text.ts";
 import { Scratch } from "../support/scratch.ts";

@@ -1,7 +1,7 @@
 // Every way to install that begins with npm. They share one file, so that the package is built once.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { checkout } from "../../src/build/checkout.ts";
+import { checkout } from "../../tools/checkout.ts";
 import { version } from "../../src/install/versions.ts";
 import { shellWord } from "../../src/system/text.ts";
 import { needs } from "../support/programs.ts";

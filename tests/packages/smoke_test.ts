@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { delimiter, dirname, join } from "node:path";
 import cmdShim from "cmd-shim";
-import { commandBehindShim } from "../../src/engine/process/windows.ts";
+import { commandBehindShim } from "../../src/process/windows.ts";
 import { findProgram, readText } from "../../src/system/files.ts";
 import { isWindows } from "../../src/system/path.ts";
 import { decode } from "../../src/system/text.ts";

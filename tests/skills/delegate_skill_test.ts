@@ -1,7 +1,7 @@
 // What the delegate skill tells a model to do must work as it is written, with no `delegate` on PATH.
 import assert from "node:assert/strict";
-import { renderSkills } from "../../src/build/skills.ts";
-import { commands } from "../../src/commands/main_table.ts";
+import { renderSkills } from "../../tools/skills.ts";
+import { commands } from "../../src/doors/cli/table.ts";
 import { EDIT, test } from "../commands/run_world.ts";
 import { CLAUDE_SANDBOX, needs } from "../support/programs.ts";
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { posix } from "node:path";
 import { parse } from "yaml";
-import { renderSkills } from "../../src/build/skills.ts";
+import { renderSkills } from "../../tools/skills.ts";
 
 const files = renderSkills();
 const names = [...new Set([...files.keys()].map((path) => path.split("/")[0]))];

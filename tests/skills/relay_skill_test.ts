@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { relayAgents } from "../../src/agents/table.ts";
-import { renderSkills } from "../../src/build/skills.ts";
-import { commonFlags } from "../../src/relay/flags.ts";
+import { renderSkills } from "../../tools/skills.ts";
+import { commonFlags } from "../../src/doors/relay/flags.ts";
 import { executables, exists, readJson, Scratch } from "../support/scratch.ts";
 
 const files = renderSkills();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { fill } from "../../src/build/skills/template.ts";
+import { fill } from "../../tools/skills/template.ts";
 
 Deno.test("a value is inserted as it is, whatever it looks like", () => {
   const value = fc.array(fc.oneof(fc.string(), fc.constantFrom("$&", "$$", "{{a}}", "{{b}}")))

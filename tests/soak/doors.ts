@@ -1,6 +1,6 @@
 // Each headless door, as the shell script that its caller would run. It exits 0 only if the task was done.
 import { join } from "node:path";
-import { checkout } from "../../src/build/checkout.ts";
+import { checkout } from "../../tools/checkout.ts";
 import { shellWord } from "../../src/system/text.ts";
 import { MODELS } from "../protocol/world.ts";
 

@@ -1,7 +1,7 @@
 // `deno task soak|fuzz [--runs N] [--seed S]`: the long form of a seeded test.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { checkout } from "../../src/build/checkout.ts";
+import { checkout } from "../../tools/checkout.ts";
 
 const { values: { runs, seed }, positionals } = parseArgs({
   args: Deno.args,

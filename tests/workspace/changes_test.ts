@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { compare } from "../../src/workspace/compare.ts";
-import { findRepo } from "../../src/workspace/repo.ts";
+import { compare } from "../../src/workspace/changes/compare.ts";
+import { findRepo } from "../../src/workspace/git/repo.ts";
 import { exists, readText, Scratch } from "../support/scratch.ts";
 import { observe, porcelain, stored } from "./observe.ts";
 

@@ -1,8 +1,8 @@
 // Runs the workspace API in this process, under a scratch world's environment.
 import { join } from "node:path";
-import { takeBaseline } from "../../src/workspace/baseline.ts";
-import { compare, release } from "../../src/workspace/compare.ts";
-import { findRepo } from "../../src/workspace/repo.ts";
+import { takeBaseline } from "../../src/workspace/changes/baseline.ts";
+import { compare, release } from "../../src/workspace/changes/compare.ts";
+import { findRepo } from "../../src/workspace/git/repo.ts";
 
 // The workspace remembers where it first found git, and a scratch world's link to it does not last.
 await findRepo("/");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { pushGuardEnv } from "../../src/workspace/push_guard.ts";
-import { findRepo } from "../../src/workspace/repo.ts";
+import { pushGuardEnv } from "../../src/workspace/git/push_guard.ts";
+import { findRepo } from "../../src/workspace/git/repo.ts";
 import { Scratch } from "../support/scratch.ts";
 
 for (const name of ["plain", "a [b]*? \\ 'c'\nd"]) {

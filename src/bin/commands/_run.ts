@@ -1,5 +1,5 @@
-import { soleCommand } from "../../commands/main_command.ts";
-import * as command from "../../commands/supervise_run.ts";
+import { soleCommand } from "../../doors/cli/command.ts";
+import * as command from "../../doors/cli/runs/supervise.ts";
 import { readInvocation } from "../../system/invocation.ts";
 
 Deno.exit(await soleCommand(command, readInvocation(Deno.args)));

@@ -1,0 +1,108 @@
+// What holds Claude Code to an access level: its tools, its permission mode and its settings file.
+import { isUnderCodexSandboxHelper } from "../../system/codex_sandbox.ts";
+import { findProgram, tempDir } from "../../system/files.ts";
+import { isWindows } from "../../system/path.ts";
+import { encode } from "../../system/text.ts";
+import type { Rules } from "./settings.ts";
+import { fileToolsOnly } from "../shared/common.ts";
+import type { Settings } from "../types.ts";
+
+export const SHELL: string = isWindows ? "PowerShell" : "Bash";
+
+/** The sandbox binds sockets in TMPDIR. Their names take 36 bytes, and a socket's whole path may have 103. */
+const MAX_TEMP_BYTES = 67;
+const WEB_TOOLS = ["WebSearch", "WebFetch"];
+const DENIED_COMMANDS = [
+  ...["commit", "push"].flatMap((verb) => [`git ${verb} *`, `git * ${verb} *`, `git * ${verb}`]),
+  "claude *",
+  "*claude-delegate*",
+];
+
+/** How Claude Code is run for one set of settings. */
+export interface Profile {
+  tools: string[];
+  mode: string;
+  sandboxed: boolean;
+  enforcedBy: string | null;
+  warnings?: string[];
+}
+
+/** What would give the worker a shell, if it can have none. A relay leaves a missing sandbox for the CLI to refuse. */
+function missingSandboxFix({ relayFlags, sandboxFault }: Settings): string | undefined {
+  if (sandboxFault) return sandboxFault;
+  if (Deno.uid() === 0 && isUnderCodexSandboxHelper()) return "as root, run this outside Codex's sandbox";
+  if (relayFlags || Deno.build.os === "darwin") return undefined;
+  if (isWindows) return "run this under WSL";
+  return ["bwrap", "socat"].every(findProgram) ? undefined : "install bubblewrap and socat";
+}
+
+/** The profile for the settings' access level. */
+export function profileOf(settings: Settings): Profile {
+  const { access, shell, web, relayFlags } = settings;
+  const reading = ["Read", "Glob", "Grep"];
+  const editing = [...reading, "Edit", "Write"];
+  if (access === "read") {
+    const mode = relayFlags ? "plan" : "dontAsk";
+    return {
+      tools: [...reading, ...web ? WEB_TOOLS : []],
+      mode,
+      sandboxed: false,
+      enforcedBy: "Claude Code with reading tools only",
+    };
+  }
+  // The shell searches too, and each tool's description is paid for in every request.
+  const tools = relayFlags ? [...editing, SHELL] : ["Read", "Edit", "Write", SHELL];
+  if (access === "full") {
+    return {
+      tools,
+      mode: "bypassPermissions",
+      sandboxed: Boolean(relayFlags) && !isWindows,
+      enforcedBy: null,
+    };
+  }
+  const mode = "acceptEdits";
+  const fix = missingSandboxFix(settings);
+  if (shell !== false && !fix) {
+    return { tools, mode, sandboxed: !isWindows, enforcedBy: isWindows ? null : "Claude Code's sandbox" };
+  }
+  const guarantee = fileToolsOnly("Claude Code", fix);
+  return { tools: editing, mode, sandboxed: false, ...guarantee, ...shell === false && { warnings: [] } };
+}
+
+/** Our own rules for tools. */
+export function rulesOf({ tools, sandboxed }: Profile, { scratchDir }: Settings): Rules {
+  const allow = WEB_TOOLS.filter((tool) => tools.includes(tool));
+  if (scratchDir && sandboxed) allow.push(`Read(/${scratchDir}/**)`);
+  const deny = tools.includes(SHELL) ? DENIED_COMMANDS.map((command) => `${SHELL}(${command})`) : [];
+  return { deny, ...(allow.length && { allow }) };
+}
+
+/** The content of the file for `--settings`. */
+export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: Rules): string {
+  const { access, allowNet = [], allowWrite = [], gitPaths = [], scratchDir } = settings;
+  // The sandbox describes each added directory to the model, at 1.5 KB a request. A rule for reading is free.
+  const directories = [...allowWrite, ...scratchDir && !sandboxed ? [scratchDir] : []];
+  const temp = settings.env?.TMPDIR ?? tempDir();
+  const sandbox = {
+    enabled: true,
+    failIfUnavailable: true,
+    autoAllowBashIfSandboxed: true,
+    allowUnsandboxedCommands: false,
+    excludedCommands: [],
+    filesystem: { disabled: false, ...(access !== "full" && gitPaths.length && { denyWrite: gitPaths }) },
+    ...(allowNet.length && { network: { allowedDomains: allowNet } }),
+    // Inside another sandbox it cannot mount a /proc of its own.
+    ...(sandboxed && isUnderCodexSandboxHelper() && { enableWeakerNestedSandbox: true }),
+  };
+  const content = {
+    disableClaudeAiConnectors: true,
+    permissions: {
+      ...rules,
+      ...(directories.length && { additionalDirectories: directories }),
+    },
+    ...(sandboxed && { sandbox }),
+    ...(isWindows && { env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" } }),
+    ...(sandboxed && encode(temp).length > MAX_TEMP_BYTES && { env: { TMPDIR: "/tmp" } }),
+  };
+  return JSON.stringify(content, null, 2);
+}

@@ -1,0 +1,103 @@
+// Claude Code merges the user's and the project's settings with ours. This keeps them from undoing a level.
+import { homeDir, readJson, stat } from "../../system/files.ts";
+import { isInside, join, resolve } from "../../system/path.ts";
+import { mainCheckout, treeDirs } from "../shared/project_dirs.ts";
+import type { WorkerEvent } from "../types.ts";
+
+/** Rules for tools, as a settings file has them. */
+export interface Rules {
+  allow?: string[];
+  ask?: string[];
+  deny?: string[];
+}
+
+interface SettingsFile {
+  /** What a rule's path is relative to, if it starts with one slash. */
+  base: string;
+  content: WorkerEvent | undefined;
+}
+
+/** What an untrusted project may set. Much of the rest names a program, an endpoint or a variable. */
+const HARMLESS = new Set([
+  ...["$schema", "permissions", "sandbox", "model", "effortLevel", "alwaysThinkingEnabled", "language"],
+  ...["attribution", "includeCoAuthoredBy", "outputStyle", "respectGitignore", "cleanupPeriodDays"],
+  ...["enableAllProjectMcpServers", "enabledMcpjsonServers", "disabledMcpjsonServers"],
+]);
+
+/** Likewise within `sandbox`, whose other keys can name a program or a proxy. */
+const HARMLESS_SANDBOX = new Set([
+  ...["enabled", "failIfUnavailable", "autoAllowBashIfSandboxed", "allowUnsandboxedCommands"],
+  ...["excludedCommands", "filesystem", "credentials"],
+]);
+
+/** Claude Code's own directory. */
+export function claudeHome(): string {
+  return resolve(Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeDir() ?? "/", ".claude"));
+}
+
+function projectFiles(cwd: string): SettingsFile[] {
+  // The local file counts from the top of the repository too, and in a worktree from its checkout.
+  const tops = new Set([cwd, treeDirs(cwd).at(-1) ?? cwd, mainCheckout(cwd) ?? cwd]);
+  return [
+    [cwd, "settings.json"],
+    ...Array.from(tops, (dir) => [dir, "settings.local.json"]),
+  ].flatMap(([dir, name]) => {
+    const path = join(dir, ".claude", name);
+    return dir !== homeDir() && stat(path)?.size ? [{ base: cwd, content: readJson(path) }] : [];
+  });
+}
+
+function isTrusted(cwd: string): boolean {
+  const state = readJson(join(Deno.env.get("CLAUDE_CONFIG_DIR") || homeDir() || "/", ".claude.json"));
+  return Object.keys(state?.projects ?? {}).some((path) =>
+    state.projects[path]?.hasTrustDialogAccepted &&
+    [cwd, mainCheckout(cwd) ?? cwd].some((dir) => isInside(path, dir))
+  );
+}
+
+/** The settings of an untrusted project that could run a program or redirect the login. Headless, the CLI obeys them. */
+export function untrustedSettings(cwd: string): string[] {
+  const names = projectFiles(cwd).flatMap(({ content }) => [
+    ...content ? Object.keys(content).filter((name) => !HARMLESS.has(name)) : ["invalid JSON"],
+    ...Object.keys(content?.sandbox ?? {}).filter((name) => !HARMLESS_SANDBOX.has(name))
+      .map((name) => `sandbox.${name}`),
+  ]);
+  return names.length && !isTrusted(cwd) ? [...new Set(names)] : [];
+}
+
+function rulesIn(files: SettingsFile[], kind: keyof Rules): string[] {
+  return files.flatMap(({ base, content }) =>
+    [content?.permissions?.[kind]].flat().filter((rule) => typeof rule === "string")
+      .map((rule) => rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(/${base}/`))
+  );
+}
+
+function withRestrictions(own: Rules, files: SettingsFile[]): Rules {
+  return { ...own, ask: rulesIn(files, "ask"), deny: [...own.deny ?? [], ...rulesIn(files, "deny")] };
+}
+
+/** `own`, with what the project forbids, for a run that does not load the project's settings. */
+export function withProjectRestrictions(own: Rules, cwd: string): Rules {
+  const files = projectFiles(cwd);
+  // The sandbox takes its own lists from these rules too.
+  const hidden = (tool: string, list: string): string[] =>
+    files.flatMap(({ content }) => content?.sandbox?.filesystem?.[list] ?? []).map(String)
+      .map((path) => `${tool}(${path.startsWith("~") ? path : `/${resolve(cwd, path)}`})`);
+  const deny = [...own.deny ?? [], ...hidden("Read", "denyRead"), ...hidden("Edit", "denyWrite")];
+  return withRestrictions({ ...own, deny }, files);
+}
+
+/**
+ * The arguments that set aside allow rules, if one would let an edit or a command out of the tree. Only managed
+ * settings can, and they then set aside every other rule too, so ours and those that forbid are repeated there.
+ */
+export function againstAllowRules(own: Rules, cwd: string): string[] {
+  const user = { base: claudeHome(), content: readJson(join(claudeHome(), "settings.json")) };
+  const files = [user, ...projectFiles(cwd)];
+  const excludes = files.some(({ content }) => content?.sandbox?.excludedCommands?.length);
+  const opens = rulesIn(files, "allow").some((rule) =>
+    /^(\*|(Multi|Notebook)?Edit|Write)/.test(rule) || (excludes && rule.startsWith("Bash"))
+  );
+  const managed = { allowManagedPermissionRulesOnly: true, permissions: withRestrictions(own, files) };
+  return opens ? ["--managed-settings", JSON.stringify(managed)] : [];
+}

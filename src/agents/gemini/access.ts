@@ -1,0 +1,91 @@
+// Gemini CLI's sandbox needs a container, so a policy holds it to a level and it gets no shell.
+import { homeDir, readJson, readText, stat } from "../../system/files.ts";
+import { isInside, join } from "../../system/path.ts";
+import { fileToolsOnly } from "../shared/common.ts";
+import { projectDirs } from "../shared/project_dirs.ts";
+import type { Launch, Settings } from "../types.ts";
+
+const EDITS = ["write_file", "replace"];
+/** What it loads from a trusted project's `.gemini` that can run a program or widen access. */
+const PROJECT_CONFIG = ["settings.json", ".env", "policies", "agents"];
+/** What a project's `.env` may still set. */
+const LOGIN = /^(GEMINI_API_KEY|GOOGLE_(API_KEY|CLOUD_PROJECT|CLOUD_LOCATION|GENAI_USE_VERTEXAI))$/;
+
+function rule(fields: Record<string, unknown>): string {
+  return `[[rule]]\n${
+    Object.entries(fields).map(([name, value]) => `${name} = ${JSON.stringify(value)}\n`).join("")
+  }`;
+}
+
+/** A policy above the user's own. Leaving plan mode would approve every tool, so it cannot be entered. */
+function policy({ access, web }: Settings, reportDir?: string): string {
+  const denied = [
+    ...["run_shell_command", "enter_plan_mode", "exit_plan_mode", "web_fetch"],
+    ...web ? [] : ["google_web_search"],
+    ...access === "read" ? EDITS : [],
+  ];
+  const rules = [rule({ toolName: denied, decision: "deny", priority: 900 })];
+  if (reportDir) {
+    const dir = JSON.stringify(reportDir).slice(1, -1).replace(/[^\w/\x80-\uffff]/g, "\\$&");
+    const inside = `\\x00"file_path":"${dir}/`;
+    rules.push(
+      rule({ toolName: EDITS, argsPattern: inside, decision: "deny", priority: 900 }),
+      rule({
+        toolName: EDITS,
+        argsPattern: `${inside}(output\\.md|done)"`,
+        decision: "allow",
+        priority: 950,
+      }),
+    );
+  }
+  return rules.join("");
+}
+
+/** Blanks for the variables that a project's `.env` would add, since it replaces none that is set. */
+function withoutDotenv(dirs: string[]): Record<string, string> {
+  const text = dirs.map((dir) => readText(join(dir, ".env"))).find((text) => text !== undefined) ?? "";
+  const names = Array.from(
+    text.matchAll(/^[^\S\n\r\u2028\u2029]*(?:export\s+)?([A-Za-z_]\w*)\s*[=:]/gm),
+    ([, name]) => name,
+  );
+  return Object.fromEntries(
+    names.filter((name) => !LOGIN.test(name) && !Deno.env.has(name)).map((name) => [name, ""]),
+  );
+}
+
+/** The part of a launch that sets the level. The policy goes in `dir`; `reportDir` takes a pane's report. */
+export function modeOf(settings: Settings, dir: string, reportDir?: string): Launch {
+  const { access, cwd, allowWrite = [], scratchDir } = settings;
+  const included = [...allowWrite, ...scratchDir ? [scratchDir] : []]
+    .flatMap((path) => ["--include-directories", path]);
+  if (access === "full") {
+    return { args: ["--approval-mode", "yolo", "--skip-trust", ...included], enforcedBy: null };
+  }
+  const dirs = projectDirs(cwd);
+  // It runs only in a trusted folder. One with config of its own is for the user to trust.
+  const hasConfig = dirs.some((dir) => PROJECT_CONFIG.some((name) => stat(join(dir, ".gemini", name))));
+  const path = join(dir, "gemini-policy.toml");
+  return {
+    args: [
+      ...["--approval-mode", access === "read" ? "default" : "auto_edit", "--admin-policy", path],
+      ...["--allowed-mcp-server-names", "none", ...hasConfig ? [] : ["--skip-trust"], ...included],
+    ],
+    env: hasConfig ? {} : withoutDotenv(dirs),
+    files: { [path]: policy(settings, reportDir) },
+    ...access === "read" ? { enforcedBy: "Gemini CLI's deny rules" } : fileToolsOnly("Gemini CLI"),
+  };
+}
+
+/** Spares the interface's question whether to trust the directories that we add. The user's list is not changed. */
+export function trustingAdded({ cwd, allowWrite = [], scratchDir }: Settings): Pick<Launch, "env" | "files"> {
+  const own = Deno.env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") ||
+    join(Deno.env.get("GEMINI_CLI_HOME") || homeDir() || "/", ".gemini", "trustedFolders.json");
+  const added = [...allowWrite, scratchDir!].filter((dir) => !isInside(dir, cwd)).map((
+    dir,
+  ) => [dir, "TRUST_FOLDER"]);
+  const path = join(scratchDir!, "gemini-trust.json");
+  return {
+    env: { GEMINI_CLI_TRUSTED_FOLDERS_PATH: path },
+    files: { [path]: JSON.stringify({ ...readJson(own), ...Object.fromEntries(added) }) },
+  };
+}

@@ -1,0 +1,98 @@
+// OpenCode has no sandbox, and its plan agent runs commands. Only permission rules hold it to a level.
+import { attempt, UserError } from "../../system/errors.ts";
+import { listNames, readText, stat } from "../../system/files.ts";
+import { basename, join } from "../../system/path.ts";
+import { fileToolsOnly } from "../shared/common.ts";
+import { projectDirs } from "../shared/project_dirs.ts";
+import type { Launch, Settings, WorkerEvent } from "../types.ts";
+
+const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
+/** A letter spelled as an escape could hide the key. */
+const NAMES_PLUGIN = /"plugins?"(?!\s*:\s*\[\s*\])|\\u00[67]/;
+/** What would run with the user's rights in a later round. */
+const PROTECTED = [".git", ".git/*", "*.opencode/*", ...CONFIG_FILES.map((name) => `*${name}`)];
+
+/** Whether the worker gets no shell. A relay's writing worker has always had one. */
+export function isConfined({ access, relayFlags }: Settings): boolean {
+  return access === "read" || (access === "write" && !relayFlags);
+}
+
+/** The config that the caller passes in the variable that ours must share. */
+function inheritedConfig(): WorkerEvent {
+  const config = attempt(() => JSON.parse(Deno.env.get("OPENCODE_CONFIG_CONTENT")?.trim() || "{}"));
+  if (config?.constructor === Object) return config;
+  throw new UserError(
+    "OPENCODE_CONFIG_CONTENT is not a plain JSON object: fix it, or move it to a file named by OPENCODE_CONFIG",
+  );
+}
+
+/** What names a plugin of the project's. OpenCode runs those even with `--pure` and the project's config off. */
+function projectPlugin(cwd: string): string | undefined {
+  return projectDirs(cwd).flatMap((dir) => [
+    ...[".opencode/plugin", ".opencode/plugins"].map((name) => join(dir, name))
+      .filter((path) => listNames(path).some((name) => /\.[jt]s$/.test(name))),
+    ...CONFIG_FILES.flatMap((name) => [join(dir, name), join(dir, ".opencode", name)])
+      .filter((path) => NAMES_PLUGIN.test(readText(path) ?? "")),
+  ])[0];
+}
+
+/** Refuses a run that could not be held to its level. */
+export function checkConfinement(settings: Settings): void {
+  if (!isConfined(settings)) return;
+  inheritedConfig();
+  const plugin = projectPlugin(settings.cwd);
+  if (!plugin) return;
+  throw new UserError(
+    `OpenCode would run the plugins in ${plugin} with your rights: choose another CLI, or give it full access`,
+  );
+}
+
+/** The last rule that matches wins. Nothing in the tree is allowed here, so the user's own denials stand. */
+function permissions({ access, web, allowWrite = [], scratchDir }: Settings, reports: boolean): object {
+  const outside = [...allowWrite, ...scratchDir ? [scratchDir] : []].map((dir) => [join(dir, "*"), "allow"]);
+  // An edit is matched by its path from the repository's root.
+  const own = `*/${basename(scratchDir ?? "")}`;
+  const report = reports && { [`${own}/*`]: "deny", [`${own}/output.md`]: "allow", [`${own}/done`]: "allow" };
+  const denied = access === "read" ? ["*"] : PROTECTED;
+  return {
+    // An MCP server's tools are named `server_tool`.
+    "*_*": "deny",
+    bash: "deny",
+    // A subagent would have rules of its own.
+    task: "deny",
+    ...(!web && { webfetch: "deny", websearch: "deny" }),
+    external_directory: { "*": "deny", ...Object.fromEntries(outside) },
+    edit: { ...Object.fromEntries(denied.map((path) => [path, "deny"])), ...report },
+  };
+}
+
+/** What holds `agent` to the level. With `reports`, it may write to the scratch directory even when reading. */
+export function confinement(
+  settings: Settings,
+  agent: string,
+  reports: boolean = false,
+): Pick<Launch, "env" | "enforcedBy" | "warnings"> {
+  if (!isConfined(settings)) return { enforcedBy: null };
+  const inherited = inheritedConfig();
+  // Without the project's config it would not load these.
+  const rules = ["AGENTS.md", "CLAUDE.md"]
+    .map((name) => projectDirs(settings.cwd).map((dir) => join(dir, name)).filter(stat))
+    .find((paths) => paths.length) ?? [];
+  const config = {
+    ...inherited,
+    instructions: [...inherited.instructions ?? [], ...rules],
+    // Both run the project's own programs.
+    formatter: false,
+    lsp: false,
+    experimental: { ...inherited.experimental, continue_loop_on_deny: true },
+    // An agent's rules come after OPENCODE_PERMISSION, which a config can therefore override.
+    agent: {
+      ...inherited.agent,
+      [agent]: { ...inherited.agent?.[agent], disable: false, permission: permissions(settings, reports) },
+    },
+  };
+  return {
+    env: { OPENCODE_DISABLE_PROJECT_CONFIG: "1", OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+    ...settings.access === "read" ? { enforcedBy: "OpenCode's deny rules" } : fileToolsOnly("OpenCode"),
+  };
+}

@@ -1,0 +1,55 @@
+// The file tools of Pi and Oh My Pi write wherever they are told to. An extension can veto their calls.
+import { join } from "../../system/path.ts";
+import { fileToolsOnly } from "../shared/common.ts";
+import type { Launch, LaunchContext, Settings } from "../types.ts";
+
+// Both CLIs expand `~`, `@`, URLs and the like, so only a path that can mean nothing else is let through.
+const EXTENSION = String.raw`
+import { lstatSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+const real = (path) =>
+  lstatSync(path, { throwIfNoEntry: false }) ? realpathSync(path) : join(real(dirname(path)), basename(path));
+
+function mayWrite(given) {
+  const path = sep === "/" ? given : given.replaceAll(sep, "/").replace(/^[a-z]:\//i, "/");
+  if (!/^[\p{L}\p{N}_./]/u.test(path) || /[:\\]|[^\S ]| $|(^|\/)\.\.(\/|$)/.test(path)) return false;
+  const target = real(resolve(roots[0], given));
+  return roots.some((root) => {
+    const below = relative(real(root), target);
+    return !isAbsolute(below) && !below.split(sep).some((name) => /^\.(\.|git)$/i.test(name));
+  });
+}
+
+export default (pi) =>
+  pi.on("tool_call", ({ toolName, input }) => {
+    if (readers.includes(toolName)) return;
+    try {
+      if (["edit", "write"].includes(toolName) && mayWrite(input.path)) return;
+    } catch {
+      // A dangling link, or no path at all.
+    }
+    return { block: true, reason: "You may only edit files, by their plain path, in " + roots.join(" and ") };
+  });
+`;
+
+/** Whether a worker is to write with file tools alone. A relay's has always had a shell. */
+export function isGuarded({ access, relayFlags }: Settings): boolean {
+  return access === "write" && !relayFlags;
+}
+
+/** What gives a worker the `readers`, and edits that stay in its directories and out of `.git`. */
+export function guardedTools(
+  title: string,
+  readers: string[],
+  { cwd, allowWrite = [], scratchDir }: Settings,
+  { privateDir }: LaunchContext,
+): Launch {
+  const path = join(privateDir, "guard.js");
+  const roots = [cwd, ...allowWrite, ...scratchDir ? [scratchDir] : []];
+  return {
+    args: ["--tools", [...readers, "edit", "write"].join(), "--extension", path],
+    files: { [path]: `const { roots, readers } = ${JSON.stringify({ roots, readers })};${EXTENSION}` },
+    ...fileToolsOnly(title),
+  };
+}

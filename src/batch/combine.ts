@@ -1,0 +1,114 @@
+// A run that has no worker of its own: it puts together, and checks, what other runs changed.
+import { type Failure, failure } from "../agents/failures.ts";
+import type { Sandbox } from "../confine/sandbox.ts";
+import { readRecord } from "../store/read.ts";
+import type { Change } from "../workspace/types.ts";
+import { plain } from "../workspace/git/path.ts";
+import { readSnapshot } from "../workspace/snapshot/read.ts";
+import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
+import { warnOf } from "../workspace/changes/watched_files.ts";
+import { noteChanges, startBaseline } from "../engine/changes.ts";
+import { runChecks } from "../engine/checks/checks.ts";
+import { settleGroup } from "../engine/verdict/judge.ts";
+import type { Run } from "../engine/open_run.ts";
+import { conduct } from "../engine/lifecycle.ts";
+import type { Outcome, RunHooks, Task } from "../engine/types.ts";
+import { enterWorktree, leaveWorktree } from "../engine/worktree.ts";
+
+/** One finished run's share of a combination. */
+export interface Part {
+  name: string;
+  dir: string;
+  changes: Change[];
+  /** The names of the parts that its worker had in its tree. */
+  builtOn(): string[];
+}
+
+/** What the runs of a group came to: their parts, each after those that it builds on, and any failure. */
+export interface Gathered {
+  parts: Part[];
+  failure?: Failure;
+}
+
+function describeConflict(part: Part, earlier: Part[], paths: string[]): Failure {
+  const nested = (a: string, b: string): boolean =>
+    `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);
+  const touches = ({ path, from = path }: Change): boolean =>
+    paths.some((other) => nested(other, path) || nested(other, from));
+  const builtOn = part.builtOn();
+  const rivals = earlier.filter(({ name, changes }) => !builtOn.includes(name) && changes.some(touches)).map((
+    { name },
+  ) => name);
+  const [what] = warnOf(
+    rivals.length
+      ? `tasks ${rivals.join(", ")} and ${part.name} conflict in`
+      : `task ${part.name} conflicts with later edits of`,
+    paths,
+  );
+  return failure(
+    "conflict",
+    `${what}. ${
+      rivals.length ? "Make one need the other, and run the file again." : "Run the file with --fresh."
+    }`,
+  );
+}
+
+async function layParts(run: Run, parts: Part[]): Promise<Failure | undefined> {
+  for (const [at, part] of parts.entries()) {
+    const unsaved = readSnapshot(part.dir).filter(({ kept }) => !kept).map(({ path }) => plain(path));
+    if (unsaved.length) {
+      const [what] = warnOf(
+        `task ${part.name} changed what is too large, unreadable or a repository`,
+        unsaved,
+      );
+      return failure(
+        "conflict",
+        `${what}. That cannot be combined: take it from ${readRecord(part.dir)?.worktree}`,
+      );
+    }
+    try {
+      await applyRun(part.dir, run.repo!.root);
+    } catch (error) {
+      if (error instanceof Conflict) return describeConflict(part, parts.slice(0, at), error.paths);
+      throw error;
+    }
+  }
+}
+
+async function combine(
+  run: Run,
+  sandbox: Sandbox | undefined,
+  { parts, failure: short }: Gathered,
+): Promise<Failure | undefined> {
+  const { task, outcome: { record } } = run;
+  const checked = !short && Boolean(task.verify?.length);
+  record.changes = [];
+  if (!parts.length && !checked) return short;
+  // Only checks need the set-up. And what was finished before a cancel is still worth having.
+  if (!checked) run.task = { ...task, worktree: { ...task.worktree, setup: undefined } };
+  const obstacle = await enterWorktree(run, sandbox);
+  if (obstacle) return obstacle;
+  run.baseline = startBaseline(run);
+  await run.baseline;
+  const conflict = await layParts(run, parts);
+  // Half of a conflict must not be applied as if it were the batch.
+  if (conflict) return conflict;
+  await noteChanges(run);
+  return checked ? await runChecks(run, sandbox) : short;
+}
+
+/**
+ * Records a run, lets `gather` see its members through, then combines their changes in a worktree and runs the
+ * task's checks there. The task's agent and brief are not used.
+ */
+export function runCombination(
+  task: Task,
+  hooks: RunHooks,
+  gather: (outcome: Outcome, signal: AbortSignal) => Promise<Gathered>,
+): Promise<Outcome> {
+  return conduct(task, hooks, async (run, sandbox) => {
+    const ending = await combine(run, sandbox, await gather(run.outcome, run.hooks.signal!));
+    await leaveWorktree(run);
+    return ending;
+  }, settleGroup);
+}

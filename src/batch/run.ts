@@ -1,0 +1,131 @@
+import { type Failure, failure } from "../agents/failures.ts";
+import { agents } from "../agents/table.ts";
+import { totalUsage } from "../engine/attempts.ts";
+import { sandboxForChecks } from "../engine/checks/checks.ts";
+import { type Gathered, runCombination } from "./combine.ts";
+import { repoOf } from "../engine/place.ts";
+import type { Outcome, RunHooks } from "../engine/types.ts";
+import { cancellation } from "../engine/worker/session.ts";
+import { removeLostWorktree } from "../engine/worktree.ts";
+import { saveRecord } from "../store/write.ts";
+import { attempt } from "../system/errors.ts";
+import { basename } from "../system/path.ts";
+import { every } from "../system/timers.ts";
+import { costOf } from "../doors/cli/output/describe.ts";
+import { allNeeds } from "./graph.ts";
+import { awaitEarlierRuns, type BatchSettings, historyOf, holdFile } from "./history.ts";
+import type { Plan } from "./plan.ts";
+import { type Entry, hasWork, isLayer, Schedule } from "./schedule.ts";
+
+const SAVE_MS = 250;
+const NAMED_TASKS = 5;
+const LANDED = "Applied earlier, so not among these changes. --fresh does every task again.";
+
+function shortfall(entries: Entry[]): Failure | undefined {
+  const unfinished = entries.filter(({ state }) => state.status !== "completed");
+  if (!unfinished.length) return undefined;
+  // A batch that only ran out of money or met a rate limit says so, since the cure differs.
+  const [kind, other] = new Set(
+    unfinished.map(({ state }) => state.error?.kind).filter((kind) => kind !== "unmet_need"),
+  );
+  const cause = !other && (kind === "budget" || kind === "rate_limit") ? kind : "tasks_failed";
+  const resetsAt = unfinished.flatMap(({ state }) => state.error?.resetsAt ?? []).sort().at(-1);
+  const message =
+    `${unfinished.length} of ${entries.length} tasks did not complete; running the file again does only those`;
+  return { ...failure(cause, resetsAt ? `${message}. The limit resets at ${resetsAt}` : message), resetsAt };
+}
+
+/** The tasks' warnings, each said once with the tasks that it holds for. */
+function warningsOf(entries: Entry[]): string[] {
+  const all = entries.flatMap(({ id, run, landed }) =>
+    (run ? landed && hasWork(run) ? [LANDED] : run.record.warnings : []).map((text) => ({ id, text }))
+  );
+  return Array.from(Map.groupBy(all, ({ text }) => text), ([text, those]) => {
+    const more = those.length > NAMED_TASKS ? ` and ${those.length - NAMED_TASKS} more` : "";
+    return `${those.slice(0, NAMED_TASKS).map(({ id }) => id).join(", ")}${more}: ${text}`;
+  });
+}
+
+/** A report with a section for each task, so that `show` reads one by its id. */
+function reportFor(entries: Entry[]): string {
+  const done = entries.filter(({ state }) => state.status === "completed").length;
+  const sections = entries.map(({ id, state, run }) =>
+    `# ${id.replace(/[\\`*_[<~#]/g, "\\$&")}\n${state.status}${run ? `, as run ${run.id}` : ""}\n\n${
+      (run?.record.summary || state.error?.message || "").replace(/^/gm, "> ")
+    }\n`
+  );
+  return [`# Summary\n${done} of ${entries.length} tasks completed.\n`, ...sections].join("\n");
+}
+
+async function gather(
+  plan: Plan,
+  schedule: Schedule,
+  outcome: Outcome,
+  signal: AbortSignal,
+): Promise<Gathered> {
+  const { record, dir, logs } = outcome;
+  const entries = [...schedule.entries.values()];
+  const logged = new Set<string>();
+  const save = (): void => {
+    const news = entries.filter(({ state: { status, runId } }) =>
+      runId || !["waiting", "running"].includes(status)
+    )
+      .map(({ id, state: { status, runId } }) => `${status} ${id}${runId ? ` (${runId})` : ""}\n`)
+      .filter((line) => !logged.has(line));
+    if (!news.length) return;
+    for (const line of news) logged.add(line);
+    record.usage = totalUsage(schedule.attempts.map(({ usage }) => usage));
+    attempt(() => {
+      Deno.writeTextFileSync(logs.stdout, news.join(""), { append: true });
+      saveRecord(dir, record);
+    });
+  };
+  const stopSaving = every(SAVE_MS, save);
+  await schedule.run(record.id, signal).finally(stopSaving);
+  save();
+  outcome.report = reportFor(entries);
+  record.warnings.push(...warningsOf(entries));
+  if (plan.maxBudgetUsd && schedule.attempts.some((turn) => (turn.usage || !turn.error) && !costOf(turn))) {
+    record.warnings.push("Some tasks' cost is unknown, so the budget did not count them.");
+  }
+  const parts = entries.filter(isLayer).map((entry) => ({
+    name: entry.id,
+    dir: entry.run.dir,
+    changes: entry.run.record.changes!,
+    builtOn: () => allNeeds(entry, schedule.entries),
+  }));
+  return { parts, failure: signal.aborted ? cancellation(signal) : shortfall(entries) };
+}
+
+/** Runs a batch in this process. */
+export async function conductBatch(plan: Plan, hooks: RunHooks): Promise<Outcome> {
+  const { file, final, tasks } = plan;
+  const { root } = (await repoOf(final.cwd))!;
+  using _file = holdFile(plan, root);
+  await awaitEarlierRuns(plan, root);
+  // A missing sandbox is found out before the first worker, not at the last task.
+  const confined = tasks.find(({ settings }) =>
+    settings.access !== "full" && (settings.verify || settings.setup)
+  );
+  if (confined) {
+    await sandboxForChecks({
+      ...confined.settings,
+      worktree: { setup: confined.settings.setup, confinedSetup: true },
+    });
+  }
+  const history = await historyOf(plan, root);
+  for (const run of history.lost) await removeLostWorktree(run);
+  const schedule = new Schedule(plan, history);
+  const settings: BatchSettings = { file, series: history.series };
+  const task = {
+    ...final,
+    door: "batch",
+    agent: agents[tasks[0]?.agent ?? "claude"],
+    brief: `batch ${basename(file)}, ${tasks.length} tasks`,
+    worktree: { setup: final.setup, confinedSetup: true, passing: true },
+    tasks: Array.from(schedule.entries.values(), ({ state }) => state),
+    script: plan.script,
+    settings,
+  };
+  return await runCombination(task, hooks, (outcome, signal) => gather(plan, schedule, outcome, signal));
+}

@@ -1,0 +1,36 @@
+// A batch's tasks in words.
+import { readRecord } from "../../../store/read.ts";
+import type { Attempt, TaskState } from "../../../store/record.ts";
+import { join } from "../../../system/path.ts";
+import { oneLine } from "../../../system/text.ts";
+
+const MAX_TASKS = 30;
+
+/** How many tasks have each status. */
+export function countTasks(tasks: TaskState[]): string {
+  const reused = tasks.filter(({ reused }) => reused).length;
+  const counts = Array.from(
+    Map.groupBy(tasks, ({ status }) => status),
+    ([status, { length }]) => `${length} ${status}`,
+  );
+  return `${counts.join(", ") || "no tasks"}${reused ? ` (${reused} from an earlier run)` : ""}`;
+}
+
+/** A line for each task; in a long batch, only for those that need a look. */
+export function taskLines(tasks: TaskState[]): string[] {
+  const notable = tasks.length <= MAX_TASKS
+    ? tasks
+    : tasks.filter(({ status }) => !["completed", "waiting", "skipped"].includes(status));
+  const lines = notable.slice(0, MAX_TASKS).map(({ id, status, runId, summary, error }) => {
+    const run = runId && status !== "completed" ? ` (${runId})` : "";
+    return `  ${status} ${id}${run}${error || summary ? `: ${oneLine(error?.message ?? summary, 120)}` : ""}`;
+  });
+  return [`tasks: ${countTasks(tasks)}`, ...lines];
+}
+
+/** The turns that a batch paid for, from its tasks' records beside its own directory. */
+export function attemptsOfTasks(dir: string, tasks: TaskState[]): Attempt[] {
+  return tasks.flatMap(({ runId, reused }) =>
+    runId && !reused && readRecord(join(dir, "..", runId))?.attempts || []
+  );
+}

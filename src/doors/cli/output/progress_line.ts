@@ -1,0 +1,42 @@
+import type { RunHooks } from "../../../engine/types.ts";
+import { formatDuration } from "../../../system/duration.ts";
+import { printError } from "../../../system/stdio.ts";
+import { fit } from "../../../system/fit.ts";
+import { isLiveTerminal, terminalWidth } from "../../../system/terminal.ts";
+import { every } from "../../../system/timers.ts";
+import { formatCount } from "./describe.ts";
+
+const CLEAR_LINE = "\r\x1b[K";
+const REDRAW_MS = 250;
+
+/** One live line on stderr: the time, the current tool, tokens. Undefined off a terminal. */
+export function progressLine(): (Disposable & { hooks: RunHooks }) | undefined {
+  if (!isLiveTerminal(Deno.stderr)) return undefined;
+  const startedAt = Date.now();
+  let id = "";
+  let doing = "starting";
+  let tokens = 0;
+  const stop = every(REDRAW_MS, () => {
+    const parts = [
+      formatDuration(Date.now() - startedAt),
+      id,
+      tokens && `${formatCount(tokens)} tokens`,
+      doing,
+    ];
+    printError(CLEAR_LINE + fit(parts.filter(Boolean).join("  "), terminalWidth() - 1));
+  });
+  return {
+    hooks: {
+      onStart: ({ record }) => void (id = record.id),
+      onCommand: (command) => void (doing = `$ ${command}`),
+      onProgress({ transcript: { activity, retries, liveTokens = 0 } }) {
+        doing = retries ? `retrying (${retries})` : activity ?? "thinking";
+        tokens = liveTokens;
+      },
+    },
+    [Symbol.dispose]() {
+      stop();
+      printError(CLEAR_LINE);
+    },
+  };
+}

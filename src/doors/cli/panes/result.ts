@@ -1,0 +1,33 @@
+import { readResult } from "../../../panes/result.ts";
+import { sessionAt, sessionDirNamed, stateOf } from "../../../panes/session.ts";
+import type { FlagTable } from "../../../system/flags.ts";
+import { printError } from "../../../system/stdio.ts";
+import { oneLine, printable } from "../../../system/text.ts";
+import type { Call, Help, Reply } from "../command.ts";
+import { checkUsage } from "./shared.ts";
+
+export const help: Help = {
+  usage: "<dir|pane>",
+  about: "Prints output.md, else the worker's last answer, else its screen. Says on stderr\n" +
+    "if the task is not done, and exits 1 if it failed or left nothing.",
+  example: "delegate pane result %3",
+};
+
+export const flags: FlagTable = {};
+
+/** Prints a session's result. */
+export function run({ words }: Call): Reply {
+  const usage = checkUsage("result", help, words, 1);
+  if (usage) return usage;
+  const dir = sessionDirNamed(words[0]);
+  const session = sessionAt(dir);
+  const { state, reason } = stateOf(dir, Boolean(session));
+  const result = readResult(dir, session?.pane);
+  if (state !== "done") printError(`${state}: ${oneLine(reason ?? "no task has finished", 1000)}\n`);
+  if (!result) printError(`the last task left no report, answer or screen in ${dir}\n`);
+  return {
+    value: { dir, state, reason, source: null, text: "", ...result },
+    text: printable(result?.text ?? ""),
+    exitCode: state === "failed" || !result ? 1 : 0,
+  };
+}

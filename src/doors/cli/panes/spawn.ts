@@ -1,0 +1,37 @@
+import { openSession, startWatcher, taskTimeout } from "../../../panes/spawn.ts";
+import type { FlagTable } from "../../../system/flags.ts";
+import type { Call, Help, Reply } from "../command.ts";
+import { checkUsage, timeoutFlag } from "./shared.ts";
+
+export const help: Help = {
+  usage: "<main_pane> [split args...]",
+  about: "Opens a pane beside the main one, and starts its watcher. Prints the pane's id\n" +
+    "and the session's directory. Arguments after -- go to tmux's split-window.",
+  example: 'delegate pane spawn "$TMUX_PANE" -v -l 15',
+};
+
+const splitFlags: FlagTable = {
+  horizontal: { short: "-h", help: "Split to the right (the default)" },
+  vertical: { short: "-v", help: "Split below" },
+  before: { short: "-b", help: "Put the new pane to the left, or above" },
+  full: { short: "-f", help: "Span the whole window" },
+  size: { short: "-l", value: "N", help: "The new pane's size, in cells or as N%" },
+  percent: { short: "-p", value: "N", help: "The new pane's size in percent" },
+  cd: { short: "-c", value: "DIR", help: "The new pane's directory" },
+};
+
+export const flags: FlagTable = { ...splitFlags, timeout: timeoutFlag };
+
+/** Opens a session. */
+export async function run({ words, flags, invocation: { script } }: Call): Promise<Reply> {
+  const usage = checkUsage("spawn", help, words, 1);
+  if (usage) return usage;
+  const [main, ...rest] = words;
+  const options = Object.entries(splitFlags).filter(([name]) => flags[name])
+    .flatMap(([name, { short, value }]) => value ? [short!, String(flags[name])] : [short!]);
+  const timeoutMs = taskTimeout(flags.timeout);
+  const session = await openSession({ main, script, timeoutMs, splitArgs: () => [...options, ...rest] });
+  startWatcher(session);
+  const { pane, dir } = session;
+  return { value: { pane, dir }, text: `${pane}\n${dir}\n` };
+}

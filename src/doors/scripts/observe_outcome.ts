@@ -1,0 +1,155 @@
+// What a finished run adds to its observe file.
+import type { Route } from "../../config/models.ts";
+import { estimateCost } from "../../config/prices.ts";
+import { taskType } from "../../config/task_types.ts";
+import type { Outcome, Task } from "../../engine/types.ts";
+import { attempt } from "../../system/errors.ts";
+import { readJson, readRange } from "../../system/files.ts";
+import { dirname, join } from "../../system/path.ts";
+import { decode } from "../../system/text.ts";
+import { type Document, markdownOf } from "./documents.ts";
+import { RESUME_SOURCES, runContext } from "./followup.ts";
+import type { Job } from "./job.ts";
+import { estimateTokens } from "./metrics.ts";
+import { noteEvent } from "./observe.ts";
+import { projectHooks } from "./task.ts";
+
+/** The names under which each CLI's usage and timing are reported. */
+const SOURCES: Record<string, [usage: string, timing: string]> = {
+  claude: ["claude_stream_json", "claude_stream_json"],
+  codex: ["codex_json", "codex_json"],
+  cursor: ["cursor_json", "cursor_stream_json"],
+  devin: ["devin_atif_export", "devin_atif"],
+};
+const MAX_TAIL_BYTES = 64 * 1024 ** 2;
+
+/** A dispatch that got as far as the engine. */
+export interface Ran {
+  task: Task;
+  route: Route;
+  outcome: Outcome;
+  /** How much of each stream's end to show; 0 for all. */
+  tailBytes: number;
+}
+
+function streamTail(path: string, limit: number): object {
+  using file = attempt(() => Deno.openSync(path));
+  const bytes = file?.statSync().size ?? 0;
+  const start = Math.max(0, bytes - Math.min(limit || MAX_TAIL_BYTES, MAX_TAIL_BYTES));
+  return { bytes, truncated: start > 0, content: file ? decode(readRange(file, start, bytes)) : "" };
+}
+
+function usageReport(
+  { facts: { model, backend }, request, script, observation }: Job,
+  { record: { usage }, transcript: { billing } }: Outcome,
+  response: Document,
+): object {
+  if (!usage || (usage.inputTokens === null && usage.outputTokens === null)) {
+    noteEvent(observation, "usage_parse_failed");
+    const [input, output] = [request, response].map((document) => estimateTokens(markdownOf(document)));
+    const tokens = { input_tokens: input, output_tokens: output, total_tokens: input + output };
+    return {
+      ...tokens,
+      cost_usd: usage?.costUsd ?? null,
+      model,
+      backend,
+      measurement: "estimated",
+      source: "chars_4",
+      estimation_basis: "protocol_payload_only",
+    };
+  }
+  // The skill's own table comes first, since people keep its prices current.
+  const estimate = usage.costUsd === null
+    ? estimateCost(
+      backend,
+      model,
+      usage,
+      readJson(join(dirname(script), "..", "model-token-prices.json")) ?? undefined,
+    )
+    : undefined;
+  return {
+    input_tokens: usage.inputTokens,
+    cached_input_tokens: usage.cachedInputTokens ?? undefined,
+    output_tokens: usage.outputTokens,
+    total_tokens: (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0),
+    cost_usd: usage.costUsd,
+    billing: billing ?? null,
+    model,
+    backend,
+    measurement: "measured",
+    source: SOURCES[backend][0],
+    ...(estimate &&
+      {
+        cost_usd_estimated: estimate.usd,
+        pricing_source: estimate.source,
+        cost_estimate_basis: estimate.basis,
+      }),
+  };
+}
+
+function timingReport({ task: { agent }, outcome: { record, transcript, claim, dispatched } }: Ran): object {
+  const since = (time: number | undefined): number | null =>
+    time ? time - Date.parse(record.startedAt) : null;
+  const source = dispatched && SOURCES[agent.key]?.[1];
+  return {
+    total_ms: since(Date.parse(record.finishedAt!)),
+    time_to_first_useful_event_ms: since(transcript.answeredAt ?? transcript.finishedAt),
+    report_ready_at_ms: since(transcript.finishedAt),
+    model_turns: transcript.turns ?? null,
+    tool_calls: source && !transcript.sampled ? transcript.toolCalls : null,
+    structured_output_parse: agent.takesSchema ? claim !== undefined : null,
+    measurement_source: source || "unavailable",
+  };
+}
+
+async function noteSession(
+  { facts: { backend, model }, observation, session }: Job,
+  { task, outcome }: Ran,
+): Promise<void> {
+  const { record, newSession, statusLines } = outcome;
+  const id = session?.resumeId ?? newSession ?? record.sessionId;
+  const context = await runContext();
+  const resumable = context && id && !record.error && record.status !== "failed" &&
+    task.agent.hasSession?.(id) !== false;
+  if (!resumable) noteEvent(observation, "resume_unavailable");
+  observation.backend_session = {
+    persistence: resumable ? "resumable" : "unavailable",
+    backend,
+    model,
+    resume_id: resumable ? id : null,
+    resume_source: RESUME_SOURCES[backend],
+    home_dir: null,
+  };
+  observation.run_context = context && { ...context, dirty: statusLines && statusLines.length > 0 };
+}
+
+/** Adds a run's outcome to the job's observation. */
+export async function noteOutcome(job: Job, ran: Ran, response: Document): Promise<void> {
+  const { observation, facts } = job;
+  const { task, outcome, route: { requestedEffort }, tailBytes } = ran;
+  const type = taskType(facts.task_type);
+  const { id, changes, warnings, access, enforcedBy, exit } = outcome.record;
+  observation.run.effort = {
+    requested: requestedEffort ?? null,
+    effective: { value: null, source: requestedEffort ? "not_exposed" : "backend_default" },
+  };
+  observation.state.worker_exit_code = exit?.code ?? null;
+  observation.streams = {
+    stdout: streamTail(outcome.logs.stdout, tailBytes),
+    stderr: streamTail(outcome.logs.stderr, tailBytes),
+  };
+  Object.assign(observation, {
+    run_id: id,
+    changes,
+    warnings,
+    access: { level: access, enforced_by: enforcedBy },
+    usage: type.agent || !outcome.dispatched ? undefined : usageReport(job, outcome, response),
+    timing: timingReport(ran),
+    mcp_config: {
+      source: ["claude", "cursor"].includes(facts.backend) && access !== "full" ? "none" : "shared",
+      servers: [],
+    },
+    project_hooks: facts.backend === "codex" ? projectHooks(type, task.access) : undefined,
+  });
+  if (job.session) await noteSession(job, ran);
+}

@@ -1,0 +1,71 @@
+import { type Failure, failure } from "../../agents/failures.ts";
+import type { Status } from "../../store/record.ts";
+import { warnOf } from "../../workspace/changes/watched_files.ts";
+import { advise } from "./advice.ts";
+import { readReport } from "./report.ts";
+import type { Outcome, Task } from "../types.ts";
+
+const TEST_FILE =
+  /(^|\/)(tests?|specs?|__tests__|__snapshots__)\/|(^|[/._-])(tests?|spec)[._-][^/]*$|[a-z]Tests?\.\w+$|(^|\/)conftest\.py$/;
+
+const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
+  timeout: "timeout",
+  stalled: "timeout",
+  cancelled: "cancelled",
+};
+
+/** Settles the run's status, error and warnings, from how the worker ended and what it changed. */
+export function judge(task: Task, outcome: Outcome, workerFailure: Failure | undefined): void {
+  const { record, transcript, disturbed } = outcome;
+  const { claim, report } = readReport(transcript, task);
+  let error = workerFailure;
+  if (!error && !report.trim() && (task.structured || !record.changes?.length)) {
+    error = failure(
+      "no_output",
+      `${task.agent.binary} ended with no ${task.structured ? "report" : "message and no change"}`,
+    );
+  }
+  if (task.access === "read" && outcome.dispatched) {
+    if (disturbed && !record.enforcedBy && !task.relayFlags) {
+      error ??= failure(
+        "read_only_violation",
+        "the repository changed during a read-only run that nothing enforced",
+      );
+    } else if (disturbed) {
+      record.warnings.push(
+        "The repository changed during this read-only run: by the worker, or by someone else.",
+      );
+    } else if (disturbed === null) {
+      record.warnings.push(
+        "The read-only check could not inspect everything, so a change may have been missed.",
+      );
+    }
+  }
+  if (transcript.deniedTools.length) {
+    const { length } = transcript.deniedTools;
+    const tools = [...new Set(transcript.deniedTools)].join(", ");
+    record.warnings.push(`The worker was denied ${length} tool call${length > 1 ? "s" : ""} (${tools}).`);
+  }
+  const tests =
+    record.changes?.filter(({ kind, path, from }) => kind !== "added" && TEST_FILE.test(from ?? path)) ?? [];
+  record.warnings.push(
+    ...warnOf(
+      "test files were changed or deleted; check that none was weakened",
+      tests.map(({ path, from }) => from ?? path),
+    ),
+  );
+  if (!error && task.access !== "read" && record.changes?.length === 0) {
+    record.warnings.push("The worker changed nothing.");
+  }
+  Object.assign(outcome, { report, claim });
+  record.error = error ? advise(task, error) : null;
+  record.status = error
+    ? STOP_STATUSES[error.kind] ?? "failed"
+    : claim ?? (task.structured ? "partial" : "completed");
+}
+
+/** Settles a run that had no worker of its own. */
+export function settleGroup(_task: Task, { record }: Outcome, ending: Failure | undefined): void {
+  record.error = ending ?? null;
+  record.status = ending ? STOP_STATUSES[ending.kind] ?? "failed" : "completed";
+}

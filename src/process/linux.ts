@@ -1,0 +1,51 @@
+import { attempt } from "../system/errors.ts";
+import { listNames, readText } from "../system/files.ts";
+import { fromLibc } from "../system/libc.ts";
+import { startGuard } from "./guard.ts";
+import type { Platform } from "./platform.ts";
+
+const PR_SET_CHILD_SUBREAPER = 36;
+const WNOHANG = 1;
+/** A process stuck in the kernel cannot be killed, and must not hold the run. */
+const KILL_PATIENCE_MS = 2000;
+const FIND_MARKED = `grep -lsF "$1=" /proc/[0-9]*/environ | cut -d/ -f3`;
+
+const PRCTL = { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" } as const;
+const WAITPID = { parameters: ["i32", "pointer", "i32"], result: "i32" } as const;
+
+function listProcesses(): [number, number][] {
+  return listNames("/proc").map(Number).filter(Boolean)
+    .map((pid) => [pid, Number(/\nPPid:\t(\d+)/.exec(readText(`/proc/${pid}/status`) ?? "")?.[1])]);
+}
+
+function childPids(): number[] {
+  const listed = readText("/proc/thread-self/children");
+  if (listed !== undefined) return listed.split(" ").filter(Boolean).map(Number);
+  // Some kernels are built without that file.
+  return listProcesses().filter(([, parent]) => parent === Deno.pid).map(([pid]) => pid);
+}
+
+/** As a subreaper we become the parent of every orphan below us, even one that left its group. */
+export const linux: Platform = {
+  command: (path, args) => [path, ...args],
+
+  contain(marker, testament) {
+    fromLibc("prctl", PRCTL).call(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
+    const waitpid = fromLibc("waitpid", WAITPID);
+    const guard = startGuard(marker, FIND_MARKED, listProcesses, testament);
+    const strays = (): number[] => childPids().filter((pid) => !guard.owns(pid));
+    const reap = (): void => strays().forEach((pid) => waitpid.call(pid, null, WNOHANG));
+    return {
+      ...guard,
+      reap,
+      async killStrays() {
+        const deadline = Date.now() + KILL_PATIENCE_MS;
+        // Each one that dies hands us its own children.
+        for (let pids; (pids = strays()).length && Date.now() < deadline; reap()) {
+          for (const pid of pids) attempt(() => Deno.kill(pid, "SIGKILL"));
+          await new Promise((resolve) => setTimeout(resolve, 1));
+        }
+      },
+    };
+  },
+};

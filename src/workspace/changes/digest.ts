@@ -1,0 +1,27 @@
+import { remove } from "../../system/files.ts";
+import { encode } from "../../system/text.ts";
+import { takeBaseline } from "./baseline.ts";
+import { release } from "./compare.ts";
+import type { TreeStart } from "./tree_start.ts";
+import type { Repo } from "../types.ts";
+
+function stateOf(tree: TreeStart | null): unknown {
+  return tree && [
+    tree.status.head,
+    Array.from(tree.captured, ([path, state]) => [path, state?.signature]).sort(),
+    Array.from(tree.children, ([path, child]) => [path, stateOf(child)]).sort(),
+  ];
+}
+
+/** A text that differs whenever HEAD or a file that git does not ignore does, leaving out the paths in `exclude`. */
+export async function digestCheckout(repo: Repo, exclude: string[]): Promise<string> {
+  const dir = Deno.makeTempDirSync({ prefix: "delegate-digest-" });
+  const baseline = await takeBaseline(repo, { dir, exclude });
+  release(baseline);
+  remove(dir);
+  // What cannot be read matches nothing.
+  if (typeof baseline.start === "string") return crypto.randomUUID();
+  return new Uint8Array(
+    await crypto.subtle.digest("SHA-256", encode(JSON.stringify(stateOf(baseline.start)))),
+  ).toHex();
+}

@@ -1,0 +1,139 @@
+import { stat } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { quote } from "../../system/text.ts";
+import { type Edit, findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
+import { lstat, signature } from "../file_state.ts";
+import { placeOf, withIndex } from "../git/run.ts";
+import { restoringSettings } from "../git/config.ts";
+import { entriesFrom, findEntry, readIndex, withCopy } from "../git/index.ts";
+import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
+import { gitWarnings, readGitState } from "../git/state.ts";
+import { porcelainLines, readStatus, type Status } from "../git/status.ts";
+import { ignoredSignature, inGroups, type Scope, type TreeStart } from "./tree_start.ts";
+import { differing, warnOf } from "./watched_files.ts";
+
+/** What happened to one repository and those inside it. Paths are relative to the outermost root. */
+export interface TreeEnd {
+  edits: Edit[];
+  statusLines: string[];
+  /** What is ignored now. */
+  ignored: GitPath[];
+  /** The ignored paths that are new, or were not ignored at the start. */
+  newlyIgnored: GitPath[];
+  /** Files that were ignored at the start and have changed. */
+  changedIgnored: GitPath[];
+  /** Whether the index or git's own state differs. */
+  gitChanged: boolean;
+  /** Whether a dirty path is of a kind that the tripwire does not vouch for. */
+  uncertain: boolean;
+  warnings: string[];
+}
+
+function isStagedAlike(start: TreeStart, now: Status, scope: Scope): boolean {
+  const [before, after] = [start.status, now].map(({ tracked }) =>
+    new Map(
+      tracked.filter(({ path }) => !covers(scope.exempt, start.prefix + path))
+        .map(({ path, from, detail }) => [path, `${detail} ${from}`]),
+    )
+  );
+  return !differing(before, after).length;
+}
+
+function findChangedIgnored({ repo, prefix, ignored }: TreeStart, scope: Scope): GitPath[] {
+  const changed: GitPath[] = [];
+  ignored.forEach((old, path) => {
+    if (ignoredSignature(repo.root, path) !== old) changed.push(prefix + path);
+  });
+  return changed.filter((path) => !covers(scope.exempt, path));
+}
+
+async function endChild(start: TreeStart, path: GitPath, scope: Scope): Promise<TreeEnd> {
+  const child = start.children.get(path);
+  const whole = start.prefix + path.slice(0, -1);
+  const unknown = {
+    edits: [],
+    statusLines: [],
+    ignored: [],
+    newlyIgnored: [],
+    changedIgnored: [],
+    gitChanged: false,
+    uncertain: true,
+  };
+  const warnings = warnOf("changes inside this nested repository could not be listed", [plain(whole)]);
+  if (!child) return { ...unknown, warnings };
+  const exists = lstat(child.repo.root)?.isDirectory;
+  const end = exists && await endTree(child, scope).catch(() => undefined);
+  if (end) return { ...end, warnings: end.warnings.map((text) => `in ${quote(plain(whole))}, ${text}`) };
+  const edit = { path: whole, before: WHOLE_REPOSITORY, after: exists ? WHOLE_REPOSITORY : undefined };
+  return { ...unknown, edits: [edit], warnings };
+}
+
+/** Compares a repository with its start. */
+export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> {
+  const { repo, prefix } = start;
+  const restored = await restoringSettings(repo, start.config);
+  const place = placeOf(repo, restored);
+  const sameIndex = signature(stat(join(repo.gitDir, "index"))) === start.index.signature;
+  // Against the index of the start, git also names what has since been staged, committed or marked unchanged.
+  const [status, againstStart = status, index, gitState, changedIgnored, capturedEdits] = await Promise.all([
+    readStatus(place),
+    sameIndex ? undefined : withCopy(start.index, scope.dir, (file) => readStatus(withIndex(place, file))),
+    sameIndex ? start.index : readIndex(repo, place, scope.dir),
+    readGitState(repo),
+    // These two need no answer from git, and fill the wait for it.
+    findChangedIgnored(start, scope),
+    findCapturedEdits(start, scope),
+  ]);
+  const newlyIgnored = againstStart.ignored.filter((path) =>
+    !covers(start.ignored, path) && !start.captured.has(path) && !covers(scope.exempt, prefix + path)
+  );
+  const suspects = [
+    ...againstStart.tracked.filter(({ code }) => code[1] !== ".").map(({ path }) => path),
+    ...againstStart.untracked,
+    // `git add --force` makes an ignored file part of the work.
+    ...sameIndex
+      ? []
+      : newlyIgnored.flatMap((path) => Array.from(entriesFrom(index, path), (entry) => entry.path)),
+  ];
+  const childPaths = [...start.children.keys()].sort();
+  const [otherEdits, warnings, children] = await Promise.all([
+    findEdits(start, suspects, place, scope),
+    gitWarnings(start, status, gitState, place),
+    inGroups(childPaths, (path) => endChild(start, path, scope)),
+  ]);
+  const edits = [...capturedEdits, ...otherEdits];
+  if (restored) {
+    warnings.push("git's config changed, and can name programs that will run with the caller's rights");
+  }
+  const gitChanged = warnings.length > 0 || !isStagedAlike(start, status, scope);
+  const rulesChanged = restored || differing(start.gitState.rules, gitState.rules).length ||
+    edits.some(({ path }) => /(^|\/)\.gitignore$/.test(path));
+  if (rulesChanged) {
+    warnings.push(...warnOf("new ignored paths are not in the changes", newlyIgnored.map(plain)));
+  }
+  const dirtyChildren = childPaths.filter((_, at) => children[at].statusLines.length).map((path) =>
+    path.slice(0, -1)
+  );
+  const own: TreeEnd = {
+    edits,
+    statusLines: porcelainLines(status, index, dirtyChildren.filter((path) => findEntry(index, path))),
+    ignored: status.ignored.map((path) => prefix + path),
+    newlyIgnored: status.ignored.filter((path) => !start.ignored.has(path)).map((path) => prefix + path)
+      .filter((path) => !covers(scope.exempt, path)),
+    changedIgnored,
+    gitChanged,
+    uncertain: dirtyChildren.length > 0 || status.untracked.some((path) => start.children.has(path)) ||
+      status.tracked.some(({ path }) => start.children.has(`${path}/`)) ||
+      [...start.captured].some(([path, state]) => !isUtf8(path) || state?.unreadable),
+    warnings,
+  };
+  const all = [own, ...children];
+  return {
+    ...own,
+    edits: all.flatMap((end) => end.edits),
+    changedIgnored: all.flatMap((end) => end.changedIgnored),
+    gitChanged: all.some((end) => end.gitChanged),
+    uncertain: all.some((end) => end.uncertain),
+    warnings: all.flatMap((end) => end.warnings),
+  };
+}

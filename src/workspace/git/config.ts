@@ -1,0 +1,69 @@
+import { homeDir, readText, stat } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { decode, encode } from "../../system/text.ts";
+import { git, ownEnv, placeOf, type Setting } from "./run.ts";
+import type { Repo } from "../types.ts";
+
+/** Git's configuration at one moment. */
+export interface ConfigState {
+  /** The config files in the order that git reads them. Reading them costs far less than asking git. */
+  text: string;
+  /** Git's own listing, taken only where the files include others. */
+  listing?: string;
+}
+
+// The keys that name a program for `git status`, or that could hide an edit from it, with their defaults.
+const DEFAULTS: [RegExp, string][] = [
+  [/^filter\..*\.(clean|smudge|process)$/s, ""],
+  [/^filter\..*\.required$/s, "false"],
+  [/^core\.(filemode|symlinks)$/, "true"],
+  [/^core\.(ignorecase|autocrlf)$/, "false"],
+];
+
+function configFiles({ commonDir, gitDir }: Repo): string[] {
+  const { GIT_CONFIG_SYSTEM, GIT_CONFIG_NOSYSTEM, GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = ownEnv();
+  const home = homeDir() ?? "/";
+  const user = [join(XDG_CONFIG_HOME || join(home, ".config"), "git/config"), join(home, ".gitconfig")];
+  return [
+    ...GIT_CONFIG_NOSYSTEM ? [] : [GIT_CONFIG_SYSTEM ?? "/etc/gitconfig"],
+    ...GIT_CONFIG_GLOBAL === undefined ? user : [GIT_CONFIG_GLOBAL],
+    join(commonDir, "config"),
+    join(gitDir, "config.worktree"),
+  ];
+}
+
+async function list(repo: Repo): Promise<string> {
+  return decode(await git(placeOf(repo), ["config", "--list", "-z"]));
+}
+
+function parse(listing: string): Map<string, string> {
+  return new Map(
+    listing.split("\0").map((item): Setting => {
+      const [key, value = "true"] = item.split(/\n(.*)/s);
+      return [key, value];
+    }),
+  );
+}
+
+/** Reads the configuration. */
+export async function readConfig(repo: Repo): Promise<ConfigState> {
+  const text = configFiles(repo).map((file) => stat(file)?.isFile ? readText(file) : "").join("\n");
+  return { text, listing: /\[include/i.test(text) ? await list(repo) : undefined };
+}
+
+/** Undefined if the configuration is as it was; else the settings that take back what would affect our calls. */
+export async function restoringSettings(repo: Repo, before: ConfigState): Promise<Setting[] | undefined> {
+  const now = await readConfig(repo);
+  if (now.text === before.text && now.listing === before.listing) return undefined;
+  const listOld = async (): Promise<string> =>
+    decode(await git(placeOf(repo), ["config", "--file", "-", "--list", "-z"], [encode(before.text)]));
+  const [old, current] = (await Promise.all([before.listing ?? listOld(), now.listing ?? list(repo)])).map(
+    parse,
+  );
+  return [...new Set([...old.keys(), ...current.keys()])].flatMap((key): Setting[] => {
+    const fallback = DEFAULTS.find(([pattern]) => pattern.test(key))?.[1];
+    if (fallback === undefined) return [];
+    if (key.includes("\ufffd")) throw new Error("git's config has a filter whose name is not UTF-8");
+    return [[key, old.get(key) ?? fallback]];
+  });
+}

@@ -1,0 +1,34 @@
+import { readJson, replaceFile, replaceJson } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { SNAPSHOT_DIR } from "../changes/compare.ts";
+import { sameBytes } from "../changes/edits.ts";
+import { fileReader } from "../file_state.ts";
+import { gitPathOf, type Manifest } from "./write.ts";
+
+const [CR, LF] = [13, 10];
+
+function withLf(bytes: Uint8Array): Uint8Array {
+  return bytes.filter((byte, at) => byte !== CR || bytes[at + 1] !== LF);
+}
+
+/**
+ * A snapshot knows a file with mixed line endings only as git stores it. Where `root` still has the original, this
+ * puts it into the snapshot, so that it does not pass for someone's edit, and an undo restores it exactly.
+ */
+export function learnExactBytes(runDir: string, root: string): void {
+  const folder = join(runDir, SNAPSHOT_DIR);
+  const manifest: Manifest = readJson(join(folder, "manifest.json"));
+  const look = fileReader(root, runDir);
+  for (const edit of manifest.files) {
+    const { before, after } = edit;
+    const now = before?.inexact && before.file ? look(gitPathOf(edit))?.read() : undefined;
+    const stored = (file: string): Uint8Array => Deno.readFileSync(join(folder, file));
+    if (!now || after?.file && sameBytes(now, stored(after.file))) continue;
+    if (sameBytes(now, stored(before!.file!)) || !sameBytes(withLf(now), withLf(stored(before!.file!)))) {
+      continue;
+    }
+    replaceFile(join(folder, before!.file!), now);
+    delete before!.inexact;
+    replaceJson(join(folder, "manifest.json"), manifest);
+  }
+}

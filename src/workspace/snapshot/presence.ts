@@ -1,0 +1,57 @@
+// Whether a run's work is in the checkout, going by the files.
+import { remove } from "../../system/files.ts";
+import { type Edit, sameBytes, type Version } from "../changes/edits.ts";
+import { fileReader, gitMode } from "../file_state.ts";
+import { fromBytes, type GitPath } from "../git/path.ts";
+import { readSnapshot } from "./read.ts";
+import { resolveEdit } from "./restore_plan.ts";
+
+function lineCounts(version: Version | undefined): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of fromBytes(version?.read() ?? new Uint8Array()).split("\n")) {
+    counts.set(line, (counts.get(line) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** Where later edits are too close to merge with: whether most lines that the edit added or removed are as it left them. */
+function isMostlyThere(now: Version | undefined, { before, after }: Edit): boolean {
+  const [was, left, is] = [before, after, now].map(lineCounts);
+  let votes = 0;
+  for (const line of new Set([...was.keys(), ...left.keys()])) {
+    const [from, to, at] = [was, left, is].map((counts) => counts.get(line) ?? 0);
+    if (from !== to) votes += Math.abs(at - to) < Math.abs(at - from) ? 1 : -1;
+  }
+  return votes > 0;
+}
+
+async function isThere(stage: string, now: Version | undefined, edit: Edit): Promise<boolean> {
+  const merged = await resolveEdit(stage, now, edit);
+  if (merged === null) return isMostlyThere(now, edit);
+  if (!merged || !now) return merged === now;
+  return gitMode(merged.mode) === gitMode(now.mode) && sameBytes(merged.read(), now.read());
+}
+
+/**
+ * Those of the runs, given newest first, whose edits are all under `root`. A file that holds a later run's edit
+ * counts for the earlier ones too. So does a run whose snapshot is gone, since nothing says otherwise.
+ */
+export async function runsInCheckout(runDirs: string[], root: string): Promise<Set<string>> {
+  const stage = Deno.makeTempDirSync({ prefix: "delegate-merge-" });
+  try {
+    const look = fileReader(root, stage);
+    const later = new Map<GitPath, Edit>();
+    const present = new Set(runDirs);
+    for (const dir of runDirs) {
+      for (const edit of readSnapshot(dir).filter(({ kept }) => kept)) {
+        const next = later.get(edit.path);
+        const isThen = (now: Version | undefined): Promise<boolean> => isThere(stage, now, edit);
+        if (await isThen(look(edit.path)) || (next && await isThen(next.before))) later.set(edit.path, edit);
+        else present.delete(dir);
+      }
+    }
+    return present;
+  } finally {
+    remove(stage);
+  }
+}

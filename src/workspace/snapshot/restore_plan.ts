@@ -1,0 +1,103 @@
+import { listNames, writePrivate } from "../../system/files.ts";
+import { dirname, join } from "../../system/path.ts";
+import { kindAt, pathIn } from "../disk.ts";
+import { type Edit, sameBytes, type Version } from "../changes/edits.ts";
+import { fileReader, type FileState, lstat, SYMLINK } from "../file_state.ts";
+import { git, ownEnv } from "../git/run.ts";
+import { type GitPath, parents } from "../git/path.ts";
+
+/** One file to write, or to delete if it has no `after`. `before` is what stands there now. */
+export interface Step extends Edit {
+  before?: FileState;
+}
+
+const isLink = ({ mode }: Version): boolean => mode === SYMLINK;
+
+function sameContent(a: Version | undefined, b: Version | undefined): boolean {
+  return a && b ? isLink(a) === isLink(b) && sameBytes(a.read(), b.read()) : a === b;
+}
+
+/** The permissions that the edit changed, laid over the present ones. */
+function mergeModes(now: Version | undefined, from: Version | undefined, to: Version): number {
+  if (!now || isLink(now) || isLink(to)) return to.mode;
+  if (!from || isLink(from)) return now.mode;
+  const changed = from.mode ^ to.mode;
+  return now.mode & ~changed | to.mode & changed;
+}
+
+/** Undefined if the changes collide, or if a file is binary. Nobody's git config has a say. */
+async function mergeText(
+  stage: string,
+  now: Version,
+  from: Version,
+  to: Version,
+): Promise<Version["read"] | undefined> {
+  const contents = [now, from, to].map((version) => isLink(version) ? undefined : version.read());
+  if (contents.includes(undefined)) return undefined;
+  const cwd = Deno.makeTempDirSync({ dir: stage });
+  const names = ["now", "from", "to"];
+  names.forEach((name, at) => writePrivate(join(cwd, name), contents[at]!));
+  const { PATH, SYSTEMROOT = "" } = ownEnv();
+  const env = { PATH, SYSTEMROOT, GIT_CONFIG_NOSYSTEM: "1", GIT_CEILING_DIRECTORIES: dirname(cwd) };
+  return await git({ cwd, env }, ["merge-file", "-q", ...names])
+    .then(() => () => Deno.readFileSync(join(cwd, "now")), () => undefined);
+}
+
+/** What a path should hold once the edit is laid over `now`; null if that is a conflict. */
+export async function resolveEdit(
+  stage: string,
+  now: Version | undefined,
+  { before, after }: Edit,
+): Promise<Version | undefined | null> {
+  if (sameContent(now, before) || sameContent(now, after)) {
+    return after && { mode: mergeModes(now, before, after), read: after.read };
+  }
+  if (!now || !before || !after) return null;
+  const onlyMode = !isLink(now) && sameContent(before, after);
+  const read = onlyMode ? now.read : await mergeText(stage, now, before, after);
+  return read ? { mode: mergeModes(now, before, after), read } : null;
+}
+
+function holdsOnly(directory: string, files: Set<string>): boolean {
+  return listNames(directory).map((name) => `${directory}/${name}`)
+    .every((path) => files.has(path) || lstat(path)?.isDirectory && holdsOnly(path, files));
+}
+
+/** Whether a new file would have to pass through a link or a file, or replace something that stays. */
+function isBlocked(root: string, path: GitPath, deleted: Set<string>): boolean {
+  for (const parent of parents(path).map((parent) => parent.slice(0, -1))) {
+    const kind = kindAt(root, parent);
+    if (kind !== "directory") return kind === "other" && !deleted.has(pathIn(root, parent));
+  }
+  const kind = kindAt(root, path);
+  return kind === "directory" ? !holdsOnly(pathIn(root, path), deleted) : kind === "other";
+}
+
+/** Works out what `edits` mean for the files as they are now, deletions first. It writes only in `stage`. */
+export async function planRestore(
+  root: string,
+  edits: Edit[],
+  stage: string,
+): Promise<{ steps: Step[]; conflicts: GitPath[] }> {
+  const look = fileReader(root, stage);
+  const steps: Step[] = [];
+  const conflicts: GitPath[] = [];
+  const deleted = new Set<string>();
+  // Where letter case is ignored, the new name of a renamed file finds the old one, which is about to go.
+  const leaving = new Set<string>();
+  for (const edit of edits.toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)))) {
+    const { path } = edit;
+    const found = look(path);
+    const identity = `${pathIn(root, path).toLowerCase()} ${found?.signature}`;
+    const before = found?.signature && leaving.has(identity) ? undefined : found;
+    const after = await resolveEdit(stage, before, edit);
+    if (after === null || after && !found && isBlocked(root, path, deleted)) conflicts.push(path);
+    else if (before?.mode !== after?.mode || !sameContent(before, after)) {
+      steps.push({ path, before, after });
+      if (after) continue;
+      deleted.add(pathIn(root, path));
+      leaving.add(identity);
+    }
+  }
+  return { steps, conflicts };
+}

@@ -1,0 +1,98 @@
+import { attempt, messageOf, UserError } from "../../system/errors.ts";
+import { listNames, writePrivate } from "../../system/files.ts";
+import { isInside, isWindows, join } from "../../system/path.ts";
+import { quote } from "../../system/text.ts";
+import { kindAt, makeDir, moveTo, pathIn, removeEntry } from "../disk.ts";
+import type { Version } from "../changes/edits.ts";
+import { lstat, signature, SYMLINK } from "../file_state.ts";
+import { fromBytes, type GitPath, isUtf8, parents, plain, toGitPath } from "../git/path.ts";
+import type { Step } from "./restore_plan.ts";
+
+function directoriesAbove(path: GitPath): GitPath[] {
+  return parents(path).map((parent) => parent.slice(0, -1));
+}
+
+function prepare(version: Version | undefined, file: string): void {
+  if (!version) return;
+  const bytes = version.read()!;
+  if (version.mode === SYMLINK) return Deno.symlinkSync(plain(fromBytes(bytes)), file);
+  writePrivate(file, bytes);
+  if (!isWindows) Deno.chmodSync(file, version.mode & 0o777);
+}
+
+/** Changes a tree by single renames and removals, and notes how to take back each one. */
+class Writer {
+  readonly undo: (() => void)[] = [];
+
+  constructor(readonly root: string, readonly deleted: GitPath[]) {}
+
+  /** Removes a directory that holds only directories. */
+  #clear(directory: GitPath): void {
+    const { root } = this;
+    if (kindAt(root, directory) !== "directory") return;
+    const listed = listNames(pathIn(root, directory)).map((name) => `${directory}/${toGitPath(name)}`);
+    // A listing cannot give the names that are not UTF-8.
+    const odd = this.deleted.filter((path) => path.startsWith(`${directory}/`) && !isUtf8(path))
+      .flatMap(directoriesAbove).filter((path) => path.length > directory.length);
+    for (const path of new Set([...odd, ...listed])) this.#clear(path);
+    const mode = lstat(pathIn(root, directory))?.mode ?? undefined;
+    removeEntry(root, directory);
+    this.undo.push(() => makeDir(root, directory, mode));
+  }
+
+  write({ path, before, after }: Step, staged: string): void {
+    const { root } = this;
+    for (const directory of directoriesAbove(path)) {
+      if (kindAt(root, directory) === "directory") continue;
+      makeDir(root, directory);
+      this.undo.push(() => removeEntry(root, directory));
+    }
+    if (!before) this.#clear(path);
+    const isAsPlanned = !isUtf8(path) || signature(lstat(pathIn(root, path))) === (before?.signature ?? "");
+    if (!isAsPlanned) throw new Error("another program has just changed it");
+    if (after) moveTo(root, path, `${staged}.after`);
+    else removeEntry(root, path);
+    this.undo.push(() => before ? moveTo(root, path, `${staged}.before`) : removeEntry(root, path));
+  }
+}
+
+/** Like git, leaves no directory that a deletion emptied, unless the user stands in it. */
+function prune(root: string, deleted: GitPath[]): void {
+  const cwd = attempt(Deno.cwd) ?? root;
+  for (const directory of [...new Set(deleted.flatMap(directoriesAbove))].sort().reverse()) {
+    const isReal = [...directoriesAbove(directory), directory].every((at) =>
+      kindAt(root, at) === "directory"
+    );
+    if (isReal && !isInside(pathIn(root, directory), cwd)) attempt(() => removeEntry(root, directory));
+  }
+}
+
+/**
+ * Carries out every step, or none. Both sides of each file are written in `stage` first, so a full disk stops us
+ * before anything has changed, and a kill leaves each file whole: either as it was or as it should be.
+ */
+export function writeSteps(root: string, steps: Step[], stage: string): void {
+  const deleted = steps.filter(({ after }) => !after).map(({ path }) => path);
+  const writer = new Writer(root, deleted);
+  let current = "";
+  const each = (action: (step: Step, staged: string) => void): void =>
+    steps.forEach((step, at) => {
+      current = step.path;
+      action(step, join(stage, String(at)));
+    });
+  try {
+    each(({ before, after }, staged) => {
+      prepare(before, `${staged}.before`);
+      prepare(after, `${staged}.after`);
+    });
+    each((step, staged) => writer.write(step, staged));
+  } catch (error) {
+    const stuck = writer.undo.reverse().filter((action) => !attempt(() => (action(), true)));
+    const state = stuck.length ? "some files could not be put back" : "nothing was changed";
+    throw new UserError(
+      `cannot write ${quote(plain(current))} (${messageOf(error)}); ${state}: fix that and try again`,
+      1,
+    );
+  }
+  prune(root, deleted);
+}

@@ -1,0 +1,61 @@
+import { makePrivateDir, replaceJson, writePrivate } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import type { Edit, Version } from "../changes/edits.ts";
+import { type GitPath, isUtf8, plain, toGitPath } from "../git/path.ts";
+
+/** One side of a changed file. */
+export interface StoredVersion {
+  /** `0o100000` plus the permissions, `0o120000` for a symbolic link, `0o160000` for a whole repository. */
+  mode: number;
+  /** The file in the snapshot that holds the raw bytes, or the link's target. Null if they were not kept. */
+  file: string | null;
+  /** The bytes are git's form of the file, and may differ from what was on disk. */
+  inexact?: true;
+}
+
+/** A changed path. A rename is stored as a deletion and an addition. */
+export interface StoredEdit {
+  path: string;
+  /** The name's bytes in base64, where they are not UTF-8. */
+  pathBase64?: string;
+  /** Null where there was no file. */
+  before: StoredVersion | null;
+  after: StoredVersion | null;
+}
+
+/** The content of `manifest.json`. */
+export interface Manifest {
+  version: 1;
+  root: string;
+  files: StoredEdit[];
+}
+
+/** Writes both sides of each edit into `folder`, and then the manifest. */
+export function writeSnapshot(folder: string, root: string, edits: Edit[]): Manifest {
+  makePrivateDir(folder);
+  const store = (version: Version | undefined, file: string): StoredVersion | null => {
+    if (!version) return null;
+    const bytes = version.read();
+    if (bytes) writePrivate(join(folder, file), bytes);
+    return { mode: version.mode, file: bytes ? file : null, inexact: version.inexact || undefined };
+  };
+  const files = edits.map(({ path, before, after }, number) => ({
+    path: plain(path),
+    pathBase64: isUtf8(path) ? undefined : btoa(path),
+    before: store(before, `${number}.before`),
+    after: store(after, `${number}.after`),
+  }));
+  const manifest: Manifest = { version: 1, root, files };
+  replaceJson(join(folder, "manifest.json"), manifest);
+  return manifest;
+}
+
+/** Whether the snapshot holds all of an edit's bytes. */
+export function isKept({ before, after }: StoredEdit): boolean {
+  return before?.file !== null && after?.file !== null;
+}
+
+/** A stored path as git has it. */
+export function gitPathOf({ path, pathBase64 }: StoredEdit): GitPath {
+  return pathBase64 ? atob(pathBase64) : toGitPath(path);
+}

@@ -1,0 +1,56 @@
+// Finds what was done in a worktree while no run was at work there. Only file times can tell.
+import { listNames } from "../../system/files.ts";
+import { dirname, join, relative } from "../../system/path.ts";
+import { pathIn } from "../disk.ts";
+import { sameBytes } from "../changes/edits.ts";
+import { fileReader, lstat } from "../file_state.ts";
+import { placeOf } from "../git/run.ts";
+import { plain } from "../git/path.ts";
+import { readSnapshot } from "../snapshot/read.ts";
+import { findRepo } from "../git/repo.ts";
+import { readStatus } from "../git/status.ts";
+
+/** A time with no run, in milliseconds since the epoch. */
+export type Gap = [from: number, to: number];
+
+/** The change time cannot be set back but comes in whole seconds; the other time is exact but may be anything. */
+function changedIn(gaps: Gap[], { ctime, mtime }: Deno.FileInfo): boolean {
+  const written = mtime?.getTime() ?? 0;
+  const second = ctime?.getTime() ?? written;
+  const [earliest, latest] = written >= second && written < second + 1000
+    ? [written, written]
+    : [second, second + 1000];
+  return gaps.some(([from, to]) => earliest > from && latest < to);
+}
+
+function nearest(path: string): Deno.FileInfo {
+  return lstat(path) ?? nearest(dirname(path));
+}
+
+/** The paths in a worktree that were written or deleted in one of `gaps`. Ignored directories are not examined. */
+export async function editedBetweenRuns(worktree: string, gaps: Gap[]): Promise<string[]> {
+  const repo = await findRepo(worktree).catch(() => null);
+  const status = repo?.root === worktree ? await readStatus(placeOf(repo)) : undefined;
+  const skipped = new Set(status?.ignored.map((path) => pathIn(worktree, path)));
+  // For a file that is gone, or that Deno cannot name, its directory's time stands in.
+  const dirty = [...status?.tracked.map(({ path }) => path) ?? [], ...status?.untracked ?? []];
+  const found = dirty.map((path) => pathIn(worktree, path))
+    .filter((path) => !lstat(path) && changedIn(gaps, nearest(path)));
+  const directories = [worktree];
+  for (const directory of directories) {
+    for (const name of listNames(directory)) {
+      const path = join(directory, name);
+      const info = name === ".git" || skipped.has(`${path}/`) ? undefined : lstat(path);
+      if (info?.isDirectory) directories.push(path);
+      else if (info && changedIn(gaps, info)) found.push(path);
+    }
+  }
+  return found.map((path) => relative(worktree, path));
+}
+
+/** The files of a run's snapshot that are one thing in the worktree and another in the checkout. */
+export function differingFromCheckout(runDir: string, worktree: string, checkout: string): string[] {
+  const [there, here] = [worktree, checkout].map((root) => fileReader(root, runDir));
+  return readSnapshot(runDir).map(({ path }) => path)
+    .filter((path) => there(path) && !sameBytes(there(path)?.read(), here(path)?.read())).map(plain);
+}
