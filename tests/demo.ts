@@ -1,10 +1,11 @@
 // `deno task demo [--live]`: the real Claude Code CLI fixes a test in two rounds, and the run is undone.
 import { join } from "node:path";
 import { main } from "../src/doors/cli/main.ts";
-import { messageOf, UserError } from "../src/system/errors.ts";
-import { findProgram } from "../src/system/files.ts";
+import { processContext } from "../src/system/context.ts";
+import { isDelegateError, messageOf } from "../src/system/errors.ts";
 import { describeFlags, parseFlags } from "../src/system/flags.ts";
 import { shellWord } from "../src/system/text.ts";
+import { installed } from "./support/programs.ts";
 import { ModelServer } from "./support/model_server.ts";
 import { fetchCli, useRealCli } from "./support/real_clis.ts";
 import { Scratch } from "./support/scratch.ts";
@@ -62,14 +63,14 @@ async function useScriptedModel(scratch: Scratch, model: ModelServer) {
 
 async function useOwnLogin(scratch: Scratch) {
   say("Model", "a real one, on your own Claude login");
-  if (!findProgram("claude")) Deno.symlinkSync(await fetchCli("claude"), join(scratch.bin, "claude"));
+  if (!installed("claude")) Deno.symlinkSync(await fetchCli("claude"), join(scratch.bin, "claude"));
   Deno.env.set("PATH", `${scratch.bin}:${Deno.env.get("PATH")}`);
 }
 
 /** Shows a command, runs it in this process, and says whether it exited 0. */
 async function delegate(...args: string[]) {
   console.log(`\n$ delegate ${args.map((arg) => /^[\w-]+$/.test(arg) ? arg : shellWord(arg)).join(" ")}`);
-  return await main({ args, script: Deno.execPath() }) === 0;
+  return await main({ args, script: Deno.execPath(), ...processContext() }) === 0;
 }
 
 async function demo(live: boolean) {
@@ -102,5 +103,5 @@ try {
   else Deno.exit(await demo(Boolean(flags.live)) ? 0 : 1);
 } catch (error) {
   console.error(`demo: ${messageOf(error)}`);
-  Deno.exit(error instanceof UserError ? error.exitCode : 1);
+  Deno.exit(isDelegateError(error) ? 2 : 1);
 }

@@ -3,7 +3,7 @@
 import { join, resolve } from "node:path";
 import { writeBundles, writeLaunchers } from "../tools/bundle.ts";
 import { checkout } from "../tools/checkout.ts";
-import { attempt, messageOf } from "../src/system/errors.ts";
+import { catching, messageOf } from "../src/system/errors.ts";
 import { readText, remove } from "../src/system/files.ts";
 
 /** Counts a JUnit report's cases. A run that failed outside any test counts as one failure. */
@@ -31,7 +31,11 @@ async function runTests(work, report) {
     },
   }).spawn();
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
-    attempt(() => Deno.addSignalListener(signal, () => attempt(() => child.kill(signal))));
+    // Deno throws a TypeError for a child that has ended.
+    Deno.addSignalListener(
+      signal,
+      () => catching((error) => error instanceof TypeError, () => child.kill(signal)),
+    );
   }
   const { success } = await child.status;
   if (broken) console.error(broken);

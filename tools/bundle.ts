@@ -12,6 +12,12 @@ type Bundle = Record<string, string>;
 /** The entry that can run everything. People commit its bundle, so that stays one file. */
 export const WHOLE = "delegate";
 
+/**
+ * The entries that start no worker, and load nothing on demand. Splitting would only burden them: esbuild makes a
+ * part of every `import()` behind src/mod.ts, even in dead code, and has the entry load what those parts share.
+ */
+const UNSPLIT = ["prepare", "read-json", "read-response"];
+
 function modulesIn(dir: string): string[] {
   return listNames(join(checkout, dir)).filter((name) => /(?<!_test)\.ts$/.test(name))
     .map((name) => name.slice(0, -3)).sort();
@@ -56,7 +62,7 @@ export async function writeBundles(out: string): Promise<void> {
   const whole = await bundle(`src/bin/${WHOLE}.ts`, `${WHOLE}.mjs`, false);
   const others = await Promise.all([
     ...entryNames().filter((name) => name !== WHOLE)
-      .map((name) => bundle(`src/bin/${name}.ts`, `${name}.mjs`, true)),
+      .map((name) => bundle(`src/bin/${name}.ts`, `${name}.mjs`, !UNSPLIT.includes(name))),
     // The launcher of `delegate` starts these commands without the others.
     ...modulesIn("src/bin/commands")
       .map((name) => bundle(`src/bin/commands/${name}.ts`, `${WHOLE}-${name}.mjs`, true)),

@@ -1,5 +1,5 @@
 // `deno task build`: bundles every entry, then compiles it.
-import { messageOf, UserError } from "../src/system/errors.ts";
+import { DelegateError, messageOf } from "../src/system/errors.ts";
 import { describeFlags, type FlagTable, parseFlags } from "../src/system/flags.ts";
 import { join, resolve } from "../src/system/path.ts";
 import { print, printError } from "../src/system/stdio.ts";
@@ -7,13 +7,13 @@ import { entryNames, writeBundles, writeLaunchers } from "./bundle.ts";
 import { checkout } from "./checkout.ts";
 import { compileEntries, targets } from "./compile.ts";
 
-const table: FlagTable = {
+const table = {
   target: { value: "T", allowed: targets, help: `Compile for one of: ${targets.join(", ")}` },
   out: { value: "DIR", help: "Write here instead of dist" },
   "no-compile": { help: "Write launchers that run the bundles on this Deno" },
   npm: { help: "Write the npm package's launchers, into dist/npm" },
   help: { short: "-h", help: "Show this help" },
-};
+} satisfies FlagTable;
 
 /** Where package managers put the `deno` package's binary, seen from dist/npm: nested, or hoisted. */
 const packagedDenos = ["../../node_modules", "../../.."].flatMap((
@@ -23,12 +23,12 @@ const packagedDenos = ["../../node_modules", "../../.."].flatMap((
 async function build(args: string[]): Promise<void> {
   const { flags } = parseFlags(args, table, { flagsOnly: true });
   if (flags.help) return print(`Usage: deno task build [OPTIONS]\n\n${describeFlags(table)}\n`);
-  const target = flags.target as string | undefined;
+  const target = flags.target;
   const compile = !flags.npm && !flags["no-compile"];
   if (target && !compile) {
-    throw new UserError("--target compiles, so it cannot go with --npm or --no-compile");
+    throw new DelegateError("--target compiles, so it cannot go with --npm or --no-compile");
   }
-  const out = resolve(flags.out as string | undefined ?? join(checkout, flags.npm ? "dist/npm" : "dist"));
+  const out = resolve(Deno.cwd(), flags.out ?? join(checkout, flags.npm ? "dist/npm" : "dist"));
   await writeBundles(out);
   if (!target) writeLaunchers(out, flags.npm ? packagedDenos : undefined);
   if (!compile) return;
@@ -46,5 +46,5 @@ async function build(args: string[]): Promise<void> {
 
 await build(Deno.args).catch((error) => {
   printError(`build: ${messageOf(error)}\n`);
-  Deno.exit(error instanceof UserError ? error.exitCode : 1);
+  Deno.exit(error instanceof DelegateError ? 2 : 1);
 });

@@ -1,7 +1,8 @@
 // The support table of docs/agents.md, written from the agents' own data.
-import { flagFor } from "../src/agents/support.ts";
 import { agents } from "../src/agents/table.ts";
 import type { Agent } from "../src/agents/types.ts";
+import { flagFor } from "../src/doors/relay/profile.ts";
+import { relayProfiles } from "../src/doors/relay/profiles/table.ts";
 import { join } from "../src/system/path.ts";
 import { checkout } from "./checkout.ts";
 
@@ -13,13 +14,15 @@ const TABLE = /(?<=<!-- deno task generate writes this table -->\n<!-- deno-fmt-
 const COLUMNS: Record<string, (agent: Agent) => string> = {
   Key: ({ key }) => `\`${key}\``,
   CLI: ({ title, binary }) => `${title} (\`${binary}\`)`,
-  "Read-only by": ({ support }) => support.readOnly ?? "refused",
-  Sandbox: ({ support, alwaysHasShell }) =>
-    support.sandbox ?? (alwaysHasShell ? "none: needs full access" : "none: file tools only"),
-  Resume: (agent) =>
-    flagFor(agent, "session") ? "yes" : flagFor(agent, "resume-last") ? "the last, by relay" : "no",
-  Usage: ({ support }) => support.usage ?? "none",
-  "Version run": ({ support }) => support.ranVersion ?? "never run against the real CLI",
+  "Read-only by": ({ capabilities }) => capabilities.readOnly ?? "refused",
+  Sandbox: ({ capabilities: { sandbox, alwaysHasShell } }) =>
+    sandbox ?? (alwaysHasShell ? "none: needs full access" : "none: file tools only"),
+  Resume({ key, capabilities }) {
+    if (capabilities.session) return "yes";
+    return key in relayProfiles && flagFor(relayProfiles[key], "resumeLast") ? "the last, by relay" : "no";
+  },
+  Usage: ({ capabilities }) => capabilities.usage ?? "none",
+  "Version run": ({ testedVersion }) => testedVersion ?? "never run against the real CLI",
 };
 
 /** The page, with its table as the agents now stand. */

@@ -25,6 +25,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # The tests of stored formats run earlier releases.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 20

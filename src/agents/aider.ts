@@ -1,9 +1,13 @@
-import { UserError } from "../system/errors.ts";
-import { readText } from "../system/files.ts";
+import { DelegateError } from "../system/errors.ts";
 import { join, resolve } from "../system/path.ts";
-import { commonFields, modelFlag, nameFlag, option, plainPrompt, readOnlyFlag } from "./shared/common.ts";
+import type { Reader } from "./events.ts";
 import { classify } from "./failures.ts";
+import { option, plainPrompt, repeated } from "./shared/args.ts";
+import { readableText } from "./shared/cli_files.ts";
+import { failed, message } from "./shared/make_event.ts";
+import { listOption, textOption } from "./shared/options.ts";
 import { projectDirs } from "./shared/project_dirs.ts";
+import { modelRule, nameRule } from "./shared/value_rules.ts";
 import type { Agent } from "./types.ts";
 
 /** Left on, these would commit, run commands, fetch pages or edit `.gitignore`. */
@@ -30,6 +34,18 @@ const GIVING_UP = new RegExp(
 /** Follows each answer of the model. */
 const ANSWERED = /^Tokens: \S+ sent/m;
 
+function reader(): Reader {
+  return {
+    namesOf: () => [],
+    end({ stdout, stderr }) {
+      const text = stdout().trim();
+      // An error before the last answer was retried with success, or is part of that answer.
+      const errors = `${text.split(ANSWERED).at(-1)}\n${stderr}`.match(GIVING_UP);
+      return [message(text), ...errors ? failed(classify(errors.slice(-2).join("\n"))) : []];
+    },
+  };
+}
+
 /** Aider. */
 export const aider: Agent = {
   key: "aider",
@@ -37,39 +53,38 @@ export const aider: Agent = {
   binary: "aider",
   install: "python -m pip install aider-install && aider-install",
   login: "aider",
-  flags: {
-    model: modelFlag("@"),
-    "api-base": {
-      value: "URL",
-      allowed: /^https?:\/\/\S+$/,
-      rule: "must be an http(s) URL",
-      help: "An OpenAI-compatible endpoint.",
-    },
-    "edit-format": nameFlag("FORMAT", "_-", "Such as diff, whole or udiff."),
-    architect: { help: "Plan with one model and edit with another." },
-    file: { value: "PATH", repeatable: true, help: "A file to edit, from --cd. Repeatable." },
-    read: { value: "PATH", repeatable: true, help: "A file to read, from --cd. Repeatable." },
-    "subtree-only": { help: "Consider only the files under --cd." },
-    "read-only": readOnlyFlag,
-    "resume-last": { help: "Restore the repository's chat history; send only what is new." },
-    "history-file": { value: "PATH", help: "Keep the chat history in this file, from --cd." },
+  testedVersion: null,
+  capabilities: {
+    model: modelRule("@"),
+    readOnly: "its dry run",
+    sandbox: null,
+    usage: null,
+    // It runs lint commands, and approves its own edits outside the tree.
+    alwaysHasShell: true,
   },
-  support: { readOnly: "its dry run", sandbox: null, usage: null, ranVersion: null },
-  // It runs lint commands, and approves its own edits outside the tree.
-  alwaysHasShell: true,
-  probeFirst: true,
-  // The cache's number depends on the release and on its parser package.
-  litter: [".aider.chat.history.md", ".aider.tags.cache.v3", ".aider.tags.cache.v4"],
+  // Paths are from the worker's directory.
+  options: {
+    apiBase: { type: "text", allowed: /^https?:\/\/\S+$/, rule: "must be an http(s) URL" },
+    editFormat: { type: "text", ...nameRule("_-") },
+    architect: { type: "boolean" },
+    editFiles: { type: "list" },
+    readFiles: { type: "list" },
+    subtreeOnly: { type: "boolean" },
+    historyFile: { type: "text" },
+    /** Add a writing run to the chat history in the repository, from which it can be resumed. */
+    keepHistory: { type: "boolean" },
+  },
 
-  check({ access, cwd, relayFlags }) {
-    if (relayFlags?.architect && relayFlags["edit-format"]) {
-      throw new UserError("--architect and --edit-format are mutually exclusive: pass only one");
+  check(settings) {
+    const { access, options } = settings;
+    if (options?.architect && options.editFormat) {
+      throw new DelegateError("--architect and --edit-format are mutually exclusive: pass only one");
     }
-    for (const dir of access === "read" ? projectDirs(cwd) : []) {
+    for (const dir of access === "read" ? projectDirs(settings) : []) {
       for (const [name, setting] of Object.entries(COMMAND_SETTINGS)) {
-        const found = setting.exec(readText(join(dir, name)) ?? "")?.[1];
+        const found = setting.exec(readableText(join(dir, name)) ?? "")?.[1];
         if (!found) continue;
-        throw new UserError(
+        throw new DelegateError(
           `${
             join(dir, name)
           } sets ${found}, which runs commands in a read-only run: remove it, or choose another CLI`,
@@ -78,52 +93,37 @@ export const aider: Agent = {
     }
   },
 
-  launch({ access, cwd, model, resumeLast, relayFlags }, { brief, briefPath, privateDir }) {
-    const flags = relayFlags ?? {};
+  launch(settings, { brief, briefPath, privateDir }) {
+    const { access, cwd, model, resumeLast, options = {} } = settings;
     const reading = access === "read";
-    const paths = (name: string, flag: string = `--${name}`): string[] =>
-      [flags[name] ?? []].flat().flatMap((path) => [flag, resolve(cwd, path as string)]);
-    // Only a relay's writing run, or one that resumes, adds to the history in the repository.
-    const keepsHistory = flags["history-file"] || resumeLast || (relayFlags && !reading);
-    const message = plainPrompt(brief);
-    const messagePath = message === brief ? briefPath : join(privateDir, "aider-message.txt");
+    const paths = (name: string): string[] => listOption(settings, name).map((path) => resolve(cwd, path));
+    const named = textOption(settings, "historyFile");
+    const usesRepoHistory = resumeLast || (options.keepHistory && !reading);
+    const history = named ? resolve(cwd, named) : !usesRepoHistory && join(privateDir, "aider-chat.md");
+    const prompt = plainPrompt(brief);
+    const promptPath = prompt === brief ? briefPath : join(privateDir, "aider-message.txt");
     return {
       args: [
         ...["--yes-always", ...TURNED_OFF.split(" ").map((name) => `--no-${name}`)],
         ...option("--model", model),
-        ...option("--openai-api-base", flags["api-base"]),
-        ...option("--architect", flags.architect),
-        ...option("--edit-format", flags["edit-format"]),
-        ...option("--subtree-only", flags["subtree-only"]),
+        ...option("--openai-api-base", options.apiBase),
+        ...option("--architect", options.architect),
+        ...option("--edit-format", options.editFormat),
+        ...option("--subtree-only", options.subtreeOnly),
         ...reading ? ["--dry-run", "--no-auto-lint", "--no-auto-test"] : [],
         ...option("--restore-chat-history", resumeLast),
-        ...keepsHistory
-          ? paths("history-file", "--chat-history-file")
-          : ["--chat-history-file", join(privateDir, "aider-chat.md")],
+        ...option("--chat-history-file", history),
         ...["--input-history-file", join(privateDir, "aider-input.txt")],
-        ...[...paths("read"), ...paths("file"), "--message-file", messagePath],
+        ...repeated("--read", paths("readFiles")),
+        ...repeated("--file", paths("editFiles")),
+        ...["--message-file", promptPath],
       ],
-      files: message === brief ? {} : { [messagePath]: message },
+      files: prompt === brief ? {} : { [promptPath]: prompt },
+      // The cache's number depends on the release and on its parser package.
+      ownFiles: [".aider.chat.history.md", ".aider.tags.cache.v3", ".aider.tags.cache.v4"],
       enforcedBy: reading ? "Aider's dry run" : null,
     };
   },
 
-  markers: { every: [] },
-  read() {},
-
-  conclude(transcript, { stdout, stderr }) {
-    transcript.message = stdout().trim();
-    // An error before the last answer was retried with success, or is part of that answer.
-    const end = `${transcript.message.split(ANSWERED).at(-1)}\n${stderr}`;
-    const errors = end.match(GIVING_UP);
-    if (errors) transcript.failure = classify(errors.slice(-2).join("\n"));
-  },
-
-  relay: {
-    timeout: "30m",
-    fields: (view) => ({
-      ...commonFields("aider", "aiderVersion", view),
-      editFormat: view.flags.architect ? "architect" : view.flags["edit-format"] ?? null,
-    }),
-  },
+  reader,
 };

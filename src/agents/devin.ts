@@ -1,38 +1,54 @@
-import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import type { Reader, WorkerEvent } from "./events.ts";
+import { type Failure, failure, unknownModel } from "./failures.ts";
 import { askAtHome } from "./shared/account.ts";
-import {
-  fileToolsOnly,
-  firstText,
-  modelFlag,
-  objectsIn,
-  option,
-  readOnlyFlag,
-  resumeFlags,
-  sum,
-  usageOf,
-} from "./shared/common.ts";
-import { failure, unknownModel } from "./failures.ts";
-import type { Access, Agent, Transcript } from "./types.ts";
+import { option } from "./shared/args.ts";
+import { readableJson } from "./shared/cli_files.ts";
+import { fileToolsOnly } from "./shared/file_tools.ts";
+import { denied, failed, message, usageOf } from "./shared/make_event.ts";
+import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
+import { firstText, objectsIn, sum } from "./shared/values.ts";
+import type { Access, Agent } from "./types.ts";
 
 // Its sandbox makes every edit ask for approval, which a headless run cannot give.
 const MODES: Record<Access, string> = { read: "auto", write: "accept-edits", full: "dangerous" };
 
-function readExport(path: string, transcript: Transcript): void {
-  const exported = readJson(path);
-  if (!exported) return;
+function readExport(path: string): WorkerEvent[] {
+  const exported = readableJson(path);
+  if (!exported) return [];
   const steps = objectsIn(exported.steps);
   const total = (name: string): number | null =>
     sum(exported.final_metrics?.[`total_${name}_tokens`]) ??
       steps.reduce<number | null>((so, step) => sum(so, step.metrics?.[`${name}_tokens`]), null);
-  transcript.sessionId = firstText(exported.session_id, exported.session?.id);
-  transcript.turns = steps.length;
-  transcript.toolCalls = steps.flatMap((step) => objectsIn(step.tool_calls)).length;
-  transcript.usage = usageOf({
-    input: total("prompt"),
-    cached: total("cached"),
-    output: total("completion"),
-  });
+  return [
+    { type: "session", id: firstText(exported.session_id, exported.session?.id) },
+    {
+      type: "usage",
+      turns: steps.length,
+      toolCalls: steps.flatMap((step) => objectsIn(step.tool_calls)).length,
+      usage: usageOf({ input: total("prompt"), cached: total("cached"), output: total("completion") }),
+    },
+  ];
+}
+
+function refusedModel(stderr: string): Failure | undefined {
+  const [, model, listed] = /Unknown model: '(.{0,200})'\s+Available:([^]*)/.exec(stderr) ?? [];
+  if (model === undefined) return undefined;
+  return listed.trim()
+    ? unknownModel(model, listed.split("\n"))
+    : failure("model_catalog_unavailable", `Devin could not load its list of models, so it refused ${model}`);
+}
+
+function reader(): Reader {
+  return {
+    namesOf: () => [],
+    end: ({ stdout, stderr, context }) => [
+      message(stdout().trim()),
+      ...readExport(join(context.privateDir, "export.json")),
+      ...stderr.includes("rejected a tool call that requires confirmation") ? [denied("a command")] : [],
+      ...failed(refusedModel(stderr)),
+    ],
+  };
 }
 
 /** Cognition's Devin CLI. It prints text, and exports the rest to a file. */
@@ -43,16 +59,16 @@ export const devin: Agent = {
   install: "curl -fsSL https://cli.devin.ai/install.sh | bash",
   login: "devin auth login",
   account: () => ({ credentials: [], otherwise: askAtHome("auth", "status") }),
-  flags: { model: modelFlag(), ...resumeFlags, "read-only": readOnlyFlag },
-  support: {
+  testedVersion: null,
+  capabilities: {
+    model: modelRule(),
+    session: SESSION_RULE,
     readOnly: "its permission mode, and the tripwire",
     sandbox: null,
     usage: "tokens",
-    ranVersion: null,
+    mayStartAfresh: true,
+    cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
   },
-  mayStartAfresh: true,
-  probeFirst: true,
-  cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
 
   launch({ access, model, session, resumeLast }, { brief, briefPath, privateDir }) {
     return {
@@ -76,20 +92,5 @@ export const devin: Agent = {
     };
   },
 
-  markers: { every: [] },
-  read() {},
-
-  conclude(transcript, { stdout, stderr, context }) {
-    transcript.message = stdout().trim();
-    readExport(join(context.privateDir, "export.json"), transcript);
-    if (stderr.includes("rejected a tool call that requires confirmation")) {
-      transcript.deniedTools.push("a command");
-    }
-    const refused = /Unknown model: '(.{0,200})'\s+Available:([^]*)/.exec(stderr);
-    if (!refused) return;
-    transcript.failure = refused[2].trim() ? unknownModel(refused[1], refused[2].split("\n")) : failure(
-      "model_catalog_unavailable",
-      `Devin could not load its list of models, so it refused ${refused[1]}`,
-    );
-  },
+  reader,
 };

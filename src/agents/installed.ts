@@ -1,18 +1,27 @@
 // Where a CLI is, and whether its release can serve.
-import { findProgram, homeDir, readJson } from "../system/files.ts";
+import { type Env, homeDir } from "../system/context.ts";
 import { dirname, join } from "../system/path.ts";
-import type { Agent, Settings } from "./types.ts";
+import { findProgram } from "../system/programs.ts";
+import { readableJson } from "./shared/cli_files.ts";
+import type { Agent, Ask, Program, Settings } from "./types.ts";
 
-/** The CLI's program: on PATH, or else where its installer puts it. */
-export function findCli({ binary, installDirs = [] }: Agent): string | undefined {
-  const home = homeDir();
+/** The program of the CLI's usual name: on PATH, or else where its installer puts it. */
+export function findCli({ binary, installDirs = [] }: Agent, env: Env): string | undefined {
+  const home = homeDir(env);
   const installed = home ? [...installDirs, ".local/bin"].map((dir) => join(home, dir, binary)) : [];
-  return [binary, ...installed].values().map(findProgram).find(Boolean);
+  return [binary, ...installed].values().map((name) => findProgram(name, env)).find(Boolean);
+}
+
+/** How the CLI is started for these settings; undefined if it is not installed. */
+export async function locateCli(agent: Agent, settings: Settings, ask: Ask): Promise<Program | undefined> {
+  const path = findCli(agent, settings.env);
+  if (agent.locate) return await agent.locate(path, settings, ask);
+  return path ? { path } : undefined;
 }
 
 /** The version of a CLI that npm installed, which is known without starting it. */
 export function packagedVersion({ releases }: Agent, path: string): string | undefined {
-  const manifest = readJson(join(dirname(Deno.realPathSync(path)), "..", "package.json"));
+  const manifest = readableJson(join(dirname(Deno.realPathSync(path)), "..", "package.json"));
   return releases && manifest?.name === releases.npm ? manifest.version : undefined;
 }
 

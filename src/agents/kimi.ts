@@ -1,19 +1,12 @@
 import { resolve } from "../system/path.ts";
-import {
-  commonFields,
-  firstNumber,
-  firstText,
-  modelFlag,
-  noteMessage,
-  objectsIn,
-  openTool,
-  option,
-  plainPrompt,
-  readOnlyFlag,
-  resumeFlags,
-} from "./shared/common.ts";
+import type { Reader } from "./events.ts";
 import { classify, failure, type FailureKind } from "./failures.ts";
-import type { Agent } from "./types.ts";
+import { option, plainPrompt, repeated } from "./shared/args.ts";
+import { failed, paragraphs, toolEnd, toolStart } from "./shared/make_event.ts";
+import { addDirs, allMessages, listOption } from "./shared/options.ts";
+import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
+import { firstNumber, firstText, objectsIn } from "./shared/values.ts";
+import type { Agent, Settings } from "./types.ts";
 
 const NOT_FOR_READING = "Bash,Write,Edit,Agent,AgentSwarm,Skill,CronCreate,CronDelete,CreateGoal,mcp__*";
 
@@ -23,6 +16,32 @@ const ERRORS: [FailureKind, RegExp][] = [
   ["model_not_found", /^Model ".*" is not configured/],
 ];
 
+function reader(settings: Settings): Reader {
+  const paragraph = paragraphs(settings);
+  return {
+    namesOf: ({ role, type }) => [role === "tool" ? "tool_call_id" : role, type],
+    always: {
+      assistant: ({ content, tool_calls }) => [
+        paragraph(firstText(content) ?? ""),
+        ...objectsIn(tool_calls).map((call) => toolStart(call.id, call.function?.name)),
+      ],
+      "session.resume_hint": (
+        { session_id },
+      ) => [{ type: "session", id: firstText(session_id) }, { type: "finished" }],
+      "turn.step.retrying"({ error_name, error_message, status_code }) {
+        const said = `${firstText(error_name) ?? "error"}: ${firstText(error_message) ?? ""}`;
+        return [{ type: "retry", cause: classify(said, firstNumber(status_code)) }];
+      },
+    },
+    progress: { tool_call_id: ({ tool_call_id }) => [toolEnd(tool_call_id)] },
+    end({ succeeded, stderr }) {
+      const said = /^error: failed to run prompt: (.*)/m.exec(stderr)?.[1];
+      if (succeeded || !said) return [];
+      return failed(failure(ERRORS.find(([, words]) => words.test(said))?.[0] ?? classify(said).kind, said));
+    },
+  };
+}
+
 /** Moonshot's Kimi Code. */
 export const kimi: Agent = {
   key: "kimi",
@@ -31,30 +50,27 @@ export const kimi: Agent = {
   install: "npm install -g @moonshot-ai/kimi-code",
   login: "kimi login",
   homeVariable: "KIMI_CODE_HOME",
-  flags: {
-    model: modelFlag(),
-    ...resumeFlags,
-    "read-only": readOnlyFlag,
-    "add-dir": {
-      value: "DIR",
-      repeatable: true,
-      help: "Another workspace directory, from --cd. Repeatable.",
-    },
+  testedVersion: "2.12.0",
+  capabilities: {
+    model: modelRule(),
+    session: SESSION_RULE,
+    readOnly: "disabled tools",
+    sandbox: null,
+    usage: null,
+    // Its file tools write anywhere, so taking the shell away would confine nothing.
+    alwaysHasShell: true,
   },
-  support: { readOnly: "disabled tools", sandbox: null, usage: null, ranVersion: "2.12.0" },
-  probeFirst: true,
-  // Its file tools write anywhere, so taking the shell away would confine nothing.
-  alwaysHasShell: true,
+  options: { addDirs, allMessages },
 
-  launch({ cwd, access, model, session, resumeLast, relayFlags, web }, { brief }) {
-    const dirs = relayFlags?.["add-dir"] as string[] ?? [];
+  launch(settings, { brief }) {
+    const { cwd, access, model, session, resumeLast, web } = settings;
     const disabled = `${NOT_FOR_READING}${web ? "" : ",FetchURL,WebSearch"}`;
     return {
       args: [
         ...["--output-format", "stream-json", ...option("-m", model)],
         ...option("--session", session),
         ...option("--continue", resumeLast),
-        ...dirs.flatMap((path) => ["--add-dir", resolve(cwd, path)]),
+        ...repeated("--add-dir", listOption(settings, "addDirs").map((path) => resolve(cwd, path))),
         ...["--prompt", "--stdin"],
       ],
       stdin: plainPrompt(brief),
@@ -63,32 +79,5 @@ export const kimi: Agent = {
     };
   },
 
-  markers: { every: ['"assistant"', '"meta"'], activity: ['"tool_call_id"'] },
-
-  read(event, transcript, settings) {
-    if (event.role === "assistant") {
-      transcript.retries = 0;
-      noteMessage(transcript, firstText(event.content) ?? "", settings);
-      for (const call of objectsIn(event.tool_calls)) openTool(transcript, call.id, call.function?.name);
-    } else if (event.role === "tool") transcript.openCalls.delete(event.tool_call_id);
-    else if (event.type === "session.resume_hint") {
-      transcript.sessionId = firstText(event.session_id);
-      transcript.finished = true;
-    } else if (event.type === "turn.step.retrying") {
-      transcript.retries++;
-      transcript.retryCause = classify(
-        `${firstText(event.error_name) ?? "error"}: ${firstText(event.error_message) ?? ""}`,
-        firstNumber(event.status_code),
-      );
-    }
-  },
-
-  conclude(transcript, { succeeded, stderr }) {
-    const said = /^error: failed to run prompt: (.*)/m.exec(stderr)?.[1];
-    if (succeeded || !said) return;
-    const kind = ERRORS.find(([, words]) => words.test(said))?.[0] ?? classify(said).kind;
-    transcript.failure = failure(kind, said);
-  },
-
-  relay: { timeout: "30m", fields: (view) => commonFields("kimi", "kimiVersion", view) },
+  reader,
 };

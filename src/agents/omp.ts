@@ -1,15 +1,18 @@
+import { bestEffort } from "../system/errors.ts";
 import { listNames } from "../system/files.ts";
-import { effortFlag, modelFlag, option, plainPrompt, readOnlyFlag, resumeFlags } from "./shared/common.ts";
-import { piEvents, piFields } from "./pi/events.ts";
-import { guardedTools, isGuarded } from "./pi/guard.ts";
-import { providerFlag, providerOf, providerSummary } from "./shared/provider.ts";
+import { piReader } from "./pi/events.ts";
+import { guardedTools } from "./pi/guard.ts";
+import { option, plainPrompt } from "./shared/args.ts";
+import { hasFileToolsOnly } from "./shared/file_tools.ts";
+import { allMessages, provider, trustProject } from "./shared/options.ts";
+import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
 import type { Agent, Launch, LaunchContext, Settings } from "./types.ts";
 
 const READERS = ["read", "grep", "glob"];
 const UNTRUSTED = ["--no-extensions", "--no-skills", "--no-rules", "--untrusted-project"];
 
 function toolsOf(settings: Settings, context: LaunchContext): Launch {
-  if (isGuarded(settings)) {
+  if (hasFileToolsOnly(settings)) {
     const guarded = guardedTools("Oh My Pi", READERS, settings, context);
     // The default edit tool takes a patch, whose paths the guard could not see.
     const env = { PI_EDIT_VARIANT: "replace" };
@@ -23,7 +26,8 @@ function toolsOf(settings: Settings, context: LaunchContext): Launch {
 
 /** Whether Bun, on starting here, would run the project's preload scripts or take its variables. */
 function configuresBun(directory: string): boolean {
-  return listNames(directory).some((name) => /^(bunfig\.toml$|\.env)/i.test(name));
+  // It opens them by name, which it can do in a directory that cannot be listed.
+  return bestEffort(() => listNames(directory))?.some((name) => /^(bunfig\.toml$|\.env)/i.test(name)) ?? true;
 }
 
 /** Oh My Pi, a fork of Pi. */
@@ -34,30 +38,27 @@ export const omp: Agent = {
   install: "bun install -g @oh-my-pi/pi-coding-agent",
   login: "omp login",
   homeVariable: "PI_CODING_AGENT_DIR",
-  flags: {
-    provider: providerFlag,
-    model: modelFlag(),
-    thinking: {
-      ...effortFlag(["off", "auto", "minimal", "low", "medium", "high", "xhigh", "max"]),
-      means: "effort",
-    },
-    ...resumeFlags,
-    "read-only": readOnlyFlag,
-    approve: {
-      help: "Trust the project's settings, rules and extensions, which run with the user's rights.",
-    },
+  testedVersion: "19.9.4",
+  capabilities: {
+    model: modelRule(),
+    effort: { allowed: ["off", "auto", "minimal", "low", "medium", "high", "xhigh", "max"] },
+    session: SESSION_RULE,
+    readOnly: "its tool list",
+    sandbox: null,
+    usage: "tokens and cost",
   },
-  support: { readOnly: "its tool list", sandbox: null, usage: "tokens and cost", ranVersion: "19.9.4" },
-  probeFirst: true,
-  startsOutside: ({ cwd, relayFlags }) => !relayFlags?.approve && configuresBun(cwd),
+  options: { provider, trustProject, allMessages },
+
+  locate: (path, { cwd, options }) =>
+    path ? { path, startsOutside: !options?.trustProject && configuresBun(cwd) } : undefined,
 
   launch(settings, context) {
     const tools = toolsOf(settings, context);
     return {
       ...tools,
       args: [
-        ...["--mode", "json", ...tools.args, ...settings.relayFlags?.approve ? [] : UNTRUSTED],
-        ...["--cwd", settings.cwd, ...option("--provider", providerOf(settings))],
+        ...["--mode", "json", ...tools.args, ...settings.options?.trustProject ? [] : UNTRUSTED],
+        ...["--cwd", settings.cwd, ...option("--provider", settings.options?.provider)],
         ...option("--model", settings.model),
         ...option("--thinking", settings.effort),
         ...option("--session", settings.session),
@@ -67,11 +68,5 @@ export const omp: Agent = {
     };
   },
 
-  ...piEvents,
-
-  relay: {
-    timeout: "30m",
-    summary: providerSummary,
-    fields: (view) => ({ ...piFields("omp", view), yolo: view.settings.access !== "read" }),
-  },
+  reader: piReader,
 };

@@ -1,17 +1,12 @@
-import { variable } from "./shared/account.ts";
-import { claudeEvents } from "./claude/events.ts";
-import {
-  addDirFlag,
-  addDirOptions,
-  commonFields,
-  fileToolsOnly,
-  maxTurnsFlag,
-  modelFlag,
-  option,
-  plainPrompt,
-  resumeFlags,
-} from "./shared/common.ts";
+import { claudeReader } from "./claude/events.ts";
+import type { Reader } from "./events.ts";
 import { failure } from "./failures.ts";
+import { variable } from "./shared/account.ts";
+import { addDirArgs, option, plainPrompt } from "./shared/args.ts";
+import { fileToolsOnly, hasFileToolsOnly } from "./shared/file_tools.ts";
+import { details } from "./shared/make_event.ts";
+import { addDirs, modeOption, planMode, textOption } from "./shared/options.ts";
+import { COUNT_RULE, modelRule, SESSION_RULE } from "./shared/value_rules.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 
 const LEVELS: Record<string, Access> = {
@@ -23,17 +18,44 @@ const LEVELS: Record<string, Access> = {
   plan: "read",
 };
 
-function modeOf({ access, relayFlags }: Settings): string {
-  const modes = relayFlags ? { read: "plan", write: "auto" } : { read: "dont_ask", write: "accept_edits" };
-  return relayFlags?.["permission-mode"] as string ??
-    (access === "full" ? "bypass_permissions" : modes[access]);
+function modeOf(settings: Settings): string {
+  if (settings.access === "full") return "bypass_permissions";
+  if (settings.access === "read") return settings.options?.planMode ? "plan" : "dont_ask";
+  if (hasFileToolsOnly(settings)) return "accept_edits";
+  const asked = textOption(settings, "permissionMode");
+  return asked && LEVELS[asked] === "write" ? asked : "auto";
 }
 
 /** The only tools that the worker gets; undefined for all. */
-function toolsOf({ access, relayFlags }: Settings): string[] | undefined {
+function toolsOf(settings: Settings): string[] | undefined {
   const reading = ["Read", "Grep", "Glob"];
-  if (access === "read") return reading;
-  return access === "write" && !relayFlags ? [...reading, "Edit", "Write"] : undefined;
+  if (settings.access === "read") return reading;
+  return hasFileToolsOnly(settings) ? [...reading, "Edit", "Write"] : undefined;
+}
+
+function reader(settings: Settings): Reader {
+  const claude = claudeReader();
+  const mode = modeOf(settings);
+  return {
+    ...claude,
+    always: {
+      ...claude.always,
+      init(event) {
+        const events = claude.always.init(event);
+        // In a folder that the user has not trusted it drops the mode, and would deny every edit.
+        if (event.permissionMode !== "default" || ["default", "dont_ask", "plan"].includes(mode)) {
+          return events;
+        }
+        const text = `Qoder refused the mode ${mode}: open qodercli here, and trust the folder`;
+        return [...events, { type: "failure", failure: failure("worker_error", text), isFatal: true }];
+      },
+      result: (result) => [
+        details({ usage: result.usage, errors: result.errors, denials: result.permission_denials }),
+        // It bills in credits, so a cost in dollars says nothing.
+        ...claude.always.result({ ...result, total_cost_usd: null, cost_usd: null }),
+      ],
+    },
+  };
 }
 
 /** The Qoder CLI. Its events are Claude Code's. */
@@ -44,28 +66,24 @@ export const qoder: Agent = {
   install: "npm install -g @qoder-ai/qodercli",
   login: "qodercli login",
   homeVariable: "QODER_CONFIG_DIR",
-  account: () => ({ credentials: [variable("QODER_PERSONAL_ACCESS_TOKEN")] }),
-  flags: {
-    model: modelFlag(" ()"),
-    "context-window": {
-      ...maxTurnsFlag,
-      help: "The context size in tokens, where the model offers a choice.",
-    },
-    resume: { ...resumeFlags.session, means: "session" },
-    "resume-last": resumeFlags["resume-last"],
-    "permission-mode": {
-      value: "MODE",
-      allowed: Object.keys(LEVELS),
-      access: LEVELS,
-      help: "auto (default), plan (read only), default, accept_edits, dont_ask or bypass_permissions.",
-    },
-    "add-dir": addDirFlag,
+  testedVersion: null,
+  capabilities: {
+    model: modelRule(" ()"),
+    session: SESSION_RULE,
+    readOnly: "reading tools only",
+    sandbox: null,
+    usage: "tokens",
   },
-  support: { readOnly: "reading tools only", sandbox: null, usage: "tokens", ranVersion: null },
-  probeFirst: true,
+  options: {
+    permissionMode: modeOption(LEVELS),
+    planMode,
+    addDirs,
+    contextWindow: { type: "text", ...COUNT_RULE },
+  },
+  account: ({ env }) => ({ credentials: [variable("QODER_PERSONAL_ACCESS_TOKEN", env)] }),
 
   launch(settings, { brief }) {
-    const { access, relayFlags } = settings;
+    const { access, options } = settings;
     const tools = toolsOf(settings);
     return {
       args: [
@@ -74,54 +92,19 @@ export const qoder: Agent = {
         // A project's settings hold hooks and approvals.
         ...option("--setting-sources", access !== "full" && "user"),
         ...option("--model", settings.model),
-        ...option("--context-window", relayFlags?.["context-window"]),
+        ...option("--context-window", options?.contextWindow),
         ...option("--resume", settings.session),
         ...option("-c", settings.resumeLast),
-        ...addDirOptions(settings),
+        ...addDirArgs(settings),
         ...option("--add-dir", settings.scratchDir),
       ],
       stdin: plainPrompt(brief),
+      details: { askedMode: modeOf(settings) },
       ...tools && access === "write"
         ? fileToolsOnly("Qoder")
         : { enforcedBy: tools ? "Qoder with reading tools only" : null },
     };
   },
 
-  ...claudeEvents,
-
-  read(event, transcript, settings) {
-    claudeEvents.read(event, transcript, settings);
-    // In a folder that the user has not trusted it drops the mode, and would deny every edit.
-    const dropped = event.permissionMode === "default" &&
-      !["default", "dont_ask", "plan"].includes(modeOf(settings));
-    if (event.subtype === "init" && dropped) {
-      transcript.failure = failure(
-        "worker_error",
-        `Qoder refused the mode ${modeOf(settings)}: open qodercli here, and trust the folder`,
-      );
-      transcript.hopeless = true;
-    }
-    if (event.type !== "result") return;
-    const { usage, errors, permission_denials: denials } = event;
-    Object.assign(transcript.native, { usage, errors, denials });
-    // It bills in credits, so a cost in dollars says nothing.
-    transcript.usage!.costUsd = null;
-  },
-
-  relay: {
-    timeout: "30m",
-    fields(view) {
-      const { settings, flags, transcript: { model, native } } = view;
-      return {
-        ...commonFields("qoder", "qoderVersion", view),
-        contextWindow: flags["context-window"] ?? null,
-        permissionMode: modeOf(settings),
-        actualModel: model ?? null,
-        actualPermissionMode: native.permissionMode ?? null,
-        resultSubtype: native.result?.subtype ?? null,
-        qoderErrors: native.errors ?? [],
-        permissionDenials: native.denials ?? [],
-      };
-    },
-  },
+  reader,
 };

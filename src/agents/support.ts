@@ -1,48 +1,64 @@
-import { UserError } from "../system/errors.ts";
-import { checkFlagValue } from "../system/flags.ts";
+import { DelegateError } from "../system/errors.ts";
+import { checkValue } from "../system/flags.ts";
 import { encode } from "../system/text.ts";
-import type { Agent, AgentFlag, Settings } from "./types.ts";
+import type { Access, Agent, OptionValues, Settings } from "./types.ts";
 
 /** Linux takes 128 KiB in one argument. */
 const MAX_ARGUMENT_BYTES = 120 * 1024;
 
-/** The CLI's flag for a common setting, under whatever name it has there. */
-export function flagFor(agent: Agent, name: string): AgentFlag | undefined {
-  return agent.flags[name] ?? Object.values(agent.flags).find(({ means }) => means === name);
+const NARROWEST_FIRST: Access[] = ["read", "write", "full"];
+
+function unsupported({ title }: Agent, name: string): DelegateError {
+  return new DelegateError(`${title} has no ${name} setting: drop it, or choose another CLI`);
 }
 
-/** Whether the CLI has a mode in which it only reads. */
-export function canRead(agent: Agent): boolean {
-  return Object.values(agent.flags).some(({ access = {} }) =>
-    access === "read" || Object.values(access).includes("read")
-  );
+function checkOption(
+  agent: Agent,
+  access: Access,
+  name: string,
+  value: NonNullable<OptionValues[string]>,
+): void {
+  const { options = {} } = agent;
+  if (!Object.hasOwn(options, name)) throw unsupported(agent, name);
+  const [label, option] = [`${agent.key} ${name}`, options[name]];
+  const type = typeof value === "boolean" ? "boolean" : typeof value === "string" ? "text" : "list";
+  if (type !== option.type) throw new DelegateError(`invalid ${label}: its type must be ${option.type}`);
+  for (const text of typeof value === "boolean" ? [] : [value].flat()) {
+    checkValue(label, option, text);
+    // `access` decides, so a mode that asks for less would be passed over.
+    const level = option.access?.[text] ?? access;
+    if (NARROWEST_FIRST.indexOf(level) < NARROWEST_FIRST.indexOf(access)) {
+      throw new DelegateError(`${label} ${text} contradicts ${access} access: drop one of them`);
+    }
+  }
 }
 
 /** Refuses settings that the CLI cannot honour: a task never runs without something that was asked for. */
 export function checkSupport(agent: Agent, settings: Settings & { brief?: string }): void {
-  const asked = {
-    model: settings.model,
-    effort: settings.effort,
-    session: settings.session,
-    "max-turns": settings.maxTurns,
-    "max-budget-usd": settings.maxBudgetUsd,
-  };
-  for (const [name, value] of Object.entries(asked)) {
+  const { capabilities } = agent;
+  for (const name of ["model", "effort", "session"] as const) {
+    const [value, rule] = [settings[name], capabilities[name]];
     if (value === undefined) continue;
-    const flag = flagFor(agent, name);
-    if (!flag) throw new UserError(`${agent.title} has no ${name} setting: drop it, or choose another CLI`);
-    if (typeof value === "string") checkFlagValue(`${agent.key} ${name}`, flag, value);
+    if (!rule) throw unsupported(agent, name);
+    checkValue(`${agent.key} ${name}`, rule, value);
   }
-  if (settings.access === "read" && !canRead(agent)) {
-    throw new UserError(`${agent.title} has no read-only mode: choose another CLI for this task`);
+  if (settings.maxTurns !== undefined && !capabilities.maxTurns) throw unsupported(agent, "max-turns");
+  if (settings.maxBudgetUsd !== undefined && !capabilities.maxBudgetUsd) {
+    throw unsupported(agent, "max-budget-usd");
   }
-  if (settings.access === "write" && agent.alwaysHasShell && !settings.relayFlags) {
-    throw new UserError(
+  for (const [name, value] of Object.entries(settings.options ?? {})) {
+    if (value !== undefined) checkOption(agent, settings.access, name, value);
+  }
+  if (settings.access === "read" && !capabilities.readOnly) {
+    throw new DelegateError(`${agent.title} has no read-only mode: choose another CLI for this task`);
+  }
+  if (settings.access === "write" && capabilities.alwaysHasShell && !settings.unconfinedShell) {
+    throw new DelegateError(
       `${agent.title} has no sandbox and cannot be held to the work tree: it needs full access (--full-access)`,
     );
   }
-  if (agent.briefInArgument && encode(settings.brief ?? "").length > MAX_ARGUMENT_BYTES) {
-    throw new UserError(
+  if (capabilities.briefInArgument && encode(settings.brief ?? "").length > MAX_ARGUMENT_BYTES) {
+    throw new DelegateError(
       `${agent.title} takes the brief as an argument, with a limit of 120 KiB: name files instead of pasting them`,
     );
   }

@@ -1,20 +1,13 @@
-import { UserError } from "../system/errors.ts";
-import { variable } from "./shared/account.ts";
-import {
-  commonFields,
-  fileToolsOnly,
-  firstText,
-  maxBudgetFlag,
-  maxTurnsFlag,
-  noteTool,
-  objectsIn,
-  option,
-  plainPrompt,
-  readOnlyFlag,
-  resumeFlags,
-  textFlag,
-} from "./shared/common.ts";
+import { DelegateError } from "../system/errors.ts";
+import type { Reader } from "./events.ts";
 import { failure } from "./failures.ts";
+import { variable } from "./shared/account.ts";
+import { option, plainPrompt, repeated } from "./shared/args.ts";
+import { fileToolsOnly, hasFileToolsOnly } from "./shared/file_tools.ts";
+import { failed, message, toolCall } from "./shared/make_event.ts";
+import { listOption, trustProject } from "./shared/options.ts";
+import { COUNT_RULE, SESSION_RULE, TEXT_RULE } from "./shared/value_rules.ts";
+import { firstText, objectsIn } from "./shared/values.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 
 const AGENTS: Record<Access, string> = { read: "plan", write: "accept-edits", full: "auto-approve" };
@@ -22,10 +15,31 @@ const AGENTS: Record<Access, string> = { read: "plan", write: "accept-edits", fu
 const READING = ["read", "read_file", "grep"];
 
 /** The only tools that the worker gets; none for all. The plan agent alone keeps the commands that the user allows. */
-function toolsOf({ access, relayFlags }: Settings): string[] {
-  const asked = relayFlags?.["enabled-tools"] as string[] | undefined;
-  if (access === "read") return asked ?? READING;
-  return access === "write" && !relayFlags ? [...READING, "write_file", "edit"] : asked ?? [];
+function toolsOf(settings: Settings): string[] {
+  const asked = listOption(settings, "enabledTools");
+  if (settings.access === "read") return asked.length ? asked : READING;
+  return hasFileToolsOnly(settings) ? [...READING, "write_file", "edit"] : asked;
+}
+
+function reader(): Reader {
+  return {
+    namesOf: ({ type, role }) => [type, role],
+    sessionFields: ["sessionId"],
+    always: {
+      // A resumed session's history is printed again, before the new prompt.
+      user: () => [message(""), { type: "usage", toolCalls: 0 }],
+      assistant({ content }) {
+        const blocks = objectsIn(content).flatMap(({ text }) => firstText(text) ?? []);
+        const text = firstText(content, blocks.join("\n\n"));
+        return text ? [message(text)] : [];
+      },
+    },
+    progress: { effect: ({ title }) => toolCall(title) },
+    end({ succeeded, stderr }) {
+      const limit = succeeded ? null : /\b(Turn|Price|Token) limit (?:of|exceeded)[^<\n]*/.exec(stderr);
+      return limit ? failed(failure(limit[1] === "Turn" ? "max_turns" : "budget", limit[0])) : [];
+    },
+  };
 }
 
 /** Mistral's Vibe. */
@@ -36,87 +50,55 @@ export const vibe: Agent = {
   install: "uv tool install mistral-vibe",
   login: "vibe --setup",
   homeVariable: "VIBE_HOME",
-  account: () => ({ credentials: [variable("MISTRAL_API_KEY")] }),
-  flags: {
-    "max-turns": maxTurnsFlag,
-    "max-price": { ...maxBudgetFlag, means: "max-budget-usd" },
-    "max-tokens": { ...maxTurnsFlag, help: "Stop once this many tokens are used." },
-    ...resumeFlags,
-    "plan-only": readOnlyFlag,
-    "full-access": {
-      access: "full",
-      help: "Approve every tool call. Only with the user's explicit consent.",
-    },
-    trust: { help: "Load this project's own config, hooks and tools, though the user has not trusted it." },
-    "enabled-tools": {
-      ...textFlag("TOOL", "Give the worker only these tools. Repeatable."),
-      repeatable: true,
-    },
-    "disabled-tools": {
-      ...textFlag("TOOL", "Keep this tool from the worker. Repeatable."),
-      repeatable: true,
-    },
+  testedVersion: null,
+  capabilities: {
+    session: SESSION_RULE,
+    maxTurns: true,
+    maxBudgetUsd: true,
+    readOnly: "reading tools only",
+    sandbox: null,
+    usage: null,
+    // It reads stdin, but may drop what it read when there is no terminal.
+    briefInArgument: true,
   },
-  support: { readOnly: "reading tools only", sandbox: null, usage: null, ranVersion: null },
-  // It reads stdin, but may drop what it read when there is no terminal.
-  briefInArgument: true,
-  probeFirst: true,
+  options: {
+    trustProject,
+    maxTokens: { type: "text", ...COUNT_RULE },
+    enabledTools: { type: "list", ...TEXT_RULE, isGrant: true },
+    disabledTools: { type: "list", ...TEXT_RULE },
+  },
+  account: ({ env }) => ({ credentials: [variable("MISTRAL_API_KEY", env)] }),
 
   check(settings) {
     const other = settings.access === "read" && toolsOf(settings).find((tool) => !READING.includes(tool));
     if (!other) return;
-    throw new UserError(
+    throw new DelegateError(
       `--enabled-tools ${other} contradicts a read-only run: choose from ${READING.join(", ")}`,
     );
   },
 
   launch(settings, { brief }) {
-    const { access, relayFlags: flags } = settings;
+    const { access, options } = settings;
     return {
       args: [
         ...["--output", "streaming", "--agent", AGENTS[access]],
-        ...option("--trust", access === "full" || flags?.trust),
+        ...option("--trust", access === "full" || options?.trustProject),
         ...option("--max-turns", settings.maxTurns),
         ...option("--max-price", settings.maxBudgetUsd),
-        ...option("--max-tokens", flags?.["max-tokens"]),
+        ...option("--max-tokens", options?.maxTokens),
         ...option("--resume", settings.session),
         ...option("--continue", settings.resumeLast),
         ...option("--add-dir", settings.scratchDir),
-        ...toolsOf(settings).flatMap((tool) => ["--enabled-tools", tool]),
-        ...(flags?.["disabled-tools"] as string[] ?? []).flatMap((tool) => ["--disabled-tools", tool]),
+        ...repeated("--enabled-tools", toolsOf(settings)),
+        ...repeated("--disabled-tools", listOption(settings, "disabledTools")),
         `--prompt=${plainPrompt(brief)}`,
       ],
-      ...access === "write" && !flags
+      details: { agent: AGENTS[access] },
+      ...hasFileToolsOnly(settings)
         ? fileToolsOnly("Vibe")
         : { enforcedBy: access === "read" ? "Vibe with reading tools only" : null },
     };
   },
 
-  markers: { every: ['"role"'], activity: ['"effect"'] },
-
-  read({ type, role, content, sessionId, title }, transcript) {
-    transcript.sessionId = firstText(sessionId, transcript.sessionId);
-    if (type === "effect") noteTool(transcript, title);
-    // A resumed session's history is printed again, before the new prompt.
-    if (role === "user") Object.assign(transcript, { message: undefined, toolCalls: 0 });
-    if (role !== "assistant") return;
-    const blocks = objectsIn(content).flatMap(({ text }) => firstText(text) ?? []);
-    transcript.message = firstText(content, blocks.join("\n\n"), transcript.message);
-  },
-
-  conclude(transcript, { succeeded, stderr }) {
-    const limit = succeeded ? null : /\b(Turn|Price|Token) limit (?:of|exceeded)[^<\n]*/.exec(stderr);
-    if (limit) transcript.failure = failure(limit[1] === "Turn" ? "max_turns" : "budget", limit[0]);
-  },
-
-  relay: {
-    timeout: "30m",
-    fields: (view) => ({
-      ...commonFields("vibe", "vibeVersion", view),
-      agent: AGENTS[view.settings.access],
-      maxTurns: view.settings.maxTurns ?? null,
-      maxPrice: view.settings.maxBudgetUsd ?? null,
-      maxTokens: Number(view.flags["max-tokens"]) || null,
-    }),
-  },
+  reader,
 };

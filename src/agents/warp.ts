@@ -1,18 +1,31 @@
-import { variable } from "./shared/account.ts";
-import {
-  commonFields,
-  firstText,
-  modelFlag,
-  nameFlag,
-  noteMessage,
-  noteTool,
-  option,
-  plainPrompt,
-  resumeFlags,
-  textFlag,
-} from "./shared/common.ts";
+import type { RawEvent, Reader, WorkerEvent } from "./events.ts";
 import { classify } from "./failures.ts";
-import type { Agent } from "./types.ts";
+import { variable } from "./shared/account.ts";
+import { option, plainPrompt, repeated } from "./shared/args.ts";
+import { details, failed, paragraphs, toolCall } from "./shared/make_event.ts";
+import { allMessages, listOption } from "./shared/options.ts";
+import { modelRule, nameRule, TEXT_RULE } from "./shared/value_rules.ts";
+import { firstText } from "./shared/values.ts";
+import type { Agent, Settings } from "./types.ts";
+
+function readError({ message, error }: RawEvent): WorkerEvent[] {
+  return failed(classify(firstText(message, error) ?? "Warp reported an error"));
+}
+
+function reader(settings: Settings): Reader {
+  const paragraph = paragraphs(settings);
+  return {
+    namesOf: ({ type, event_type }) => [type, event_type],
+    always: {
+      run_started: ({ run_id, run_url }) => [details({ runId: run_id, runUrl: run_url })],
+      conversation_started: ({ conversation_id }) => [{ type: "session", id: firstText(conversation_id) }],
+      agent: ({ text }) => firstText(text)?.trim() ? [paragraph(text)] : [],
+      error: readError,
+      run_failed: readError,
+    },
+    progress: { tool_call: ({ tool }) => toolCall(tool) },
+  };
+}
 
 /** Warp's `oz`. It has no sandbox, no modes and no way to withhold a tool. */
 export const warp: Agent = {
@@ -21,56 +34,36 @@ export const warp: Agent = {
   binary: "oz",
   install: "brew install --cask warpdotdev/warp/oz",
   login: "oz login",
-  account: () => ({ credentials: [variable("WARP_API_KEY")] }),
-  flags: {
-    model: modelFlag(),
-    conversation: { ...nameFlag("ID", "._:/-", resumeFlags.session.help), means: "session" },
-    profile: nameFlag("ID", "._:/-", "The Warp agent profile."),
-    name: textFlag("NAME", "A label for the run."),
-    skill: textFlag("SPEC", "A Warp skill to start from."),
-    mcp: { ...textFlag("SPEC", "An MCP server, as a file or JSON. Repeatable."), repeatable: true },
-    "no-snapshot": { help: "Upload no snapshot of the workspace. This holds without the flag too." },
+  testedVersion: null,
+  capabilities: {
+    model: modelRule(),
+    session: nameRule("._:/-"),
+    readOnly: null,
+    sandbox: null,
+    usage: null,
+    briefInArgument: true,
+    alwaysHasShell: true,
   },
-  support: { readOnly: null, sandbox: null, usage: null, ranVersion: null },
-  briefInArgument: true,
-  alwaysHasShell: true,
-  probeFirst: true,
+  options: {
+    allMessages,
+    profile: { type: "text", ...nameRule("._:/-") },
+    name: { type: "text", ...TEXT_RULE },
+    skill: { type: "text", ...TEXT_RULE },
+    mcp: { type: "list", ...TEXT_RULE, isGrant: true },
+  },
+  account: ({ env }) => ({ credentials: [variable("WARP_API_KEY", env)] }),
 
-  launch: ({ cwd, model, session, relayFlags: flags = {} }, { brief }) => ({
+  launch: (settings, { brief }) => ({
     args: [
-      ...["agent", "run", "--output-format", "ndjson", "--cwd", cwd, "--no-snapshot"],
-      ...option("--model", model),
-      ...option("--conversation", session),
-      ...["profile", "name", "skill"].flatMap((name) => option(`--${name}`, flags[name])),
-      ...(flags.mcp as string[] ?? []).flatMap((spec) => ["--mcp", spec]),
+      ...["agent", "run", "--output-format", "ndjson", "--cwd", settings.cwd, "--no-snapshot"],
+      ...option("--model", settings.model),
+      ...option("--conversation", settings.session),
+      ...["profile", "name", "skill"].flatMap((name) => option(`--${name}`, settings.options?.[name])),
+      ...repeated("--mcp", listOption(settings, "mcp")),
       `--prompt=${plainPrompt(brief)}`,
     ],
     enforcedBy: null,
   }),
 
-  markers: { every: ['"agent"', '"system"', '"error"'], activity: ['"tool_call"'] },
-
-  read(event, transcript, settings) {
-    const { type, event_type, text } = event;
-    if (type === "tool_call") noteTool(transcript, event.tool);
-    if (event_type === "run_started") transcript.native.run = event;
-    if (event_type === "conversation_started") transcript.sessionId = firstText(event.conversation_id);
-    if (type === "error" || event_type === "run_failed") {
-      transcript.failure = classify(firstText(event.message, event.error) ?? "Warp reported an error");
-    }
-    if (type === "agent" && firstText(text)?.trim()) noteMessage(transcript, text, settings);
-  },
-
-  relay: {
-    timeout: "30m",
-    sessionName: "conversation",
-    fields: (view) => ({
-      ...commonFields("oz", "ozVersion", view),
-      profile: view.flags.profile ?? null,
-      snapshotDisabled: true,
-      conversationId: view.transcript.sessionId ?? null,
-      runId: view.transcript.native.run?.run_id ?? null,
-      runUrl: view.transcript.native.run?.run_url ?? null,
-    }),
-  },
+  reader,
 };

@@ -1,19 +1,18 @@
 // A run that has no worker of its own: it puts together, and checks, what other runs changed.
 import { type Failure, failure } from "../agents/failures.ts";
-import type { Sandbox } from "../confine/sandbox.ts";
+import { noteChanges, startBaseline } from "../engine/changes.ts";
+import { runChecks } from "../engine/checks/checks.ts";
+import { withRun } from "../engine/lifecycle.ts";
+import type { Run } from "../engine/run.ts";
+import type { Job, Outcome, RunHooks } from "../engine/types.ts";
+import { judgeByEnding } from "../engine/verdict/judge.ts";
+import { enterWorktree, leaveWorktree } from "../engine/worktree.ts";
 import { readRecord } from "../store/read.ts";
-import type { Change } from "../workspace/types.ts";
+import { warnOf } from "../system/text.ts";
 import { plain } from "../workspace/git/path.ts";
 import { readSnapshot } from "../workspace/snapshot/read.ts";
 import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
-import { warnOf } from "../workspace/changes/watched_files.ts";
-import { noteChanges, startBaseline } from "../engine/changes.ts";
-import { runChecks } from "../engine/checks/checks.ts";
-import { settleGroup } from "../engine/verdict/judge.ts";
-import type { Run } from "../engine/open_run.ts";
-import { conduct } from "../engine/lifecycle.ts";
-import type { Outcome, RunHooks, Task } from "../engine/types.ts";
-import { enterWorktree, leaveWorktree } from "../engine/worktree.ts";
+import type { Change } from "../workspace/types.ts";
 
 /** One finished run's share of a combination. */
 export interface Part {
@@ -67,7 +66,7 @@ async function layParts(run: Run, parts: Part[]): Promise<Failure | undefined> {
       );
     }
     try {
-      await applyRun(part.dir, run.repo!.root);
+      await applyRun(part.dir, run.repo!.root, run.repo!.env);
     } catch (error) {
       if (error instanceof Conflict) return describeConflict(part, parts.slice(0, at), error.paths);
       throw error;
@@ -77,16 +76,15 @@ async function layParts(run: Run, parts: Part[]): Promise<Failure | undefined> {
 
 async function combine(
   run: Run,
-  sandbox: Sandbox | undefined,
   { parts, failure: short }: Gathered,
 ): Promise<Failure | undefined> {
-  const { task, outcome: { record } } = run;
-  const checked = !short && Boolean(task.verify?.length);
+  const { job, outcome: { record } } = run;
+  const checked = !short && Boolean(job.verify?.length);
   record.changes = [];
   if (!parts.length && !checked) return short;
   // Only checks need the set-up. And what was finished before a cancel is still worth having.
-  if (!checked) run.task = { ...task, worktree: { ...task.worktree, setup: undefined } };
-  const obstacle = await enterWorktree(run, sandbox);
+  if (!checked) run.job = { ...job, worktree: { ...job.worktree, setup: undefined } };
+  const obstacle = await enterWorktree(run);
   if (obstacle) return obstacle;
   run.baseline = startBaseline(run);
   await run.baseline;
@@ -94,21 +92,21 @@ async function combine(
   // Half of a conflict must not be applied as if it were the batch.
   if (conflict) return conflict;
   await noteChanges(run);
-  return checked ? await runChecks(run, sandbox) : short;
+  return checked ? await runChecks(run) : short;
 }
 
 /**
  * Records a run, lets `gather` see its members through, then combines their changes in a worktree and runs the
- * task's checks there. The task's agent and brief are not used.
+ * job's checks there.
  */
 export function runCombination(
-  task: Task,
+  job: Job,
   hooks: RunHooks,
   gather: (outcome: Outcome, signal: AbortSignal) => Promise<Gathered>,
 ): Promise<Outcome> {
-  return conduct(task, hooks, async (run, sandbox) => {
-    const ending = await combine(run, sandbox, await gather(run.outcome, run.hooks.signal!));
+  return withRun(job, hooks, async (run) => {
+    const ending = await combine(run, await gather(run.outcome, run.signal));
     await leaveWorktree(run);
     return ending;
-  }, settleGroup);
+  }, judgeByEnding);
 }

@@ -1,5 +1,9 @@
 import * as z from "zod/mini";
 import { parseJsonc, type UserDocument, validated } from "../config/document.ts";
+import { VALUE_RULES } from "../runs/rules.ts";
+import { parseDuration } from "../system/duration.ts";
+import { isDelegateError } from "../system/errors.ts";
+import { checkValue } from "../system/flags.ts";
 import { readUserText } from "../system/user_text.ts";
 
 export const MAX_TASKS = 2000;
@@ -19,22 +23,46 @@ const yesOrNo = z.pipe(
   z.transform((value) => /^[ty]/i.test(value)),
 );
 
+/** Text that `check` does not refuse, with its refusal as the message. */
+function checked(check: (value: string) => unknown): z.ZodMiniType<string> {
+  return z.pipe(
+    word,
+    z.string().check(z.superRefine((value, context) => {
+      try {
+        check(value);
+      } catch (error) {
+        if (!isDelegateError(error)) throw error;
+        context.addIssue(error.message);
+      }
+    })),
+  );
+}
+
+const ruled = (key: keyof typeof VALUE_RULES): z.ZodMiniType<string> =>
+  checked((value) => checkValue(key, VALUE_RULES[key], value));
+const figure = (key: keyof typeof VALUE_RULES): z.ZodMiniType<number> =>
+  z.pipe(ruled(key), z.transform(Number));
+const duration = (key: string): z.ZodMiniType<string> => checked((value) => parseDuration(value, key));
+const name = (key: string): z.ZodMiniType<string> => checked((value) => checkValue(key, {}, value));
+const lowerCase = z.transform((value: string) => value.toLowerCase());
+
+/** A request's settings, as people write them. */
 const settings = {
-  agent: word,
-  model: word,
+  agent: z.pipe(name("agent"), lowerCase),
+  model: name("model"),
   fallback: list,
-  lane: word,
-  type: word,
+  lane: name("lane"),
+  type: z.pipe(ruled("type"), lowerCase),
   cd: text,
   readOnly: yesOrNo,
   write: yesOrNo,
-  allowNet: list,
-  timeout: word,
-  stallTimeout: word,
-  maxTurns: word,
-  maxBudgetUsd: word,
+  allowNet: z.pipe(list, z.transform((hosts) => hosts.map((host) => host.trim()))),
+  timeout: duration("timeout"),
+  stallTimeout: duration("stallTimeout"),
+  maxTurns: figure("maxTurns"),
+  maxBudgetUsd: figure("maxBudgetUsd"),
   verify: list,
-  rounds: word,
+  rounds: figure("rounds"),
   setup: text,
 };
 const settingsSchema = z.partial(z.strictObject(settings));
@@ -80,13 +108,13 @@ function withoutBlanks(value: unknown): unknown {
   return Object.fromEntries(given.map(([key, inner]) => [key, withoutBlanks(inner)]));
 }
 
-/** Reads a batch file: JSON with comments, or YAML. */
-export async function readBatchFile(path: string): Promise<BatchFile> {
+/** Reads a batch file: JSON with comments, or YAML. Errors call it `shownAs`. */
+export async function readBatchFile(path: string, shownAs: string = path): Promise<BatchFile> {
   const source = readUserText(path, "the batch file");
   const isJson = /\.jsonc?$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*[{/]/.test(source));
   const document = isJson
-    ? parseJsonc(path, source)
-    : (await import("../config/yaml_document.ts")).parseYaml(path, source);
+    ? parseJsonc(shownAs, source)
+    : (await import("../config/yaml_document.ts")).parseYaml(shownAs, source);
   return {
     ...validated({ ...document, value: withoutBlanks(document.value) }, fileSchema, GRANTS),
     document,

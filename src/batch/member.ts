@@ -1,56 +1,61 @@
 // One task of a batch, run by a supervisor of its own.
 import { type Failure, failure } from "../agents/failures.ts";
+import type { RunOptions } from "../runs/execute.ts";
+import { startSupervisor } from "../runs/supervisor.ts";
 import { requestCancel } from "../store/live.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
-import { attempt, messageOf } from "../system/errors.ts";
-import type { Order } from "../runs/execute.ts";
-import { startSupervisor } from "../runs/supervisor.ts";
+import type { ResolvedRequest } from "../store/request.ts";
+import type { Context } from "../system/context.ts";
+import { bestEffort, isDelegateError, messageOf } from "../system/errors.ts";
 import type { Plan, PlannedTask } from "./plan.ts";
 
 /** What a task is given of those before it. */
-export interface Inheritance {
+export interface Predecessors {
   /** The runs of the tasks that it names, by their id. */
   direct: [id: string, run: StoredRun][];
   /** The directories of the runs whose changes it starts from. */
   layers: string[];
 }
 
-/** The order for a task. One that only reads the checkout as it stands needs no worktree. */
-export function orderFor(
+/** What a task's supervisor is sent. */
+export interface Member {
+  request: ResolvedRequest;
+  options: RunOptions;
+}
+
+/** The run for a task. One that only reads the checkout as it stands needs no worktree. */
+export function memberFor(
   plan: Plan,
-  task: PlannedTask,
-  { direct, layers }: Inheritance,
-  partOf: Order["partOf"],
-): Order {
-  const { settings } = task;
+  { id, brief, settings }: PlannedTask,
+  { direct, layers }: Predecessors,
+  partOf: RunOptions["partOf"],
+): Member {
   const reports = direct.map(([id, { record }]) => `- ${id}: ${record.summary.replaceAll("\n", "\n  ")}`);
-  const brief = [
-    task.brief.trimEnd(),
+  const task = [
+    brief.trimEnd(),
     ...plan.constraints.length ? [`Constraints:\n${plan.constraints.join("\n").trimEnd()}`] : [],
     ...reports.length
       ? [`These tasks are done, and their changes are in the tree:\n${reports.join("\n")}`]
       : [],
   ].join("\n\n");
   const worktree = settings.access !== "read" || layers.length > 0 || Boolean(settings.verify);
+  const worktreePlan = { layers, temporary: true, confinedSetup: true };
   return {
-    brief,
-    objective: `${task.id}: ${task.brief}`,
-    settings: { ...settings, worktree },
-    worktree: { layers, passing: true, confinedSetup: true },
-    script: plan.script,
-    partOf,
+    request: { ...settings, worktree, task },
+    options: { door: "run", objective: `${id}: ${brief}`, script: plan.script, partOf, worktreePlan },
   };
 }
 
-/** Runs an order to its end, or says why it could not start. `signal` cancels it. */
+/** Runs a task to its end, or says why it could not start. `signal` cancels it. */
 export async function runMember(
-  order: Order,
+  member: Member,
+  context: Context,
   signal: AbortSignal,
   onStart: (id: string) => void,
 ): Promise<StoredRun | Failure> {
   try {
-    const { id, dir, child } = await startSupervisor("_run", order, false);
-    const cancel = (): void => attempt(() => requestCancel(dir));
+    const { id, dir, child } = await startSupervisor(member, context, false);
+    const cancel = (): void => bestEffort(() => requestCancel(dir));
     onStart(id);
     if (signal.aborted) cancel();
     signal.addEventListener("abort", cancel);
@@ -58,6 +63,7 @@ export async function runMember(
     signal.removeEventListener("abort", cancel);
     return { id, dir, record: readRecord(dir)! };
   } catch (error) {
-    return failure("setup_failed", messageOf(error));
+    // The other tasks go on.
+    return failure(isDelegateError(error) ? "setup_failed" : "internal", messageOf(error));
   }
 }

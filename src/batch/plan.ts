@@ -1,58 +1,74 @@
-import { agentNamed, agents } from "../agents/table.ts";
+// From a batch file to the requests of its tasks.
+import { isAgentKey } from "../agents/load.ts";
 import { faultAt, type KeyPath } from "../config/document.ts";
-import { allowances, defaultAccess } from "../runs/access.ts";
 import { isAllowed } from "../confine/proxy.ts";
-import { repoOf } from "../engine/place.ts";
-import { parseDuration } from "../system/duration.ts";
-import { UserError } from "../system/errors.ts";
-import { checkFlagValue, type FlagValues } from "../system/flags.ts";
-import { dirname, resolve } from "../system/path.ts";
+import { type Allowances, allowances, defaultAccess } from "../runs/access.ts";
+import { parseWorker } from "../runs/choose_worker.ts";
+import { checkCombination, checkRequest, resolve } from "../runs/resolve.ts";
+import type { ResolvedSettings, RunSettings } from "../store/request.ts";
+import type { Context } from "../system/context.ts";
+import { DelegateError, ifExists, isDelegateError } from "../system/errors.ts";
+import { existingDirectory } from "../system/files.ts";
+import { dirname, resolve as resolvePath } from "../system/path.ts";
 import { quote, shellWord } from "../system/text.ts";
 import { readBrief } from "../system/user_text.ts";
-import { parseChoice } from "../runs/choose_worker.ts";
-import { checkOrder } from "../runs/execute.ts";
-import { runFlags, type RunSettings, settingsFrom } from "../runs/resolve.ts";
-import type { BatchFile, WrittenSettings, WrittenTask } from "./file.ts";
-import { type Node, sortTasks } from "./graph.ts";
+import { repoOf } from "../workspace/git/repo.ts";
+import { type BatchFile, readBatchFile, type WrittenSettings, type WrittenTask } from "./file.ts";
+import { type Node, shardOf, sortTasks } from "./graph.ts";
+
+export const DEFAULT_JOBS = 4;
+
+/** How to run a batch file, and what the caller grants every task. `cwd` is the caller's. */
+export interface BatchOptions extends Context, Allowances {
+  /** A directory in the repository. Default: the caller's. */
+  dir?: string;
+  jobs?: number;
+  /** Do every task, even those that are done already. */
+  fresh?: boolean;
+  /** Do only this share of the tasks, counted from 1. */
+  shard?: { index: number; count: number };
+  /** Start no task once this much is spent. */
+  maxBudgetUsd?: number;
+  fullAccess?: boolean;
+  verifyUnsandboxed?: boolean;
+  script?: string;
+}
 
 /** A task that is ready to run, once those that it needs have. */
 export interface PlannedTask extends Node {
   brief: string;
-  settings: RunSettings;
+  settings: ResolvedSettings;
+  /** The worker as the file names it. */
+  asked: Pick<RunSettings, "agent" | "model">;
   /** The CLI that it goes to first. */
   agent: string;
 }
 
 /** A whole batch, as plain data. */
-export interface Plan {
+export interface Plan extends Pick<BatchOptions, "fresh" | "maxBudgetUsd" | "script"> {
   file: string;
+  root: string;
   /** The batch file and its brief files, whose edits say nothing new about the checkout. */
   sources: string[];
   /** Each after those that it needs. */
   tasks: PlannedTask[];
   constraints: string[];
   /** For the combination: its directory, its checks and their limits. */
-  final: RunSettings;
+  final: Pick<
+    ResolvedSettings,
+    "cwd" | "access" | "allowNet" | "allowWrite" | "timeout" | "setup" | "verify" | "verifyUnsandboxed"
+  >;
   jobs: number;
-  fresh?: boolean;
-  maxBudgetUsd?: number;
-  script?: string;
 }
 
-/** What the command line adds to every task. */
-export interface Granted {
-  cwd: string;
-  root: string;
-  flags: FlagValues;
-}
+type Granted = BatchOptions & { dir: string; root: string };
 
 /** A task's settings over the defaults. One that picks another worker or level drops the defaults' whole choice. */
 async function overDefaults(own: WrittenSettings, defaults: WrittenSettings): Promise<WrittenSettings> {
   const { agent, model, lane, readOnly, write, ...rest } = defaults;
-  const usual = agent?.toLowerCase() ??
-    (model && await parseChoice(model).then(({ agent }) => agent.key, () => undefined));
-  const otherWorker = own.lane || (own.agent && own.agent.toLowerCase() !== usual) ||
-    Object.hasOwn(agents, own.model?.split(":")[0] ?? "");
+  const usual = async (): Promise<string | undefined> => agent ?? (model && (await parseWorker(model)).agent);
+  const otherWorker = own.lane || (own.agent && own.agent !== await usual()) ||
+    (own.model && await isAgentKey(own.model.split(":")[0]));
   const ownLevel = own.readOnly !== undefined || own.write !== undefined;
   return {
     ...rest,
@@ -62,116 +78,129 @@ async function overDefaults(own: WrittenSettings, defaults: WrittenSettings): Pr
   };
 }
 
-function flagName(key: string): string {
-  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+/** The directory that `cd` names, which must lie in the batch's repository. */
+async function directoryOf({ cd = "." }: WrittenSettings, { dir, root, env }: Granted): Promise<string> {
+  const cwd = existingDirectory(dir, cd, "cd");
+  if ((await repoOf({ cwd, env }))?.root === root) return cwd;
+  throw new DelegateError(`cd ${quote(cd)} is outside the batch's repository`);
 }
 
-function checkValue(key: string, text: string): void {
-  checkFlagValue(key, runFlags[flagName(key)], text);
-  if (/timeout$/i.test(key)) parseDuration(text, key);
-  if (key === "agent") agentNamed(agents, text.toLowerCase(), key);
+function checkHosts({ allowNet = [] }: WrittenSettings, granted: Granted): void {
+  const allowed = allowances("write", granted, granted).allowNet;
+  const unasked = allowNet.find((host) => !isAllowed(host.toLowerCase(), allowed));
+  if (unasked) {
+    throw new DelegateError(`a file cannot open the network: pass --allow-net ${shellWord(unasked)}`);
+  }
 }
 
-async function settingsFor(
-  written: WrittenSettings,
-  { cwd, root, flags: granted }: Granted,
-): Promise<RunSettings> {
-  const flags: FlagValues = Object.fromEntries(
-    Object.entries(written).map((
-      [key, value],
-    ) => [flagName(key), Array.isArray(value) && !value.length ? undefined : value || undefined]),
-  );
-  flags.cd = resolve(cwd, written.cd ?? ".");
-  const { allowNet = [] } = allowances("write", granted);
-  const unasked = written.allowNet?.find((host) => !isAllowed(host.toLowerCase(), allowNet));
-  if (unasked) throw new UserError(`a file cannot open the network: pass --allow-net ${shellWord(unasked)}`);
-  flags["allow-net"] = granted["allow-net"];
-  flags["allow-write"] = granted["allow-write"];
-  // What the defaults give every task, a reading task or one with no checks has no use for.
-  if (!flags.verify) delete flags.rounds;
-  const reads =
-    (await settingsFrom({ ...flags, worktree: true, "allow-net": undefined, "allow-write": undefined }))
-      .access === "read";
-  if (reads) flags["allow-net"] = flags["allow-write"] = undefined;
-  const lifted = !reads && granted["full-access"] ? { "full-access": true as const, write: undefined } : {};
-  const settings = await settingsFrom({
-    ...flags,
-    ...lifted,
+async function resolveTask(written: WrittenSettings, granted: Granted): Promise<ResolvedSettings> {
+  const { cd: _cd, allowNet: _hosts, readOnly, write, verify, rounds, ...same } = written;
+  if (readOnly && write) throw new DelegateError("readOnly and write are mutually exclusive: keep one");
+  checkHosts(written, granted);
+  const asked: RunSettings = {
+    ...same,
+    ...verify?.length ? { verify, rounds } : {},
+    cwd: await directoryOf(written, granted),
+    access: readOnly ? "read" : write ? "write" : undefined,
     worktree: true,
-    "verify-unsandboxed": granted["verify-unsandboxed"],
-  });
-  if (settings.access === "full" && settings.lane && !granted["full-access"] && defaultAccess() !== "full") {
-    throw new UserError(
-      `lane ${settings.lane.name} has full access, which a file cannot grant: pass --full-access`,
+    verifyUnsandboxed: granted.verifyUnsandboxed,
+  };
+  const { fullAccess, allowNet, allowWrite, env } = granted;
+  // The level is settled first, since a reading task has no use for the grants.
+  const { access } = await resolve({ ...asked, unconfinedShell: true }, granted);
+  if (access === "read") return await resolve(asked, granted);
+  if (access === "full" && !fullAccess && defaultAccess("write", env) !== "full") {
+    throw new DelegateError(
+      `lane ${asked.lane} has full access, which a file cannot grant: pass --full-access`,
     );
   }
-  if ((await repoOf(settings.cwd))?.root !== root) {
-    throw new UserError(`cd ${quote(written.cd!)} is outside the batch's repository`);
-  }
-  return settings;
+  return await resolve({ ...asked, allowNet, allowWrite, ...fullAccess && { access: "full" } }, granted);
 }
 
 function briefOf({ brief, briefFile }: WrittenTask, file: string): string {
   if (brief !== undefined && briefFile !== undefined) {
-    throw new UserError("it has both brief and briefFile: keep one");
+    throw new DelegateError("it has both brief and briefFile: keep one");
   }
-  if (briefFile !== undefined) return readBrief(resolve(dirname(file), briefFile));
-  if (!brief?.trim()) throw new UserError("it needs a brief or a briefFile");
+  if (briefFile !== undefined) return readBrief(resolvePath(dirname(file), briefFile));
+  if (!brief?.trim()) throw new DelegateError("it needs a brief or a briefFile");
   return brief;
 }
 
-/** Turns a file into tasks, refusing whatever any of them would be refused for, with its place in the file. */
-export async function planTasks(
+/** Turns a file into tasks, refusing whatever any of them would be refused for, with its position in the file. */
+async function planTasks(
   batch: BatchFile,
+  path: string,
   granted: Granted,
-): Promise<Pick<Plan, "tasks" | "sources" | "constraints" | "final">> {
-  const { document, defaults = {}, constraints = [], verify } = batch;
-  const placed = async <T>(path: KeyPath, action: () => T | Promise<T>): Promise<T> => {
+): Promise<Pick<Plan, "tasks" | "final">> {
+  const { document, defaults = {}, verify } = batch;
+  const at = async <T>(keys: KeyPath, action: () => T | Promise<T>): Promise<T> => {
     try {
       return await action();
     } catch (error) {
-      throw error instanceof UserError ? faultAt(document, path, error.message) : error;
+      throw isDelegateError(error) ? faultAt(document, keys, error.message) : error;
     }
   };
-  const checkValues = async (path: KeyPath, written: WrittenSettings): Promise<void> => {
-    for (const [key, value] of Object.entries(written)) {
-      const texts = typeof value === "boolean" ? [] : [value].flat();
-      await placed(
-        [...path, key],
-        () => texts.forEach((text) => checkValue(key, text)),
-      );
-    }
+  const access = granted.fullAccess ? "full" : "write";
+  const { setup, timeout } = defaults;
+  const cwd = await at(["defaults"], () => (checkHosts(defaults, granted), directoryOf(defaults, granted)));
+  await at(["verify"], () => checkCombination({ verify }));
+  const { verifyUnsandboxed } = granted;
+  const final: Plan["final"] = {
+    cwd,
+    access,
+    setup,
+    timeout,
+    verify,
+    verifyUnsandboxed,
+    ...allowances(access, granted, granted),
   };
-  await checkValues(["defaults"], defaults);
-  const { cd, setup, allowNet, timeout } = defaults;
-  const final = await placed(
-    ["defaults"],
-    () => settingsFor({ cd, setup, allowNet, timeout, write: true }, granted),
-  );
-  final.verify = await placed(["verify"], async () => (await settingsFrom({ verify })).verify);
   const tasks: PlannedTask[] = [];
-  for (const at of sortTasks(batch)) {
-    const { id, needs = [], brief: _text, briefFile: _file, ...own } = batch.tasks[at];
-    await checkValues(["tasks", at], own);
+  for (const index of sortTasks(batch)) {
+    const { id, needs = [], brief: _text, briefFile: _file, ...own } = batch.tasks[index];
     if (Number(own.rounds) > 1 && !(own.verify ?? defaults.verify)?.length) {
       throw faultAt(
         document,
-        ["tasks", at, "rounds"],
+        ["tasks", index, "rounds"],
         "it is for the task's own checks: give the task a verify",
       );
     }
-    tasks.push(
-      await placed(["tasks", at], async () => {
-        const order = {
-          brief: briefOf(batch.tasks[at], document.file),
-          settings: await settingsFor(await overDefaults(own, defaults), granted),
-        };
-        return { id, needs: [...new Set(needs)], ...order, agent: (await checkOrder(order)).agent.key };
-      }),
-    );
+    await at(["tasks", index], async () => {
+      const brief = briefOf(batch.tasks[index], path);
+      const written = await overDefaults(own, defaults);
+      const settings = await resolveTask(written, granted);
+      await checkRequest({ ...settings, task: brief }, granted);
+      const asked = { agent: written.agent, model: written.model };
+      tasks.push({ id, needs: [...new Set(needs)], brief, settings, asked, agent: settings.worker.agent });
+    });
   }
-  const briefFiles = batch.tasks.flatMap(({ briefFile }) =>
-    briefFile ? resolve(dirname(document.file), briefFile) : []
-  );
-  return { tasks, sources: [resolve(document.file), ...briefFiles], constraints, final };
+  return { tasks, final };
+}
+
+/** Reads a batch file, and resolves each of its tasks. */
+export async function planBatch(file: string, options: BatchOptions): Promise<Plan> {
+  const {
+    env,
+    jobs = DEFAULT_JOBS,
+    fresh,
+    maxBudgetUsd,
+    script,
+    shard: { index, count } = { index: 1, count: 1 },
+  } = options;
+  if (index > count) throw new DelegateError(`invalid --shard ${index}/${count}: I must be from 1 to N`);
+  const dir = Deno.realPathSync(existingDirectory(options.cwd, options.dir ?? ".", "--cd"));
+  const root = (await repoOf({ cwd: dir, env }))?.root;
+  if (!root) throw new DelegateError("a batch needs a git repository: run it in one, or pass --cd");
+  const path = resolvePath(options.cwd, file);
+  const batch = await readBatchFile(path, file);
+  const { tasks, final } = await planTasks(batch, path, { ...options, dir, root });
+  return {
+    ...{ root, final, jobs, fresh, maxBudgetUsd, script, constraints: batch.constraints ?? [] },
+    // A pipe has no real path.
+    file: (ifExists(() => Deno.realPathSync(path)) ?? path) + (count > 1 ? `#${index}/${count}` : ""),
+    sources: [
+      path,
+      ...batch.tasks.flatMap(({ briefFile }) => briefFile ? resolvePath(dirname(path), briefFile) : []),
+    ],
+    tasks: shardOf(tasks, index, count),
+  };
 }

@@ -1,19 +1,20 @@
 import { type Failure, failure } from "../agents/failures.ts";
-import { agents } from "../agents/table.ts";
 import { totalUsage } from "../engine/attempts.ts";
 import { sandboxForChecks } from "../engine/checks/checks.ts";
-import { type Gathered, runCombination } from "./combine.ts";
-import { repoOf } from "../engine/place.ts";
-import type { Outcome, RunHooks } from "../engine/types.ts";
-import { cancellation } from "../engine/worker/session.ts";
-import { removeLostWorktree } from "../engine/worktree.ts";
+import { cancellation } from "../engine/limits.ts";
+import type { Job, Outcome, RunHooks } from "../engine/types.ts";
+import { costOf } from "../runs/cost.ts";
+import { storeOf } from "../store/files.ts";
 import { saveRecord } from "../store/write.ts";
-import { attempt } from "../system/errors.ts";
+import type { Context } from "../system/context.ts";
+import { parseDuration } from "../system/duration.ts";
+import { bestEffort } from "../system/errors.ts";
 import { basename } from "../system/path.ts";
 import { every } from "../system/timers.ts";
-import { costOf } from "../doors/cli/output/describe.ts";
+import { removeWorktree, worktreePath } from "../workspace/worktree/lifecycle.ts";
+import { type Gathered, runCombination } from "./combine.ts";
 import { allNeeds } from "./graph.ts";
-import { awaitEarlierRuns, type BatchSettings, historyOf, holdFile } from "./history.ts";
+import { awaitEarlierRuns, historyOf, holdFile } from "./history.ts";
 import type { Plan } from "./plan.ts";
 import { type Entry, hasWork, isLayer, Schedule } from "./schedule.ts";
 
@@ -75,7 +76,7 @@ async function gather(
     if (!news.length) return;
     for (const line of news) logged.add(line);
     record.usage = totalUsage(schedule.attempts.map(({ usage }) => usage));
-    attempt(() => {
+    bestEffort(() => {
       Deno.writeTextFileSync(logs.stdout, news.join(""), { append: true });
       saveRecord(dir, record);
     });
@@ -98,34 +99,37 @@ async function gather(
 }
 
 /** Runs a batch in this process. */
-export async function conductBatch(plan: Plan, hooks: RunHooks): Promise<Outcome> {
-  const { file, final, tasks } = plan;
-  const { root } = (await repoOf(final.cwd))!;
-  using _file = holdFile(plan, root);
-  await awaitEarlierRuns(plan, root);
+export async function executeBatch(plan: Plan, hooks: RunHooks, context: Context): Promise<Outcome> {
+  const { file, root, final, tasks, script } = plan;
+  const { env } = context;
+  using _file = holdFile(plan, context);
+  await awaitEarlierRuns(plan, context);
   // A missing sandbox is found out before the first worker, not at the last task.
   const confined = tasks.find(({ settings }) =>
     settings.access !== "full" && (settings.verify || settings.setup)
-  );
+  )?.settings;
   if (confined) {
     await sandboxForChecks({
-      ...confined.settings,
-      worktree: { setup: confined.settings.setup, confinedSetup: true },
+      ...confined,
+      context,
+      worktree: { setup: confined.setup, confinedSetup: true },
     });
   }
-  const history = await historyOf(plan, root);
-  for (const run of history.lost) await removeLostWorktree(run);
-  const schedule = new Schedule(plan, history);
-  const settings: BatchSettings = { file, series: history.series };
-  const task = {
+  const history = await historyOf(plan, context);
+  // A supervisor may have died before it could record where its worktree is.
+  for (const { id, dir, record } of history.lost) {
+    await removeWorktree(root, record.worktree ?? worktreePath(root, storeOf(dir), id, env), env);
+  }
+  const schedule = new Schedule(plan, history, context);
+  const states = Array.from(schedule.entries.values(), ({ state }) => state);
+  const job: Job = {
     ...final,
-    door: "batch",
-    agent: agents[tasks[0]?.agent ?? "claude"],
-    brief: `batch ${basename(file)}, ${tasks.length} tasks`,
-    worktree: { setup: final.setup, confinedSetup: true, passing: true },
-    tasks: Array.from(schedule.entries.values(), ({ state }) => state),
-    script: plan.script,
-    settings,
+    context,
+    script,
+    task: `batch ${basename(file)}, ${tasks.length} tasks`,
+    timeoutMs: final.timeout ? parseDuration(final.timeout, "timeout") : undefined,
+    worktree: { setup: final.setup, confinedSetup: true, temporary: true },
+    record: { door: "batch", agent: "batch", batch: { file, series: history.series }, tasks: states },
   };
-  return await runCombination(task, hooks, (outcome, signal) => gather(plan, schedule, outcome, signal));
+  return await runCombination(job, hooks, (outcome, signal) => gather(plan, schedule, outcome, signal));
 }

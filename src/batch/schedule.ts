@@ -2,11 +2,12 @@ import { type Failure, failure } from "../agents/failures.ts";
 import type { StoredRun } from "../store/read.ts";
 import type { Attempt, TaskState } from "../store/record.ts";
 import { hasSnapshot } from "../workspace/snapshot/read.ts";
-import { costOf, formatUsd } from "../doors/cli/output/describe.ts";
+import { costOf, formatUsd } from "../runs/cost.ts";
+import type { Context } from "../system/context.ts";
 import { Backoff } from "./backoff.ts";
 import { allNeeds } from "./graph.ts";
 import type { History } from "./history.ts";
-import { orderFor, runMember } from "./member.ts";
+import { memberFor, runMember } from "./member.ts";
 import type { Plan, PlannedTask } from "./plan.ts";
 
 /** A task and how far it has come. */
@@ -43,7 +44,7 @@ export class Schedule {
   #spentUsd = 0;
   #wake = (): void => {};
 
-  constructor(private plan: Plan, private history: History) {
+  constructor(private plan: Plan, private history: History, private context: Context) {
     this.entries = new Map(plan.tasks.map((task) => [task.id, { ...task, state: waiting(task) }]));
     for (const entry of this.entries.values()) {
       const earlier = history.finished(entry, this.#neededRuns(entry));
@@ -162,7 +163,7 @@ export class Schedule {
     this.#waiting.delete(entry);
     this.#running.add(entry);
     entry.state.status = "running";
-    const inheritance = {
+    const predecessors = {
       direct: this.#needed(entry).map(({ id, run }): [string, StoredRun] => [id, run!]),
       layers: allNeeds(entry, this.entries).map((id) => this.entries.get(id)!).filter(isLayer)
         .map(({ run }) => run.dir),
@@ -173,7 +174,8 @@ export class Schedule {
       checkout: this.history.checkout,
     };
     const ended = await runMember(
-      orderFor(this.plan, entry, inheritance, partOf),
+      memberFor(this.plan, entry, predecessors, partOf),
+      this.context,
       signal,
       (id) => entry.state.runId = id,
     );

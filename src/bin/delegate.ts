@@ -1,6 +1,6 @@
 import { main } from "../doors/cli/main.ts";
-import { scriptName, scripts } from "../install/scripts.ts";
-import { readInvocation } from "../system/invocation.ts";
+import { scripts } from "../install/scripts.ts";
+import { readInvocation, scriptName } from "../system/invocation.ts";
 import { AS_DELEGATE } from "../system/self.ts";
 
 /** The other entries, so that this one file is a whole installation. Each runs when imported. */

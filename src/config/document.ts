@@ -9,7 +9,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type * as z from "zod/mini";
-import { UserError } from "../system/errors.ts";
+import { DelegateError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
 
 /** The keys and list positions that lead to a value. */
@@ -32,26 +32,30 @@ const MAX_TOKENS = 500_000;
 export function limitTokens(file: string, next: () => boolean): void {
   for (let count = 1; next(); count++) {
     if (count <= MAX_TOKENS) continue;
-    throw new UserError(
+    throw new DelegateError(
       `${file} has more than the limit of ${MAX_TOKENS.toLocaleString("en")} tokens: split it`,
     );
   }
 }
 
 /** `file:line:column`. */
-export function placeIn(file: string, text: string, offset: number): string {
+export function locationIn(file: string, text: string, offset: number): string {
   const lines = text.slice(0, offset).split("\n");
   return `${file}:${lines.length}:${lines.at(-1)!.length + 1}`;
 }
 
-/** The refusal of the value at `path`, placed there or at the nearest thing around it. */
-export function faultAt({ file, text, offsetOf }: UserDocument, path: KeyPath, problem: string): UserError {
+/** An error about the value at `path`. If that is missing, it points at the nearest enclosing value. */
+export function faultAt(
+  { file, text, offsetOf }: UserDocument,
+  path: KeyPath,
+  problem: string,
+): DelegateError {
   const offset =
     path.map((_, at) => offsetOf(path.slice(0, path.length - at))).find((found) => found !== undefined) ?? 0;
   const key = path.map((part, at) => typeof part === "number" ? `[${part}]` : at ? `.${part}` : part).join(
     "",
   );
-  return new UserError(`${placeIn(file, text, offset)}: ${key && `${key}: `}${problem}`);
+  return new DelegateError(`${locationIn(file, text, offset)}: ${key && `${key}: `}${problem}`);
 }
 
 function checkStructure(node: Node, refuse: (offset: number, problem: string) => never, depth: number): void {
@@ -68,7 +72,7 @@ function checkStructure(node: Node, refuse: (offset: number, problem: string) =>
 /** Parses JSON that may hold comments and trailing commas. */
 export function parseJsonc(file: string, text: string): UserDocument {
   const refuse = (offset: number, problem: string): never => {
-    throw new UserError(`${placeIn(file, text, offset)}: ${problem}`);
+    throw new DelegateError(`${locationIn(file, text, offset)}: ${problem}`);
   };
   const scanner = createScanner(text, true);
   limitTokens(file, () => (scanner.scan(), scanner.getTokenOffset() < text.length));
@@ -76,7 +80,9 @@ export function parseJsonc(file: string, text: string): UserDocument {
   let tree: Node | undefined;
   try {
     tree = parseTree(text, errors, { allowTrailingComma: true });
-  } catch {
+  } catch (error) {
+    // The parser recurses, so deep nesting overflows the stack.
+    if (!(error instanceof RangeError)) throw error;
     refuse(0, `it is nested deeper than the limit of ${MAX_NESTING}`);
   }
   if (!text.trim()) refuse(0, "the file is empty");
@@ -116,8 +122,10 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.input === undefined ? "is required" : `must be ${wanted ?? `a ${issue.expected}`}`;
 }
 
-/** The document's value, if it fits the schema. A mistyped key is reported before the key that it leaves missing.
- * `barred` has the reasons for keys that people may expect, by their lower-case letters. */
+/**
+ * The document's value, if it fits the schema. A mistyped key is reported before the key that it leaves missing.
+ * `barred` explains keys that people may expect but that do not exist, by their lower-case letters.
+ */
 export function validated<T>(
   document: UserDocument,
   schema: z.ZodMiniType<T>,

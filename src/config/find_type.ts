@@ -1,13 +1,18 @@
-import { readText, stat } from "../system/files.ts";
-import { configPath } from "./lanes/files.ts";
+import type { Env } from "../system/context.ts";
+import { decodeLossily, readUserBytes } from "../system/user_text.ts";
+import { configPath, isConfigFile, requireTrust, scopesFor } from "./lanes/files.ts";
+import { loadConfig } from "./lanes/lookup.ts";
 import { type TaskType, taskType } from "./task_types.ts";
 
-/** The task type of that name. The config's parser is loaded only where a file could define one. */
-export async function findType(name: string, root: string | undefined): Promise<TaskType> {
-  const paths = [configPath("global", root), ...root ? [configPath("project", root)] : []];
-  // The NULs are those of UTF-16.
-  const mayDefine = paths.some((path) =>
-    stat(path)?.isFile && /types/i.test(readText(path)?.replaceAll("\0", "") ?? "")
-  );
-  return mayDefine ? await (await import("./lanes/lookup.ts")).configuredType(name, root) : taskType(name);
+/** A cheap test that spares most runs the parser. An unreadable file is refused: it may make a type read-only. */
+function mayDefineTypes(path: string): boolean {
+  return isConfigFile(path) && /types/i.test(decodeLossily(readUserBytes(path, "the config")));
+}
+
+/** The task type of that name, with what the user's config says of it. */
+export async function findType(name: string, root: string | undefined, env: Env): Promise<TaskType> {
+  if (!scopesFor(root).some((scope) => mayDefineTypes(configPath(scope, root, env)))) return taskType(name);
+  const own = (await loadConfig(root, env)).types.get(name.toLowerCase());
+  if (own) await requireTrust(own.file, `its task type ${name}`, env);
+  return { ...taskType(name), ...own?.written };
 }

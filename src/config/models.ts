@@ -1,4 +1,4 @@
-import { UserError } from "../system/errors.ts";
+import { DelegateError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
 
 /** Where a model name leads. */
@@ -20,7 +20,6 @@ interface Family {
   spell?(name: string, effort?: string): string;
 }
 
-const BAD_MODEL = 6;
 const MAX_NAME = 200;
 const UP_TO_HIGH = ["low", "medium", "high"];
 
@@ -62,7 +61,7 @@ const FAMILIES: Family[] = [
 ];
 
 function refuse(model: string, reason: string): never {
-  throw new UserError(`invalid model ${quote(model)}: ${reason}`, BAD_MODEL);
+  throw new DelegateError(`invalid model ${quote(model)}: ${reason}`, "invalid_model");
 }
 
 /** The right spelling of a name that Cursor's own list invites people to get wrong. */

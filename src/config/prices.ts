@@ -1,5 +1,5 @@
-import { objectsIn } from "../agents/shared/common.ts";
-import type { Usage } from "../agents/types.ts";
+import type { Usage } from "../agents/events.ts";
+import { objectsIn } from "../agents/shared/values.ts";
 import builtIn from "./model-token-prices.json" with { type: "json" };
 
 /** A cost worked out from list prices. It is for reference, and never stops a run. */

@@ -10,9 +10,9 @@ import {
   parseDocument,
   visit,
 } from "yaml";
-import { messageOf, UserError } from "../system/errors.ts";
+import { DelegateError, messageOf } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
-import { type KeyPath, limitTokens, MAX_NESTING, placeIn, type UserDocument } from "./document.ts";
+import { type KeyPath, limitTokens, locationIn, MAX_NESTING, type UserDocument } from "./document.ts";
 
 /** An alias repeats its anchor's content, so a small file could otherwise unfold into a huge one. */
 const MAX_VALUES = 200_000;
@@ -60,7 +60,7 @@ function unfold(document: Document, text: string, refuse: (offset: number, probl
 /** Parses YAML. Every scalar but null stays the text that was typed, so `1.10` and `no` are not reinterpreted. */
 export function parseYaml(file: string, text: string): UserDocument {
   const refuse = (offset: number, problem: string): never => {
-    throw new UserError(`${placeIn(file, text, offset)}: ${problem}`);
+    throw new DelegateError(`${locationIn(file, text, offset)}: ${problem}`);
   };
   const deep = TOO_DEEP.exec(text);
   if (deep) refuse(deep.index, NESTED);

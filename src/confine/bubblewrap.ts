@@ -1,6 +1,9 @@
 import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
-import { findProgram, tempDir, writePrivate } from "../system/files.ts";
+import { tempDir } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
+import { writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { findProgram } from "../system/programs.ts";
 import { encode } from "../system/text.ts";
 import { owning, pathsOf, privateDir, shellArgv, variablesOf } from "./limits.ts";
 import { proxyVariables, serveProxy } from "./proxy.ts";
@@ -36,10 +39,13 @@ function confinement(limits: Limits): string[] {
 export function bubblewrap(bwrap: string): Sandbox {
   return {
     name: "bubblewrap",
-    async wrap(command, limits) {
+    async wrap(command, limits, { env }) {
       await using held = new AsyncDisposableStack();
       const online = limits.allowNet.length > 0;
-      const dir = privateDir(held, online && encode(tempDir()).length > MAX_TEMP_BYTES ? "/tmp" : undefined);
+      const dir = privateDir(
+        held,
+        online && encode(tempDir(env)).length > MAX_TEMP_BYTES ? "/tmp" : tempDir(env),
+      );
       const filter = join(dir, "filter");
       writePrivate(filter, socketFilter());
       const confined = [
@@ -50,8 +56,10 @@ export function bubblewrap(bwrap: string): Sandbox {
       ];
       if (!online) return { path: confined[0], args: confined.slice(1), ...owning(held) };
 
-      const socat = findProgram("socat");
-      if (!socat) throw new Error("--allow-net needs socat, which is not installed");
+      const socat = findProgram("socat", env);
+      if (!socat) {
+        throw new DelegateError("--allow-net needs socat, which is not installed", "missing_program");
+      }
       held.use(serveProxy(Deno.listen({ transport: "unix", path: join(dir, "proxy") }), limits.allowNet));
       // The bridge needs the socket that the command is denied, so it stands between two sandboxes.
       const network = ["--die-with-parent", "--unshare-net", "--dev-bind", "/", "/", "--"];

@@ -1,5 +1,6 @@
-import { attempt } from "../system/errors.ts";
 import { codexHome } from "../system/codex_home.ts";
+import { tempDir } from "../system/context.ts";
+import { bestEffort } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { owning, pathsOf, privateDir, shellArgv, variablesOf } from "./limits.ts";
@@ -16,13 +17,13 @@ function tomlTable(entries: string[][]): string {
 export function codexSandbox(codex: string): Sandbox {
   return {
     name: "Codex's sandbox",
-    async wrap(command, limits) {
+    async wrap(command, limits, context) {
       await using held = new AsyncDisposableStack();
       const { open, closed } = pathsOf(limits);
       const absent = open.flatMap((root) => PLACEHOLDERS.map((name) => join(root, name)))
-        .filter((path) => !stat(path));
+        .filter((path) => !bestEffort(() => stat(path)));
       held.defer(() =>
-        absent.forEach((path) => stat(path)?.isDirectory && attempt(() => Deno.removeSync(path)))
+        absent.forEach((path) => bestEffort(() => stat(path)?.isDirectory && Deno.removeSync(path)))
       );
       const filesystem = tomlTable([
         [":root", "read"],
@@ -36,11 +37,11 @@ export function codexSandbox(codex: string): Sandbox {
         args: [
           ...["sandbox", "-P", "delegate", "-c", "features.network_proxy=true"],
           ...["-c", `permissions.delegate={filesystem=${filesystem},network=${network}}`, "--"],
-          ...shellArgv(command, { ...variablesOf(limits), CODEX_HOME: codexHome() }),
+          ...shellArgv(command, { ...variablesOf(limits), CODEX_HOME: codexHome(context) }),
         ],
         // An empty home has no settings and trusts no project's, so nothing can widen the profile.
         // Codex warns of a home that lies below its TMPDIR.
-        env: { CODEX_HOME: privateDir(held), TMPDIR: limits.tempDir },
+        env: { CODEX_HOME: privateDir(held, tempDir(context.env)), TMPDIR: limits.tempDir },
         ...owning(held),
       };
     },

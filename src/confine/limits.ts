@@ -1,6 +1,6 @@
-// What every sandbox makes of the limits.
-import { attempt } from "../system/errors.ts";
-import { remove, tempDir } from "../system/files.ts";
+// The paths, variables and argv that every sandbox derives from the limits.
+import { bestEffort } from "../system/errors.ts";
+import { remove } from "../system/files.ts";
 import { isInside, join } from "../system/path.ts";
 import type { Limits } from "./types.ts";
 
@@ -8,8 +8,9 @@ import type { Limits } from "./types.ts";
 const GUARDED_NAMES = [".git", ".claude", ".codex", ".agents", ".delegate"];
 const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
 
+/** Leaves out what is missing or out of our reach, since a sandbox cannot mount that. */
 function realPaths(paths: string[]): string[] {
-  return [...new Set(paths.flatMap((path) => attempt(() => Deno.realPathSync(path)) ?? []))];
+  return [...new Set(paths.flatMap((path) => bestEffort(() => Deno.realPathSync(path)) ?? []))];
 }
 
 function isBelow(roots: string[], path: string): boolean {
@@ -42,7 +43,7 @@ export function variablesOf({ allowNet, tempDir }: Limits): Record<string, strin
 }
 
 /** A directory for the sandbox's own files, which goes when `held` does. */
-export function privateDir(held: AsyncDisposableStack, parent: string = tempDir()): string {
+export function privateDir(held: AsyncDisposableStack, parent: string): string {
   return held.adopt(Deno.makeTempDirSync({ dir: parent, prefix: "delegate-box-" }), remove);
 }
 

@@ -1,5 +1,4 @@
 // A sandbox's only way out: an HTTP proxy that connects to the allowed hosts.
-import { attempt } from "../system/errors.ts";
 import { decode, encode } from "../system/text.ts";
 
 const MAX_HEAD_BYTES = 65536;
@@ -63,24 +62,25 @@ async function serve(client: Deno.Conn, allowed: string[]): Promise<void> {
     await send(server, encode(`${head.join("\r\n")}\r\n\r\n`));
   }
   await send(server, rest);
-  forward(client, server).catch(() => attempt(() => server.close()));
+  forward(client, server).catch(() => server[Symbol.dispose]());
   await forward(server, client);
 }
 
 /** Serves the listener's connections until it is disposed of. */
 export function serveProxy(listener: Deno.Listener, allowed: string[]): Disposable {
   const clients = new Set<Deno.Conn>();
-  const drop = (client: Deno.Conn): void => void (clients.delete(client) && attempt(() => client.close()));
+  const drop = (client: Deno.Conn): void => void (clients.delete(client) && client[Symbol.dispose]());
+  // The client is untrusted code, so no request of its may end our process: it sees its connection close instead.
   (async () => {
     for await (const client of listener) {
       clients.add(client);
-      // A broken connection is the client's to report.
-      serve(client, allowed).catch(() => {}).finally(() => drop(client));
+      const close = (): void => drop(client);
+      serve(client, allowed).then(close, close);
     }
-  })().catch(() => {});
+  })().catch(() => listener[Symbol.dispose]());
   return {
     [Symbol.dispose](): void {
-      attempt(() => listener.close());
+      listener[Symbol.dispose]();
       clients.forEach(drop);
     },
   };

@@ -1,7 +1,8 @@
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
-import { messageOf, UserError } from "../system/errors.ts";
-import { findProgram } from "../system/files.ts";
+import { type Context, definedIn, type Env, tempDir } from "../system/context.ts";
+import { DelegateError, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { isWindows } from "../system/path.ts";
+import { findProgram } from "../system/programs.ts";
 import { decode, oneLine } from "../system/text.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { codexSandbox } from "./codex.ts";
@@ -9,58 +10,66 @@ import { privateDir } from "./limits.ts";
 import { seatbelt } from "./seatbelt.ts";
 import type { Limits, Sandbox } from "./types.ts";
 
-export type { Limits, Sandbox, Wrapped } from "./types.ts";
-
 const TRIAL_MS = 10_000;
 
 /** The sandboxes that are installed, best first. Only a trial shows whether one can start. */
-function findSandboxes(): Sandbox[] {
+function findSandboxes(env: Env): Sandbox[] {
   const kinds: Record<string, [program: string, make: (path: string) => Sandbox][]> = {
     linux: [["bwrap", bubblewrap], ["codex", codexSandbox]],
     darwin: [["codex", codexSandbox], ["sandbox-exec", seatbelt]],
   };
   return (kinds[Deno.build.os] ?? []).flatMap(([program, make]) => {
-    const path = findProgram(program);
+    const path = findProgram(program, env);
     return path ? [make(path)] : [];
   });
 }
 
 /** Why a sandbox cannot run a command within these limits; undefined if it can. */
-async function troubleWith(sandbox: Sandbox, limits: Omit<Limits, "tempDir">): Promise<string | undefined> {
+async function whyUnusable(
+  sandbox: Sandbox,
+  limits: Omit<Limits, "tempDir">,
+  context: Context,
+): Promise<string | undefined> {
   try {
     await using held = new AsyncDisposableStack();
-    const { path, args, env } = held.use(
-      await sandbox.wrap("echo ready", { ...limits, tempDir: privateDir(held) }),
-    );
+    const trialLimits = { ...limits, tempDir: privateDir(held, tempDir(context.env)) };
+    const wrapped = held.use(await sandbox.wrap("echo ready", trialLimits, context));
     const signal = AbortSignal.timeout(TRIAL_MS);
-    const { stdout, stderr } = await new Deno.Command(path, { args, env, cwd: limits.cwd, signal }).output();
+    const { stdout, stderr } = await new Deno.Command(wrapped.path, {
+      args: wrapped.args,
+      cwd: limits.cwd,
+      env: { ...definedIn(context.env), ...wrapped.env },
+      clearEnv: true,
+      signal,
+    }).output();
     if (decode(stdout) === "ready\n") return undefined;
     return signal.aborted ? "timed out" : decode(stderr).trim().split("\n").pop() || "it ran nothing";
   } catch (error) {
-    return messageOf(error);
+    if (systemCode(error) || isDelegateError(error)) return messageOf(error);
+    throw error;
   }
 }
 
 /**
- * The best sandbox that starts with these limits. Throws a `UserError` if none does, so that no worker is paid
+ * The best sandbox that starts with these limits. Throws a `DelegateError` if none does, so that no worker is paid
  * for, and no check is blamed.
  */
-export async function usableSandbox(limits: Omit<Limits, "tempDir">): Promise<Sandbox> {
-  const troubles = [];
-  for (const sandbox of findSandboxes()) {
-    const trouble = await troubleWith(sandbox, limits);
-    if (!trouble) return sandbox;
-    troubles.push(`${sandbox.name} cannot start (${oneLine(trouble)})`);
+export async function usableSandbox(limits: Omit<Limits, "tempDir">, context: Context): Promise<Sandbox> {
+  const reasons = [];
+  for (const sandbox of findSandboxes(context.env)) {
+    const reason = await whyUnusable(sandbox, limits, context);
+    if (!reason) return sandbox;
+    reasons.push(`${sandbox.name} cannot start (${oneLine(reason)})`);
   }
-  const cause = troubles.join(", and ") || "none is installed";
-  const fix = isInCodexSandbox()
+  const cause = reasons.join(", and ") || "none is installed";
+  const fix = isInCodexSandbox(context.env)
     ? "run this with escalated permissions"
-    : troubles.length
+    : reasons.length
     ? "mend that"
     : isWindows
     ? "run this under WSL"
     : "install bubblewrap";
-  throw new UserError(
+  throw new DelegateError(
     `--verify needs a sandbox, but ${cause}: ${fix}, or pass --verify-unsandboxed to run the worker's code with your own rights`,
   );
 }

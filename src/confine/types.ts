@@ -1,3 +1,5 @@
+import type { Context } from "../system/context.ts";
+
 /** What a sandboxed command may do, besides reading. All paths are absolute and exist. */
 export interface Limits {
   cwd: string;
@@ -22,5 +24,5 @@ export interface Wrapped extends AsyncDisposable {
 /** A way to run a shell command within limits. */
 export interface Sandbox {
   name: string;
-  wrap(command: string, limits: Limits): Promise<Wrapped>;
+  wrap(command: string, limits: Limits, context: Context): Promise<Wrapped>;
 }

@@ -1,13 +1,12 @@
-import type { Account } from "../agents/shared/account.ts";
-import { findCli, printedVersion, whyOutdated } from "../agents/installed.ts";
-import type { Agent } from "../agents/types.ts";
+import { locateCli, printedVersion, whyOutdated } from "../agents/installed.ts";
+import type { Agent, Program, Settings } from "../agents/types.ts";
 import type { Answer } from "../process/ask.ts";
-import { findPrograms, homeDir } from "../system/files.ts";
-import { join } from "../system/path.ts";
+import type { Account } from "../agents/shared/account.ts";
+import type { Context } from "../system/context.ts";
+import { systemCode } from "../system/errors.ts";
 import { shellWord } from "../system/text.ts";
 import type { Checked, Finding } from "./finding.ts";
 import { type Prober, versionIn } from "./prober.ts";
-import { loadToml } from "../system/toml.ts";
 
 /** One agent CLI on this machine. */
 export interface CliState {
@@ -26,43 +25,47 @@ type Login = Pick<CliState, "login" | "credential" | "overridden">;
 
 const UNKNOWN: Login = { login: "unknown", credential: null, overridden: [] };
 
-/** Asks with a throwaway home, since CLIs write there even for `--version`. A version manager's shim needs the real one. */
-async function askVersion(prober: Prober, agent: Agent, path: string): Promise<Answer> {
-  const { all, own } = prober.elsewhere(agent.homeVariable);
+/**
+ * The first answer to any of `questions`. They are asked with a throwaway home, since CLIs write there even for
+ * `--version`, and then with the real one, which a version manager's shim needs.
+ */
+async function askAny(
+  prober: Prober,
+  agent: Agent,
+  program: Program,
+  questions: string[][],
+): Promise<Answer> {
+  const { all, own } = prober.scratchHome(agent.homeVariable);
   let answer!: Answer;
   for (const env of [all, own]) {
-    for (const args of agent.versionArgs ?? [["--version"]]) {
-      answer = await prober.ask(path, args, env, agent.startsOutside?.({ cwd: Deno.cwd() }));
-      if (!answer.trouble || answer.timedOut) return answer;
+    for (const args of questions) {
+      answer = await prober.ask(program, args, env);
+      if (!answer.error || answer.timedOut) return answer;
     }
   }
   return answer;
 }
 
-/** The CLI's path and its answer. Under a name that other programs share, only its version can vouch for it. */
-async function locate(prober: Prober, agent: Agent): Promise<(Answer & { path: string }) | undefined> {
-  const { alias } = agent;
-  const path = findCli(agent);
-  if (path) return { ...await askVersion(prober, agent, path), path };
-  if (!alias) return undefined;
-  for (const name of [alias.binary, join(homeDir() ?? "/", ".local", "bin", alias.binary)]) {
-    for (const path of findPrograms(name)) {
-      const answer = await askVersion(prober, agent, path);
-      if (alias.version.test(answer.stdout.trim())) return { ...answer, path };
-    }
+/** Where the CLI's credential comes from. With a file that we may not read, that is unknown. */
+async function readAccount(agent: Agent, context: Context): Promise<Account> {
+  try {
+    if (agent.account) return await agent.account(context);
+  } catch (error) {
+    if (!systemCode(error)) throw error;
   }
+  return { credentials: [] };
 }
 
 /** The CLI itself is asked only where its files and variables do not tell. */
-async function checkLogin(prober: Prober, agent: Agent, path: string, account: Account): Promise<Login> {
+async function checkLogin(prober: Prober, agent: Agent, program: Program, account: Account): Promise<Login> {
   const [credential, ...overridden] = account.credentials.filter(({ present }) => present).map(({ source }) =>
     source
   );
   if (credential) return { login: "logged_in", credential, overridden };
   const question = account.otherwise;
   if (typeof question !== "object") return { ...UNKNOWN, login: question ?? "unknown" };
-  const env = question.needsHome ? {} : prober.elsewhere(agent.homeVariable).own;
-  const { stdout, stderr } = await prober.ask(path, question.args, env);
+  const env = question.needsHome ? {} : prober.scratchHome(agent.homeVariable).own;
+  const { stdout, stderr } = await prober.ask(program, question.args, env);
   const said = `${stdout}\n${stderr}`;
   if (question.loggedOut.test(said)) return { ...UNKNOWN, login: "logged_out" };
   return question.loggedIn.test(said)
@@ -71,9 +74,8 @@ async function checkLogin(prober: Prober, agent: Agent, path: string, account: A
 }
 
 /** A release that can serve no run is a problem. One that lacks only a later feature gets advice. */
-function checkRelease(agent: Agent, { stdout }: Answer): Finding[] {
+function checkRelease(agent: Agent, { stdout }: Answer, plain: Settings): Finding[] {
   const version = printedVersion(agent, stdout);
-  const plain = { cwd: Deno.cwd(), access: "write" } as const;
   const problem = whyOutdated(agent, version, plain);
   const reason = problem ?? whyOutdated(agent, version, { ...plain, allowNet: ["example.com"] }, true);
   const level = problem ? "problem" : "advice";
@@ -91,29 +93,34 @@ function checkRelease(agent: Agent, { stdout }: Answer): Finding[] {
 /** Whether a CLI is installed, starts, and has a credential. One that is missing is no finding. */
 export async function checkCli(prober: Prober, agent: Agent): Promise<Checked<CliState>> {
   const { key, title, install } = agent;
-  const found = await locate(prober, agent);
-  const state = {
-    agent: key,
-    path: found?.path ?? null,
-    version: found ? versionIn(found) : null,
-    ...UNKNOWN,
-    install,
-  };
-  if (!found) return { state, findings: [] };
-  if (found.trouble) {
-    const command = [shellWord(found.path), ...agent.versionArgs?.at(-1) ?? ["--version"]].join(" ");
-    const message = `${title} does not start: \`${command}\` ${found.trouble}.`;
+  const settings: Settings = { ...prober.context, access: "write" };
+  const program = await locateCli(agent, settings, async (candidate, args) => {
+    const { stdout, error } = await askAny(prober, agent, candidate, [args]);
+    return error ? undefined : stdout;
+  });
+  const absent = { agent: key, path: null, version: null, ...UNKNOWN, install };
+  if (!program) return { state: absent, findings: [] };
+  const { path, args = [], versionArgs = [["--version"]] } = program;
+  const answer = await askAny(prober, agent, program, versionArgs);
+  // Behind an interpreter, the CLI is its script.
+  const state = { ...absent, path: args.at(-1) ?? path, version: versionIn(answer) };
+  if (answer.error) {
+    const command = [path, ...args, ...versionArgs.at(-1)!].map(shellWord).join(" ");
+    const message = `${title} does not start: \`${command}\` ${answer.error}.`;
     const fix = "Run that to see why, or install it again:";
     return { state, findings: [{ id: `${key}.start`, level: "problem", message, fix, lines: [install] }] };
   }
-  const account = agent.account?.((path) => loadToml(path).content) ?? { credentials: [] };
-  const login = await checkLogin(prober, agent, found.path, account);
+  const account = await readAccount(agent, prober.context);
+  const login = await checkLogin(prober, agent, program, account);
   const loggedOut: Finding = {
     id: `${key}.login`,
     level: "problem",
     message: `${title} has no credential.`,
     ...(account.fix ? { fix: account.fix } : { fix: "Log in:", lines: [agent.login] }),
   };
-  const findings = [...checkRelease(agent, found), ...login.login === "logged_out" ? [loggedOut] : []];
+  const findings = [
+    ...checkRelease(agent, answer, settings),
+    ...login.login === "logged_out" ? [loggedOut] : [],
+  ];
   return { state: { ...state, ...login }, findings };
 }

@@ -1,28 +1,29 @@
-import { codex } from "../agents/codex/agent.ts";
-import { objectsIn } from "../agents/shared/common.ts";
-import type { WorkerEvent } from "../agents/types.ts";
+import type { RawEvent } from "../agents/events.ts";
+import { findCli } from "../agents/installed.ts";
+import { usualAgents } from "../agents/load.ts";
+import { objectsIn } from "../agents/shared/values.ts";
 import { codexHome } from "../system/codex_home.ts";
-import { attempt } from "../system/errors.ts";
-import { findProgram, readJson } from "../system/files.ts";
+import { bestEffort, catching, systemCode } from "../system/errors.ts";
+import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { quote } from "../system/text.ts";
+import { parseJson, quote } from "../system/text.ts";
 import type { Finding } from "./finding.ts";
 import type { Prober } from "./prober.ts";
-import { loadToml } from "../system/toml.ts";
 
 /** The models that a subagent may be given: those that Codex last fetched, and those that it came with. */
-async function knownModels(prober: Prober, program: string, config: WorkerEvent): Promise<WorkerEvent[]> {
+async function knownModels(prober: Prober, program: string, config: RawEvent): Promise<RawEvent[]> {
   if (config.model_catalog_json) return [];
-  const env = prober.elsewhere(codex.homeVariable).own;
-  const { stdout } = await prober.ask(program, ["debug", "models", "--bundled"], env);
-  const catalogs = [readJson(join(codexHome(), "models_cache.json")), attempt(() => JSON.parse(stdout))];
+  const env = prober.scratchHome(usualAgents.codex.homeVariable).own;
+  const { stdout } = await prober.ask({ path: program }, ["debug", "models", "--bundled"], env);
+  const fetched = bestEffort(() => readJson(join(codexHome(prober.context), "models_cache.json")));
+  const catalogs = [fetched, parseJson(stdout)];
   return catalogs.flatMap((catalog) => objectsIn(catalog?.models));
 }
 
 /** A default that is safe to paste. With one that Codex does not know, every spawn fails. */
 function suggestModel(
-  { model, model_provider = "openai" }: WorkerEvent,
-  known: WorkerEvent[],
+  { model, model_provider = "openai" }: RawEvent,
+  known: RawEvent[],
 ): string | undefined {
   if (!known.length) return model ?? "MODEL";
   if (known.some(({ slug }) => slug === model)) return model;
@@ -31,7 +32,7 @@ function suggestModel(
   return known.find(({ visibility }) => visibility === "list")?.slug;
 }
 
-function switchedOff(path: string, { agents, features }: WorkerEvent): Finding[] {
+function switchedOff(path: string, { agents, features }: RawEvent): Finding[] {
   const finding = (table: string, key: string, message: string): Finding => ({
     id: `codex.${table}.${key}`,
     level: "advice",
@@ -49,7 +50,7 @@ function switchedOff(path: string, { agents, features }: WorkerEvent): Finding[]
   ];
 }
 
-function missingDefaults(path: string, config: WorkerEvent, known: WorkerEvent[]): Finding[] {
+function missingDefaults(path: string, config: RawEvent, known: RawEvent[]): Finding[] {
   const { agents } = config;
   const missing = Object.entries({
     default_subagent_model: suggestModel(config, known),
@@ -71,7 +72,7 @@ function missingDefaults(path: string, config: WorkerEvent, known: WorkerEvent[]
   }];
 }
 
-function unknownDefault(path: string, { agents }: WorkerEvent, known: WorkerEvent[]): Finding[] {
+function unknownDefault(path: string, { agents }: RawEvent, known: RawEvent[]): Finding[] {
   const model = agents?.default_subagent_model;
   return !model || !known.length || known.some(({ slug }) => slug === model) ? [] : [{
     id: "codex.subagent_model",
@@ -83,10 +84,13 @@ function unknownDefault(path: string, { agents }: WorkerEvent, known: WorkerEven
 
 /** What in the user's `config.toml` keeps Codex from starting, or from using subagents well. */
 export async function checkCodexConfig(prober: Prober): Promise<Finding[]> {
-  const program = findProgram(codex.binary);
+  const program = findCli(usualAgents.codex, prober.context.env);
   if (!program) return [];
-  const path = join(codexHome(), "config.toml");
-  const { content: config, fault } = loadToml(path);
+  const path = join(codexHome(prober.context), "config.toml");
+  const { loadToml } = await import("../system/toml.ts");
+  const { content: config, fault } =
+    catching((error) => systemCode(error) === "EACCES", () => loadToml(path)) ??
+      { fault: "is in a directory that you may not read" };
   if (!config) {
     const message = `Codex cannot start, because ${path} ${fault}.`;
     return [{ id: "codex.config", level: "problem", message, fix: "Correct the file, or move it away." }];

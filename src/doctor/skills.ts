@@ -2,8 +2,9 @@ import { hashContent, hashFile } from "../install/disk.ts";
 import { installedSkills, type Manifest, readManifest } from "../install/manifest.ts";
 import { loadPayload, type Payload } from "../install/payload.ts";
 import { planFiles } from "../install/plan.ts";
-import { LOCAL_DIR, locate, type Site } from "../install/site.ts";
-import { messageOf } from "../system/errors.ts";
+import { findSite, LOCAL_DIR, locate, type Site } from "../install/site.ts";
+import type { Context } from "../system/context.ts";
+import { catching, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { shellWord } from "../system/text.ts";
 import type { Checked, Finding } from "./finding.ts";
@@ -55,7 +56,7 @@ async function checkSite(
 ): Promise<Checked<SkillsState>> {
   const state: SkillsState = { ...site, skills: [], status: "none", outdated: [], edited: [] };
   const findings: Finding[] = [];
-  const place = site.global ? "--global" : `--dir ${shellWord(site.root)}`;
+  const siteFlag = site.global ? "--global" : `--dir ${shellWord(site.root)}`;
   try {
     const manifest = readManifest(site);
     state.skills = installedSkills(manifest);
@@ -67,7 +68,7 @@ async function checkSite(
     // Naming one skill upgrades all that are there, and adds none.
     const install = `delegate install ${
       state.skills.find((name) => Object.hasOwn(ours.skills, name)) ?? "--all"
-    } ${place}`;
+    } ${siteFlag}`;
     if (outdated.length) {
       const message = `The skills in ${site.root} differ from this Delegate's: ${someOf(outdated)}.`;
       findings.push({
@@ -95,10 +96,27 @@ async function checkSite(
   return { state, findings };
 }
 
+/** Whether an error is a refusal, ours or the system's, rather than a bug. */
+function isRefusal(error: unknown): boolean {
+  return isDelegateError(error) || systemCode(error) !== undefined;
+}
+
+/** The caller's repository, and the home directory if there is one. */
+function sitesOf(context: Context): Site[] {
+  const here = findSite({}, context);
+  const home = catching(isRefusal, () => findSite({ global: true }, context));
+  return !home ? [here] : here.root === home.root ? [home] : [here, home];
+}
+
 /** Whether the skills at each site are those that this Delegate would install. */
-export async function checkSkills(sites: Site[]): Promise<Checked<SkillsState>[]> {
+export async function checkSkills(context: Context): Promise<Checked<SkillsState>[]> {
   let payload: Promise<Payload | undefined> | undefined;
-  const load = (): Promise<Payload | undefined> => payload ??= loadPayload().catch(() => undefined);
+  const load = (): Promise<Payload | undefined> =>
+    payload ??= loadPayload(context.env).catch((error) => {
+      if (isRefusal(error)) return undefined;
+      throw error;
+    });
+  const sites = sitesOf(context);
   const checked = await Promise.all(sites.map((site) => checkSite(site, load)));
   if (checked.every(({ state }) => state.status === "none")) {
     checked[0].findings.push({

@@ -1,8 +1,9 @@
-import { claude } from "../agents/claude/agent.ts";
 import { findCli } from "../agents/installed.ts";
+import { usualAgents } from "../agents/load.ts";
 import { NAMESPACES_FIX, namespaceTrial } from "../confine/namespaces.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts";
-import { findProgram } from "../system/files.ts";
+import type { Env } from "../system/context.ts";
+import { findProgram } from "../system/programs.ts";
 import { oneLine } from "../system/text.ts";
 import type { Checked, Finding } from "./finding.ts";
 import { type Prober, versionIn } from "./prober.ts";
@@ -27,9 +28,9 @@ interface Tool {
 /** The first git to read GIT_CONFIG_COUNT, which carries the push guard. */
 const OLDEST_GIT = "2.31";
 
-function toolsHere(): Tool[] {
+function toolsHere(env: Env): Tool[] {
   const sandbox = {
-    level: findCli(claude) ? "problem" : "advice",
+    level: findCli(usualAgents.claude, env) ? "problem" : "advice",
     loss: "Claude Code has no sandbox and its workers get no shell",
   } as const;
   return [
@@ -42,52 +43,54 @@ function toolsHere(): Tool[] {
   ];
 }
 
-function installCommand(name: string): string {
+function installCommand(name: string, env: Env): string {
   if (Deno.build.os === "darwin") return `brew install ${name}`;
   if (Deno.build.os === "windows") return name === "git" ? "winget install Git.Git" : "wsl --install";
   const managers = ["apt-get install", "dnf install", "pacman -S", "zypper install", "apk add"];
-  return `sudo ${managers.find((line) => findProgram(line.split(" ")[0])) ?? managers[0]} ${name}`;
+  return `sudo ${managers.find((line) => findProgram(line.split(" ")[0], env)) ?? managers[0]} ${name}`;
 }
 
 /** Bubblewrap is often installed where the kernel or a container forbids its namespaces. */
 async function checkNamespaces(prober: Prober, { level, loss }: Tool): Promise<Finding[]> {
-  if (isInCodexSandbox()) return [];
-  const { path, args } = namespaceTrial()!;
-  const { trouble, stderr } = await prober.ask(path, args);
-  return !trouble ? [] : [{
+  const { env } = prober.context;
+  if (isInCodexSandbox(env)) return [];
+  const { path, args } = namespaceTrial(env)!;
+  const { error, stderr } = await prober.ask({ path }, args);
+  return !error ? [] : [{
     id: "bwrap.namespaces",
     level,
-    message: `bwrap cannot make a sandbox here (${oneLine(stderr, 200) || trouble}), so ${loss}.`,
+    message: `bwrap cannot make a sandbox here (${oneLine(stderr, 200) || error}), so ${loss}.`,
     fix: `To mend that, ${NAMESPACES_FIX}.`,
   }];
 }
 
 async function checkTool(prober: Prober, tool: Tool): Promise<Checked<ToolState>> {
   const { name, level, loss } = tool;
-  const path = findProgram(name) ?? null;
-  const answer = path ? await prober.ask(path, [tool.versionFlag]) : undefined;
+  const { env } = prober.context;
+  const path = findProgram(name, env) ?? null;
+  const answer = path ? await prober.ask({ path }, [tool.versionFlag]) : undefined;
   const version = answer ? versionIn(answer) : null;
   const state = { name, path, version };
-  const wanting = (message: string, fix: string): Checked<ToolState> => ({
+  const lacking = (message: string, fix: string): Checked<ToolState> => ({
     state,
-    findings: [{ id: name, level, message, fix, lines: [installCommand(tool.package ?? name)] }],
+    findings: [{ id: name, level, message, fix, lines: [installCommand(tool.package ?? name, env)] }],
   });
-  if (!path) return wanting(`${name} is not on PATH, so ${loss}.`, "Install it:");
-  if (answer?.trouble) return wanting(`${path} ${answer.trouble}, so ${loss}.`, "Install it again:");
+  if (!path) return lacking(`${name} is not on PATH, so ${loss}.`, "Install it:");
+  if (answer?.error) return lacking(`${path} ${answer.error}, so ${loss}.`, "Install it again:");
   if (name === "git" && version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0) {
-    return wanting(`git ${version} is too old to stop a worker's push.`, `Install ${OLDEST_GIT} or later:`);
+    return lacking(`git ${version} is too old to stop a worker's push.`, `Install ${OLDEST_GIT} or later:`);
   }
   return { state, findings: name === "bwrap" ? await checkNamespaces(prober, tool) : [] };
 }
 
 /** Git, tmux and the sandbox's programs. */
 export function checkTools(prober: Prober): Promise<Checked<ToolState>[]> {
-  return Promise.all(toolsHere().map((tool) => checkTool(prober, tool)));
+  return Promise.all(toolsHere(prober.context.env).map((tool) => checkTool(prober, tool)));
 }
 
 /** Whether the caller's own sandbox cuts every worker off from its model. */
-export function checkCallerSandbox(): Finding[] {
-  return !isNetworkDisabled() ? [] : [{
+export function checkCallerSandbox(env: Env): Finding[] {
+  return !isNetworkDisabled(env) ? [] : [{
     id: "codex.sandbox",
     level: "problem",
     message: "This is Codex's sandbox with the network off, where no worker can reach its model.",

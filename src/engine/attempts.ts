@@ -1,10 +1,12 @@
-import { sum } from "../agents/shared/common.ts";
+import type { Usage } from "../agents/events.ts";
 import type { Failure } from "../agents/failures.ts";
-import type { Agent, Usage } from "../agents/types.ts";
+import { sum } from "../agents/shared/values.ts";
+import type { Agent } from "../agents/types.ts";
 import type { Attempt, RunRecord } from "../store/record.ts";
 import { runsOfSession } from "../store/sessions.ts";
 import { saveRecord } from "../store/write.ts";
-import type { Run } from "./open_run.ts";
+import type { Context } from "../system/context.ts";
+import type { WorkerRun } from "./run.ts";
 
 /** The sum of several usages. A figure that none of them has stays unknown. */
 export function totalUsage(usages: (Usage | null)[]): Usage | null {
@@ -24,7 +26,7 @@ export function totalUsage(usages: (Usage | null)[]): Usage | null {
 /** A turn's own share of figures that the CLI gives as the session's running totals. */
 function ownShare(agent: Agent, reported: Usage, before: Usage | null | undefined): Usage {
   const share = { ...reported };
-  for (const figure of agent.cumulative ?? []) {
+  for (const figure of agent.capabilities.cumulative ?? []) {
     const [now, earlier] = [reported[figure], before?.[figure] ?? 0];
     // A total that has fallen was started afresh.
     if (now !== null && now >= earlier) share[figure] = Number((now - earlier).toFixed(9));
@@ -33,21 +35,22 @@ function ownShare(agent: Agent, reported: Usage, before: Usage | null | undefine
 }
 
 /** The totals that the run's session last reported, in this run or an earlier one. */
-function earlierTotals(record: RunRecord): Usage | null | undefined {
+function earlierTotals(record: RunRecord, context: Context): Usage | null | undefined {
   const lastIn = ({ attempts }: RunRecord): Attempt | undefined =>
     attempts.findLast(({ sessionId, reportedUsage }) =>
       sessionId === record.sessionId && reportedUsage?.outputTokens
     );
-  return (lastIn(record) ?? runsOfSession(record.agent, record.sessionId!).map(lastIn).find(Boolean))
+  return (lastIn(record) ??
+    runsOfSession(record.agent, record.sessionId!, context).map((run) => lastIn(run.record)).find(Boolean))
     ?.reportedUsage;
 }
 
 /** Adds the turn that is starting to the record. */
-export function beginAttempt({ task, events, outcome: { record, dir } }: Run): Attempt {
-  const model = task.modelName ?? task.model ?? null;
-  const sessionId = task.session ?? null;
+export function beginAttempt({ job, stdout, outcome: { record, dir } }: WorkerRun): Attempt {
+  const model = job.modelName ?? job.model ?? null;
+  const sessionId = job.session ?? null;
   const attempt = {
-    agent: task.agent.key,
+    agent: job.agent.key,
     model,
     reportedModel: null,
     sessionId,
@@ -55,9 +58,9 @@ export function beginAttempt({ task, events, outcome: { record, dir } }: Run): A
     usage: null,
     reportedUsage: null,
     billing: null,
-    logStart: events.size,
+    logStart: stdout.size,
   };
-  Object.assign(record, { agent: task.agent.key, model, sessionId, exit: null });
+  Object.assign(record, { agent: job.agent.key, model, sessionId, exit: null });
   record.attempts.push(attempt);
   // Readers of a live run must know whose events follow.
   if (record.attempts.length > 1) saveRecord(dir, record);
@@ -66,14 +69,16 @@ export function beginAttempt({ task, events, outcome: { record, dir } }: Run): A
 
 /** Fills in how a turn went, and what it used. */
 export function endAttempt(
-  { task, outcome: { record, transcript } }: Run,
+  { job, outcome: { record, transcript } }: WorkerRun,
   attempt: Attempt,
   error: Failure | undefined,
 ): void {
   const { usage, model, billing } = transcript;
-  const resumed = (task.session || task.resumeLast) && record.sessionId;
+  const resumed = (job.session || job.resumeLast) && record.sessionId;
   Object.assign(attempt, {
-    usage: usage ? ownShare(task.agent, usage, resumed ? earlierTotals(record) : undefined) : null,
+    usage: usage
+      ? ownShare(job.agent, usage, resumed ? earlierTotals(record, job.context) : undefined)
+      : null,
     reportedUsage: usage ?? null,
     reportedModel: model ?? null,
     billing: billing ?? null,

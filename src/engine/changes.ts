@@ -1,30 +1,41 @@
+import { runFile } from "../store/files.ts";
 import { makePrivateDir, remove, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
-import { type Baseline, takeBaseline } from "../workspace/changes/baseline.ts";
-import { compare, PATCH_FILE, release } from "../workspace/changes/compare.ts";
-import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
+import { type Baseline, exclude, takeBaseline } from "../workspace/changes/baseline.ts";
+import { compare, release } from "../workspace/changes/compare.ts";
 import { plain } from "../workspace/git/path.ts";
+import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
+import { PATCH_FILE } from "../workspace/snapshot/names.ts";
 import type { Comparison } from "../workspace/types.ts";
-import type { Run } from "./open_run.ts";
+import type { Run } from "./run.ts";
 
-function baselineIn({ repo, task, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
+function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
   if (!repo) return undefined;
   if (dir !== outcome.dir) makePrivateDir(dir);
-  // A fallback takes over within one baseline.
-  const litter = [task, ...task.fallbacks ?? []].flatMap(({ agent }) => agent.litter ?? [])
-    .map((name) => join(repo.root, name));
-  return takeBaseline(repo, {
+  const baseline = takeBaseline(repo, {
     dir,
-    exclude: [store, ...task.ownFiles ?? [], ...litter],
-    watch: task.script ? [dirname(task.script)] : [],
+    exclude: [store, ...job.ownFiles ?? []],
+    watch: job.script ? [dirname(job.script)] : [],
   });
+  // It is awaited later, and an error until then must not end the process.
+  baseline.catch(() => {});
+  return baseline;
+}
+
+/** Waits for the round's baseline, and from here on leaves these files at the top of the tree out of the changes. */
+export async function excludeFromChanges(run: Run, names: string[]): Promise<void> {
+  const baseline = await run.baseline;
+  if (!baseline) return;
+  const paths = names.map((name) => join(baseline.repo.root, name));
+  exclude(baseline, paths);
+  run.job.ownFiles = [...run.job.ownFiles ?? [], ...paths];
 }
 
 /** Starts to take this round's baseline. There is none outside a repository. */
 export function startBaseline(run: Run): Promise<Baseline> | undefined {
   const { round, outcome: { dir } } = run;
   // Each round has its own, so that what the checks wrote in between is left out.
-  return baselineIn(run, round === 1 ? dir : join(dir, "round"));
+  return baselineIn(run, round === 1 ? dir : runFile(dir, "round"));
 }
 
 function setChanges(
@@ -38,7 +49,9 @@ function setChanges(
 
 /** Makes the run's changes the net effect of those kept in `dirs`, one after the other. */
 export async function foldChanges(run: Run, dirs: string[]): Promise<void> {
-  if (run.outcome.record.changes) setChanges(run, await foldRuns(dirs, run.outcome.dir, run.repo!.root));
+  if (run.outcome.record.changes) {
+    setChanges(run, await foldRuns(dirs, run.outcome.dir, run.repo!.root, run.repo!.env));
+  }
 }
 
 /** The changes of the round so far, for a worker that takes over in the middle of it. */
@@ -74,7 +87,7 @@ export async function watchingTree<T>(
   run: Run,
   action: () => Promise<T>,
 ): Promise<{ result: T; written?: Comparison; rewritten: string[] }> {
-  const dir = join(run.outcome.dir, "aside");
+  const dir = runFile(run.outcome.dir, "checks");
   const baseline = await baselineIn(run, dir);
   try {
     const result = await action();

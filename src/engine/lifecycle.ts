@@ -1,39 +1,38 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import { summaryOf } from "../markdown/summary.ts";
-import type { Sandbox } from "../confine/sandbox.ts";
+import { runFile } from "../store/files.ts";
 import { enterTree } from "../store/live.ts";
 import type { RunRecord } from "../store/record.ts";
 import { applyRetention } from "../store/retention.ts";
 import { saveLastRecord } from "../store/write.ts";
-import { attempt, messageOf } from "../system/errors.ts";
+import { bestEffort, messageOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
-import { join } from "../system/path.ts";
 import { sandboxForChecks } from "./checks/checks.ts";
-import { openRun, type Run } from "./open_run.ts";
-import type { Outcome, RunHooks, Task } from "./types.ts";
+import { openRun } from "./open_run.ts";
+import type { Run } from "./run.ts";
+import type { Job, Outcome, RunHooks } from "./types.ts";
 
 /** Turns an error of our own into a failure, so that the run still ends in a record. */
-function mishap(record: RunRecord, error: unknown): Failure {
+function internalFailure(record: RunRecord, error: unknown): Failure {
   // Those noted so far may be only a part, and would be applied or undone as if they were the whole.
   Object.assign(record, { changes: null, lineCounts: [] });
   return failure("internal", `the run could not be finished: ${messageOf(error)}`);
 }
 
-function closeRun({ task, outcome: { record, dir, report }, store, events, stderr }: Run): void {
-  attempt(() => applyRetention(store, events.size + stderr.size));
-  if (task.keepSession === false) record.sessionId = null;
+function closeRun({ job, outcome: { record, dir, report }, store, stdout, stderr }: Run): void {
+  bestEffort(() => applyRetention(store, stdout.size + stderr.size, job.context));
+  if (record.request?.keepSession === false) record.sessionId = null;
   if (record.overlaps.length && record.changes?.length) {
+    const others = record.overlaps.join(", ");
     record.warnings.push(
-      `This run overlapped with ${
-        record.overlaps.join(", ")
-      } in one tree: their changes cannot be told apart, or undone.`,
+      `This run overlapped with ${others} in one tree: their changes cannot be told apart, or undone.`,
     );
   }
   record.warnings = [...new Set(record.warnings)];
   record.summary = summaryOf(report);
   record.finishedAt = new Date().toISOString();
   try {
-    if (report) writePrivate(join(dir, "report.md"), report);
+    if (report) writePrivate(runFile(dir, "report"), report);
   } catch (error) {
     record.warnings.push(`The report could not be saved whole: ${messageOf(error)}`);
   }
@@ -45,29 +44,28 @@ function closeRun({ task, outcome: { record, dir, report }, store, events, stder
 }
 
 /** Opens a run, does its `work`, lets `judge` settle the outcome, and closes it. It always ends in a record. */
-export async function conduct(
-  task: Task,
+export async function withRun<J extends Job>(
+  job: J,
   hooks: RunHooks,
-  work: (run: Run, sandbox: Sandbox | undefined) => Promise<Failure | undefined>,
-  judge: (task: Task, outcome: Outcome, ending: Failure | undefined) => void,
+  work: (run: Run<J>) => Promise<Failure | undefined>,
+  judge: (run: Run<J>, ending: Failure | undefined) => Promise<void> | void,
 ): Promise<Outcome> {
-  const sandbox = await sandboxForChecks(task);
-
+  const sandbox = await sandboxForChecks(job);
   using held = new DisposableStack();
-  const run = await openRun(task, hooks, held);
+  const run = { ...await openRun(job, hooks, held), sandbox };
   const { outcome } = run;
   const { record } = outcome;
   let leaveTree: (() => string[]) | undefined;
   let ending: Failure | undefined;
   try {
-    if (!task.worktree) leaveTree = enterTree(outcome.dir, record.id, task.access !== "read");
+    if (!job.worktree) leaveTree = enterTree(outcome.dir, record.id, job.access !== "read");
     hooks.onStart?.(outcome);
-    ending = await work(run, sandbox);
+    ending = await work(run);
   } catch (error) {
-    ending = mishap(record, error);
+    ending = internalFailure(record, error);
   }
   record.overlaps = leaveTree?.() ?? [];
-  judge(run.task, outcome, ending);
+  await judge(run, ending);
   closeRun(run);
   return outcome;
 }

@@ -1,8 +1,7 @@
-// The task for a further turn: on another model, or to mend a failed check.
+// The job for a further turn: on another model, or to mend a failed check.
 import type { Failure, FailureKind } from "../agents/failures.ts";
-import { flagFor } from "../agents/support.ts";
 import type { RunRecord } from "../store/record.ts";
-import type { Task } from "./types.ts";
+import type { WorkerJob } from "./types.ts";
 
 const UNSERVED: FailureKind[] = [
   "rate_limit",
@@ -15,7 +14,7 @@ const UNSERVED: FailureKind[] = [
 const MAX_NAMED_EDITS = 50;
 
 /** Whether another model is waiting, and could do better. */
-export function canFallBack({ fallbacks }: Task, failure: Failure | undefined): boolean {
+export function canFallBack({ fallbacks }: WorkerJob, failure: Failure | undefined): boolean {
   return Boolean(fallbacks?.length && failure && UNSERVED.includes(failure.kind));
 }
 
@@ -40,36 +39,36 @@ function failedChecks({ checks }: RunRecord): string {
 }
 
 /** What is left of the caller's budget, in whole millionths; undefined if there is none. */
-export function budgetLeft({ maxBudgetUsd }: Task, { usage }: RunRecord): number | undefined {
+export function budgetLeft({ maxBudgetUsd }: WorkerJob, { usage }: RunRecord): number | undefined {
   return maxBudgetUsd && Number((maxBudgetUsd - (usage?.costUsd ?? 0)).toFixed(6));
 }
 
-/** The task for the first of the fallbacks, at the same access level. */
-export function fallBack(task: Task, record: RunRecord): Task {
-  const [next, ...fallbacks] = task.fallbacks!;
+/** The job for the first of the fallbacks, at the same access level. */
+export function fallBack(job: WorkerJob, record: RunRecord): WorkerJob {
+  const [next, ...fallbacks] = job.fallbacks!;
   const { agent, model, modelName, effort } = next;
   const brief = next.brief + editsSoFar(record) + failedChecks(record);
   return {
-    ...task,
+    ...job,
     agent,
     model,
     modelName,
     effort,
     brief,
     fallbacks,
-    dials: undefined,
+    options: undefined,
     sandboxFault: undefined,
     session: undefined,
     newSession: undefined,
   };
 }
 
-/** The task that takes failed checks back to the worker: to its session, or else with the whole `brief` again. */
-export function mendChecks(task: Task, record: RunRecord, brief: string): Task {
-  const session = flagFor(task.agent, "session") && record.sessionId || undefined;
+/** The job that takes failed checks back to the worker: to its session, or else with the whole `brief` again. */
+export function mendChecks(job: WorkerJob, record: RunRecord, brief: string): WorkerJob {
+  const session = job.agent.capabilities.session && record.sessionId || undefined;
   const retold = session ? "" : brief + editsSoFar(record);
   return {
-    ...task,
+    ...job,
     brief: (retold + failedChecks(record)).trimStart(),
     session,
     newSession: undefined,

@@ -1,24 +1,32 @@
-import { checkSupport } from "../agents/support.ts";
-import { conduct } from "./lifecycle.ts";
-import { checkDepth } from "./worker/environment.ts";
-import { judge } from "./verdict/judge.ts";
-import { work } from "./rounds.ts";
-import type { Outcome, RunHooks, Task } from "./types.ts";
-import { enterWorktree, leaveWorktree } from "./worktree.ts";
+import type { Sandbox } from "../confine/types.ts";
+import type { Containment } from "../process/types.ts";
+import type { Baseline } from "../workspace/changes/baseline.ts";
+import type { Repo } from "../workspace/types.ts";
+import type { LogFile } from "./stream/log_file.ts";
+import type { Job, Outcome, RunHooks, WorkerJob } from "./types.ts";
 
-/** Throws a `UserError` for a task that must not start. Nothing has been written by then. */
-export function checkTask(task: Task): void {
-  checkDepth();
-  for (const worker of [task, ...task.fallbacks ?? []]) checkSupport(worker.agent, { ...task, ...worker });
+/** A run in progress, and all that it holds. */
+export interface Run<J extends Job = Job> {
+  job: J;
+  hooks: RunHooks;
+  /** Aborted when the caller, or `delegate cancel`, stops the run. */
+  signal: AbortSignal;
+  outcome: Outcome;
+  /** The tree that the work is done in. */
+  repo: Repo | null;
+  store: string;
+  containment: Containment;
+  /** For the checks and a confined set-up; undefined where they need none. */
+  sandbox?: Sandbox;
+  stdout: LogFile;
+  stderr: LogFile;
+  /** The tree as it was before this round's first worker. */
+  baseline?: Promise<Baseline>;
+  /** From 1. */
+  round: number;
+  /** When the timeout passes, by `awakeMs`. It is set by the first launch. */
+  deadline?: number;
 }
 
-/** Runs a task to its end. Whatever the worker does, no process is left and the outcome says what happened. */
-export function runTask(task: Task, hooks: RunHooks = {}): Promise<Outcome> {
-  checkTask(task);
-  return conduct(task, hooks, async (run, sandbox) => {
-    if (!task.worktree) return await work(run, sandbox);
-    const ending = await enterWorktree(run, sandbox) ?? await work(run, sandbox);
-    await leaveWorktree(run);
-    return ending;
-  }, judge);
-}
+/** A run that has a worker. */
+export type WorkerRun = Run<WorkerJob>;

@@ -1,65 +1,82 @@
-import type { Agent, Settings, Transcript } from "../agents/types.ts";
+import type { Transcript } from "../agents/transcript.ts";
+import type { Access, Agent, Settings } from "../agents/types.ts";
 import type { RunRecord, Status } from "../store/record.ts";
-import type { Testament } from "../process/platform.ts";
+import type { Context, Env } from "../system/context.ts";
 
-/** A worker that takes over when the one before it cannot serve. */
-export type Fallback = Pick<Task, "agent" | "model" | "modelName" | "effort" | "brief">;
-
-/** The worktree that a task runs in. */
+/** The worktree that a job runs in. */
 export interface WorktreePlan {
   /** A command to run there first. */
   setup?: string;
   /** The set-up gets the checks' sandbox: it comes from a file, not from the command line. */
   confinedSetup?: boolean;
   /** The worktree goes when the run ends, if the run's snapshot holds all of its work. */
-  passing?: boolean;
+  temporary?: boolean;
   /** The directories of earlier runs whose changes the worker starts from. They are no part of its own. */
   layers?: string[];
   /** An earlier run whose unapplied work this one goes on with, in its worktree if that still stands. */
   continues?: { dir: string; worktree: string | null };
 }
 
-/** One piece of work: what every front door hands to the engine. */
-export interface Task extends Settings {
-  /** The front door's name, for the record. */
-  door: string;
-  agent: Agent;
-  /** The worker's whole prompt. */
-  brief: string;
-  /** The user's own words, where the prompt holds more. */
-  objective?: string;
-  /** The model as the user named it, where the CLI knows it by another name. */
-  modelName?: string;
-  fallbacks?: Fallback[];
-  /** Commands that check the work, and how many turns the worker has to make them pass. */
-  verify?: string[];
-  rounds?: number;
-  verifyUnsandboxed?: boolean;
-  worktree?: WorktreePlan;
-  /** Kept in the record as they are. */
-  follows?: string;
-  settings?: object;
-  tasks?: RunRecord["tasks"];
-  partOf?: RunRecord["partOf"];
-  /** For the whole run, counted from the first launch. */
-  timeoutMs?: number;
-  /** How long the worker may be silent. */
-  stallMs?: number;
-  /** Ask the CLI for its version too. */
-  wantsVersion?: boolean;
-  /** The task's type, and the types of the delegations above it, ending with this one. */
-  type?: string;
-  chain?: string[];
-  /** A file in which the worker may leave its report, in place of its last message. */
-  reportFile?: string;
-  /** A file to move into place if we are killed, for readers that cannot see our lock. */
-  testament?: Testament;
-  /** A directory of the caller's, which gets the run's files too. */
-  outDir?: string;
-  /** The caller's own files, which are no part of what changed. */
-  ownFiles?: string[];
+/** The files and variables that a door adds to one run. A follow-up has its own. */
+export interface Attachments {
   /** The script that the caller ran, which the worker could replace. */
   script?: string;
+  /** A directory of the caller's, which gets the run's files too. */
+  outDir?: string;
+  /** A directory outside the tree that holds files for the worker. */
+  scratchDir?: string;
+  /** A file in which the worker may leave its report, in place of its last message. */
+  reportFile?: string;
+  /** The caller's own files, which are no part of what changed. */
+  ownFiles?: string[];
+  /** Variables for the programs that the run starts. */
+  extraEnv?: Env;
+  /** A file to rename if we are killed, for readers that cannot see our lock. */
+  moveIfKilled?: { from: string; to: string };
+  /** Ask the CLI for its version. Where that is required, no answer stops the run. */
+  versionProbe?: "optional" | "required";
+}
+
+/** What the engine needs for any run, with a worker or without. */
+export interface Job extends Attachments {
+  /** The caller's. */
+  context: Context;
+  /** Where its programs start. */
+  cwd: string;
+  access: Access;
+  allowNet?: string[];
+  allowWrite?: string[];
+  /** If present, the only variables that its programs inherit. */
+  inheritedNames?: string[];
+  /** The task types from the first delegation down to this one. */
+  chain?: string[];
+  verify?: string[];
+  verifyUnsandboxed?: boolean;
+  /** For the whole run, counted from the first launch. */
+  timeoutMs?: number;
+  worktree?: WorktreePlan;
+  /** The task's whole text. */
+  task: string;
+  /** How its record begins. */
+  record: Pick<RunRecord, "door" | "agent"> & Partial<RunRecord>;
+}
+
+/** A CLI and a model, with the whole prompt for them. */
+export interface Assignment extends Pick<Settings, "model" | "effort"> {
+  agent: Agent;
+  /** The model as the user named it, where the CLI knows it by another name. */
+  modelName?: string;
+  brief: string;
+}
+
+/** A job for a worker. */
+export interface WorkerJob extends Job, Settings, Assignment {
+  /** Each takes over when the one before it cannot serve. */
+  fallbacks?: Assignment[];
+  /** How many turns the worker has to make the checks pass. */
+  rounds?: number;
+  /** How long the worker may be silent with nothing running. */
+  stallMs?: number;
 }
 
 /** A running worker, as of now. */
@@ -72,7 +89,7 @@ export interface Progress {
   transcript: Transcript;
 }
 
-/** How a front door follows a run and stops it. */
+/** How a door follows a run and stops it. */
 export interface RunHooks {
   /** Cancels the run. Its reason is the name of the signal that we got. */
   signal?: AbortSignal;
@@ -86,11 +103,13 @@ export interface RunHooks {
   onStderr?(bytes: Uint8Array): void;
 }
 
-/** How a run went: its record, and what is too large or too passing for one. */
+/** How a run went: its record, and what is too large or too short-lived for one. */
 export interface Outcome {
   record: RunRecord;
   /** The run's directory in the store. */
   dir: string;
+  /** What the last worker was launched with. */
+  settings: Settings;
   /** The worker's whole report, or its last message. */
   report: string;
   /** The status that the worker gave its own report, if it gave one. */

@@ -1,18 +1,20 @@
 import { findCli } from "../agents/installed.ts";
-import { agents } from "../agents/table.ts";
-import { UserError } from "../system/errors.ts";
-import { findProgram } from "../system/files.ts";
+import { allAgents } from "../agents/load.ts";
+import type { Agent } from "../agents/types.ts";
+import type { Env } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
+import { findProgram } from "../system/programs.ts";
 import { quote } from "../system/text.ts";
 
 /** Whether a program that can serve the skill is installed. Most take any agent. */
-function isServed(skill: string): boolean {
-  if (skill === "tmux-ai") return Boolean(findProgram("tmux"));
+function isServed(skill: string, agents: Record<string, Agent>, env: Env): boolean {
+  if (skill === "tmux-ai") return Boolean(findProgram("tmux", env));
   const own = skill === "codex-orchestration" ? agents.codex : agents[skill.replace(/-delegate$/, "")];
-  return (own ? [own] : Object.values(agents)).some(findCli);
+  return (own ? [own] : Object.values(agents)).some((agent) => findCli(agent, env));
 }
 
 /** What the user asked for, and what is there already. */
-export interface Choice {
+export interface Selection {
   named: string[];
   all: boolean;
   installed: string[];
@@ -21,23 +23,29 @@ export interface Choice {
 }
 
 /** The skills to write. Those already installed are among them, since all share one program. */
-export function chooseSkills(known: string[], { named, all, installed, found }: Choice): string[] {
-  if (all && named.length) throw new UserError("--all and skill names contradict each other: give one");
+export async function chooseSkills(
+  known: string[],
+  { named, all, installed, found }: Selection,
+  env: Env,
+): Promise<string[]> {
+  if (all && named.length) throw new DelegateError("--all and skill names contradict each other: give one");
   const unknown = named.find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    throw new UserError(`unknown skill ${quote(unknown)}: use one of ${known.join(", ")}`);
+    throw new DelegateError(`unknown skill ${quote(unknown)}: use one of ${known.join(", ")}`);
   }
-  const asked = (skill: string): boolean => named.length ? named.includes(skill) : all || isServed(skill);
+  const agents = await allAgents();
+  const asked = (skill: string): boolean =>
+    named.length ? named.includes(skill) : all || isServed(skill, agents, env);
   // The relays that we replace import delegate-setup's scripts, and would crash on ours.
   const takenOver = (skill: string): boolean =>
     found.includes(skill) &&
     (!named.length || named.includes("delegate-setup") && skill.endsWith("-delegate"));
   const skills = known.filter((skill) => installed.includes(skill) || takenOver(skill) || asked(skill));
   if (skills.length) return skills;
-  throw new UserError(
+  throw new DelegateError(
     `no agent CLI is on PATH (${
       Object.values(agents).map(({ binary }) => binary).join(", ")
     }): install one, name a skill, or pass --all`,
-    3,
+    "missing_program",
   );
 }

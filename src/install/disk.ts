@@ -1,5 +1,5 @@
-import { attempt } from "../system/errors.ts";
-import { randomName, remove, stat } from "../system/files.ts";
+import { bestEffort } from "../system/errors.ts";
+import { lstat, randomName, remove, stat } from "../system/files.ts";
 import { dirname, isWindows, join } from "../system/path.ts";
 import { decode, encode } from "../system/text.ts";
 
@@ -18,7 +18,7 @@ const hashesByInode = new Map<string, string>();
 /** The fingerprint of what stands at a path; undefined if nothing does. */
 export async function hashFile(path: string): Promise<string | undefined> {
   const info = stat(path);
-  if (!info?.isFile) return attempt(() => Deno.lstatSync(path)) && "not a file";
+  if (!info?.isFile) return lstat(path) && "not a file";
   const key = `${info.dev}:${info.ino ?? path}:${info.size}:${info.mtime?.getTime()}`;
   if (!hashesByInode.has(key)) hashesByInode.set(key, await hashBytes(Deno.readFileSync(path)));
   return hashesByInode.get(key);
@@ -36,12 +36,12 @@ export function ensureMode(path: string, content: Content): void {
   if (!(mode & 0o100)) Deno.chmodSync(path, (mode & 0o777) | ((mode & 0o444) >> 2));
 }
 
-/** Writes by rename, so a run in progress keeps the old file. It is a hard link to `twin`, where that can be. */
-export function putFile(path: string, content: Content, twin?: string): void {
+/** Writes by rename, so a run in progress keeps the old file. It is a hard link to `linkTarget`, where that can be. */
+export function putFile(path: string, content: Content, linkTarget?: string): void {
   const draft = `${path}.${randomName(8)}.tmp`;
   Deno.mkdirSync(dirname(path), { recursive: true });
   try {
-    if (!twin || !attempt(() => (Deno.linkSync(twin, draft), true))) {
+    if (!linkTarget || !bestEffort(() => (Deno.linkSync(linkTarget, draft), true))) {
       if ("text" in content) Deno.writeTextFileSync(draft, content.text);
       else Deno.copyFileSync(content.program, draft);
     }
@@ -56,6 +56,6 @@ export function putFile(path: string, content: Content, twin?: string): void {
 export function pruneEmptyDirs(root: string, path: string): void {
   for (let dir = dirname(path); dir !== "."; dir = dirname(dir)) {
     const full = join(root, dir);
-    attempt(() => Deno.lstatSync(full).isDirectory && Deno.removeSync(full));
+    bestEffort(() => Deno.lstatSync(full).isDirectory && Deno.removeSync(full));
   }
 }

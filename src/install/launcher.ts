@@ -17,7 +17,7 @@ esac
 `;
 
 /** A path for a launcher: an absolute one as it is, any other from the launcher's folder. `*` is a wildcard. */
-function place(path: string): string {
+function pathWord(path: string): string {
   const word = path.replaceAll("\\", "/").split("*").map(shellWord).join("*");
   return /^(\/|[A-Za-z]:)/.test(path) ? word : `"$here"/${word}`;
 }
@@ -29,8 +29,8 @@ function place(path: string): string {
 export function launcherText(bundle: string, denos: string[]): string {
   return `#!/bin/sh
 ${FIND_HERE}
-bundle=${place(bundle)}
-${bundle.endsWith("/delegate.mjs") ? CHOOSE_COMMAND : ""}for deno in ${denos.map(place).join(" ")}; do
+bundle=${pathWord(bundle)}
+${bundle.endsWith("/delegate.mjs") ? CHOOSE_COMMAND : ""}for deno in ${denos.map(pathWord).join(" ")}; do
   [ -x "$deno" ] && exec "$deno" ${denoArgs.join(" ")} "$bundle" "$@"
 done
 echo "\${self##*/}: the Deno that it was installed with is gone ($deno); install Delegate again" >&2

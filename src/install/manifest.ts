@@ -1,5 +1,6 @@
-import { attempt, UserError } from "../system/errors.ts";
+import { DelegateError } from "../system/errors.ts";
 import { readText, remove } from "../system/files.ts";
+import { parseJson } from "../system/text.ts";
 import { pruneEmptyDirs, putFile } from "./disk.ts";
 import { LOCAL_DIR, locate, SHARED_DIR, type Site, skillOf } from "./site.ts";
 
@@ -10,7 +11,7 @@ export type Manifest = Map<string, { hash: string; local: boolean }>;
 const lists = [{ dir: SHARED_DIR, local: false }, { dir: LOCAL_DIR, local: true }];
 
 /** The list comes with the repository, so it may name nothing outside our own folders. */
-function isOurPlace(path: string): boolean {
+function isOurPath(path: string): boolean {
   return !path.split(/[/\\]/).includes("..") && Boolean(skillOf(path) || path.startsWith(`${SHARED_DIR}/`));
 }
 
@@ -20,11 +21,11 @@ export function readManifest(site: Site): Manifest {
     const file = locate(site, `${dir}/installed.json`);
     const text = readText(file);
     if (text === undefined) return [];
-    const list = attempt(() => JSON.parse(text.trim()));
-    if (list?.format !== 1 || !list.files || !Object.keys(list.files).every(isOurPlace)) {
-      throw new UserError(
+    const list = parseJson(text.trim());
+    if (list?.format !== 1 || !list.files || !Object.keys(list.files).every(isOurPath)) {
+      throw new DelegateError(
         `${file} is damaged or from a newer Delegate: restore it, or delete it and run install --force`,
-        1,
+        "storage",
       );
     }
     return Object.entries<string>(list.files).map(([path, hash]) => [path, { hash, local }] as const);

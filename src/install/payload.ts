@@ -1,4 +1,5 @@
-import { UserError } from "../system/errors.ts";
+import { definedIn, type Env, tempDir } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
 import { readText, remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { selfDir, selfForm } from "../system/self.ts";
@@ -17,21 +18,28 @@ export const PAYLOAD_FILE = "payload.json";
 function readPayload(dir: string): Payload {
   const text = readText(join(dir, PAYLOAD_FILE));
   if (text) return JSON.parse(text);
-  throw new UserError(
+  throw new DelegateError(
     `the copy of Delegate in ${dir} carries no skills: install from a checkout, the npm package or dist/delegate`,
-    3,
+    "missing_program",
   );
 }
 
 /** The payload of the running program. Source has none, so it is built first. */
-export async function loadPayload(): Promise<Payload> {
+export async function loadPayload(env: Env): Promise<Payload> {
   if (selfForm() !== "source") return readPayload(selfDir());
-  const out = Deno.makeTempDirSync({ prefix: "delegate-build-" });
+  const out = Deno.makeTempDirSync({ dir: tempDir(env), prefix: "delegate-build-" });
   try {
     const args = ["task", "-q", "build", "--no-compile", "--out", out];
-    const { success } = await new Deno.Command(Deno.execPath(), { args, cwd: selfDir(), stderr: "inherit" })
-      .output();
-    if (!success) throw new UserError(`the checkout ${selfDir()} does not build: fix the error above`, 1);
+    const { success } = await new Deno.Command(Deno.execPath(), {
+      args,
+      cwd: selfDir(),
+      env: definedIn(env),
+      clearEnv: true,
+      stderr: "inherit",
+    }).output();
+    if (!success) {
+      throw new DelegateError(`the checkout ${selfDir()} does not build: fix the error above`, "unavailable");
+    }
     return readPayload(join(out, "lib"));
   } finally {
     remove(out);

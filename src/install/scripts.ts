@@ -51,8 +51,6 @@ export const scripts: Record<string, Script> = {
   ),
 };
 
-export { scriptName } from "../system/invocation.ts";
-
 /** The scripts that a skill carries. */
 export function scriptsOf(skill: string): [name: string, script: Script][] {
   return Object.entries(scripts).filter(([, { skills }]) => skills.test(skill));

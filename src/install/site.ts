@@ -1,11 +1,19 @@
-import { attempt, UserError } from "../system/errors.ts";
-import { stat } from "../system/files.ts";
-import { basename, dirname, isInside, join } from "../system/path.ts";
+import { type Context, homeDir } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
+import { lstat, stat } from "../system/files.ts";
+import { basename, dirname, isInside, join, resolve } from "../system/path.ts";
+import { quote } from "../system/text.ts";
 
 /** Where skills are installed: a repository or a home directory, by its real path. */
 export interface Site {
   root: string;
   global: boolean;
+}
+
+/** Which site is meant. The default is the repository that the caller is in. */
+export interface SiteOptions {
+  dir?: string;
+  global?: boolean;
 }
 
 /** Where Codex and Claude Code look for skills. These and the paths below are relative to a site's root. */
@@ -16,6 +24,24 @@ export const SHARED_DIR = ".agents/delegate";
 
 /** The part of it that belongs to this machine, and that git ignores. */
 export const LOCAL_DIR = `${SHARED_DIR}/local`;
+
+function enclosingRepo(dir: string): string | undefined {
+  if (stat(join(dir, ".git"))) return dir;
+  return dirname(dir) === dir ? undefined : enclosingRepo(dirname(dir));
+}
+
+/** The site that the options name. */
+export function findSite({ dir, global = false }: SiteOptions, { cwd, env }: Context): Site {
+  if (dir && global) throw new DelegateError("--dir and --global contradict each other: give one");
+  const root = global ? homeDir(env) : dir ?? enclosingRepo(cwd) ?? cwd;
+  if (!root) {
+    throw new DelegateError("--global needs a home directory, and HOME is not set: set it, or use --dir");
+  }
+  if (!stat(resolve(cwd, root))?.isDirectory) {
+    throw new DelegateError(`${quote(root)} is not a directory: give --dir one that exists`);
+  }
+  return { root: Deno.realPathSync(resolve(cwd, root)), global };
+}
 
 /** The skill that a path belongs to, if any. */
 export function skillOf(path: string): string | undefined {
@@ -30,8 +56,11 @@ export function hasSkillFolder({ root }: Site, skill: string): boolean {
 function followLinks(dir: string): string {
   const found = stat(dir);
   if (found?.isDirectory) return Deno.realPathSync(dir);
-  if (found || attempt(() => Deno.lstatSync(dir))) {
-    throw new UserError(`${dir} is a file or a broken link, where a directory is needed: move it away`, 1);
+  if (found || lstat(dir)) {
+    throw new DelegateError(
+      `${dir} is a file or a broken link, where a directory is needed: move it away`,
+      "conflict",
+    );
   }
   return join(followLinks(dirname(dir)), basename(dir));
 }
@@ -40,7 +69,10 @@ function followLinks(dir: string): string {
 export function realDir({ root, global }: Site, dir: string): string {
   const real = followLinks(join(root, dir));
   if (global || isInside(root, real)) return real;
-  throw new UserError(`${dir} leads out of ${root}, to ${real}: remove the link, or use --global`, 1);
+  throw new DelegateError(
+    `${dir} leads out of ${root}, to ${real}: remove the link, or use --global`,
+    "conflict",
+  );
 }
 
 /** Where a file of the site is, or will be. */

@@ -1,4 +1,4 @@
-import { UserError } from "../system/errors.ts";
+import { DelegateError } from "../system/errors.ts";
 import { randomName, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
 import { ensureMode, hashContent, hashFile, pruneEmptyDirs, putFile } from "./disk.ts";
@@ -7,7 +7,7 @@ import type { Plan } from "./plan.ts";
 import { locate, realDir, SHARED_DIR, type Site } from "./site.ts";
 
 /** What was done, as paths in the site. */
-export interface Report {
+export interface SyncReport {
   written: string[];
   removed: string[];
   /** Files of ours that the user edited, and that were left alone. */
@@ -24,7 +24,7 @@ export interface SyncOptions {
 }
 
 /** Saves a file of the user's, away from the skill folders, where an agent would load it. */
-function backUp(site: Site, path: string, report: Report): void {
+function backUp(site: Site, path: string, report: SyncReport): void {
   if (!report.backup) {
     const name = `${new Date().toISOString().replace(/[-:]|\..*/g, "")}-${randomName(4)}`;
     report.backup = realDir(site, `${SHARED_DIR}/backups/${name}`);
@@ -36,13 +36,13 @@ function backUp(site: Site, path: string, report: Report): void {
   else Deno.renameSync(from, to);
 }
 
-function refuseStrangers(site: Site, paths: string[]): void {
+function refuseForeign(site: Site, paths: string[]): void {
   if (!paths.length) return;
   const more = paths.length > 3 ? ` and ${paths.length - 3} more` : "";
-  throw new UserError(
+  throw new DelegateError(
     `nothing was installed: Delegate did not write ${paths.slice(0, 3).join(", ")}${more} in ${site.root}; ` +
       "--force replaces such files and keeps a backup",
-    1,
+    "conflict",
   );
 }
 
@@ -52,23 +52,21 @@ export async function syncFiles(
   manifest: Manifest,
   plan: Plan,
   { force, spare }: SyncOptions,
-): Promise<Report> {
+): Promise<SyncReport> {
   const steps = [];
   for (const [path, content] of plan) {
     const file = locate(site, path);
     steps.push({ path, file, content, wanted: await hashContent(content), found: await hashFile(file) });
   }
   // Half of ours and half of another tool's would not work as a skill, so this stops everything.
-  const strangers = steps.filter(({ path, wanted, found }) =>
-    found && found !== wanted && !manifest.has(path)
-  );
-  if (!force) refuseStrangers(site, strangers.map(({ path }) => path));
+  const foreign = steps.filter(({ path, wanted, found }) => found && found !== wanted && !manifest.has(path));
+  if (!force) refuseForeign(site, foreign.map(({ path }) => path));
   const wantedFiles = new Set(steps.map(({ file }) => file));
   const obsolete = [...manifest].filter(([path]) => !plan.has(path) && !spare?.(path))
     .map(([path, { hash }]) => ({ path, hash, file: locate(site, path) }));
 
-  const report: Report = { written: [], removed: [], kept: [], backup: null };
-  const twins = new Map<string, string>();
+  const report: SyncReport = { written: [], removed: [], kept: [], backup: null };
+  const linkTargets = new Map<string, string>();
   try {
     for (const { path, file, content, wanted, found } of steps) {
       if (found && found !== wanted && found !== manifest.get(path)?.hash) {
@@ -80,10 +78,10 @@ export async function syncFiles(
       }
       if (found === wanted) ensureMode(file, content);
       else {
-        putFile(file, content, twins.get(wanted));
+        putFile(file, content, linkTargets.get(wanted));
         report.written.push(path);
       }
-      if (content.local) twins.set(wanted, file);
+      if (content.local) linkTargets.set(wanted, file);
       manifest.set(path, { hash: wanted, local: Boolean(content.local) });
     }
     for (const { path, file, hash } of obsolete) {

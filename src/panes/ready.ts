@@ -1,14 +1,16 @@
-import { decode, encode, oneLine, quote } from "../system/text.ts";
+import { type Context, definedIn, type Env } from "../system/context.ts";
+import { decode, oneLine, quote } from "../system/text.ts";
 import { readInput } from "./input.ts";
-import { look, type Screen } from "./screen.ts";
+import { outputFor } from "./pipe.ts";
+import { captureScreen, type Screen } from "./screen.ts";
 import { LAST_SENT } from "./send.ts";
-import { Blocked } from "./submit.ts";
+import { BlockedError } from "./submit.ts";
 import { PaneError, sleep, tmux } from "./tmux.ts";
 
 const HISTORY_LINES = 50;
 
 /** The times of a wait, in milliseconds. */
-export interface Patience {
+export interface WaitOptions {
   timeoutMs: number;
   pollMs: number;
   /** How long to go on looking for a dialog after the match. */
@@ -25,21 +27,18 @@ function newOutput({ pane, alternate }: Screen): string {
   return at < 0 ? capture(0) : lines.slice(at + 1).join("\n");
 }
 
-/** A test for a keyword in a pane's new output. It is a basic regular expression, which only grep speaks. */
-export function showsKeyword(keyword: string): (screen: Screen) => Promise<boolean> {
+/** A test for a keyword in a pane's new output. It is a basic regular expression, which only grep notifies. */
+function showsKeyword(keyword: string, env: Env): (screen: Screen) => Promise<boolean> {
+  const grep = new Deno.Command("grep", {
+    args: ["-e", keyword],
+    env: definedIn(env),
+    clearEnv: true,
+    stdin: "piped",
+    stdout: "null",
+    stderr: "piped",
+  });
   return async (screen) => {
-    const text = newOutput(screen);
-    const grep = new Deno.Command("grep", {
-      args: ["-e", keyword],
-      stdin: "piped",
-      stdout: "null",
-      stderr: "piped",
-    })
-      .spawn();
-    const writer = grep.stdin.getWriter();
-    // On a bad pattern grep leaves without reading.
-    await writer.write(encode(text)).then(() => writer.close()).catch(() => {});
-    const { code, stderr } = await grep.output();
+    const { code, stderr } = await outputFor(grep, newOutput(screen));
     if (code < 2) return code === 0;
     throw new PaneError(`invalid keyword ${quote(keyword)} (${oneLine(decode(stderr))}): escape it for grep`);
   };
@@ -49,11 +48,11 @@ export function showsKeyword(keyword: string): (screen: Screen) => Promise<boole
 export async function waitUntilReady(
   target: string,
   isReady: (screen: Screen) => boolean | Promise<boolean>,
-  { timeoutMs, pollMs, delayMs }: Patience,
+  { timeoutMs, pollMs, delayMs }: WaitOptions,
 ): Promise<boolean> {
   const end = Date.now() + timeoutMs;
   const lookAtLive = (): Screen => {
-    const screen = look(target);
+    const screen = captureScreen(target);
     if (!screen.dead) return screen;
     const words = tmux(["capture-pane", "-p", "-J", "-t", target, "-S", "-20"]);
     throw new PaneError(
@@ -68,7 +67,22 @@ export async function waitUntilReady(
   for (const settled = Date.now() + delayMs;; await sleep(Math.min(100, settled - Date.now()))) {
     const screen = lookAtLive();
     const input = readInput(screen);
-    if (input.state === "dialog") throw new Blocked(screen.pane, input);
+    if (input.state === "dialog") throw new BlockedError(screen.pane, input);
     if (Date.now() >= settled) return true;
   }
+}
+
+/** Waits for a keyword in a pane's new output. If it does not come, `blocked` tells of a dialog in its way. */
+export async function waitForKeyword(
+  target: string,
+  keyword: string,
+  options: WaitOptions,
+  { env }: Context,
+): Promise<{ ready: boolean; blocked?: string }> {
+  if (await waitUntilReady(target, showsKeyword(keyword, env), options)) return { ready: true };
+  const input = readInput(captureScreen(target));
+  return {
+    ready: false,
+    blocked: input.state === "dialog" ? new BlockedError(target, input).message : undefined,
+  };
 }

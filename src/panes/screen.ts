@@ -34,8 +34,8 @@ function withoutDim(styled: string): string {
   }).join("");
 }
 
-/** Looks at a pane. Fails with tmux's reason if there is none. */
-export function look(target: string): Screen {
+/** What a pane shows now. Fails with tmux's reason if there is none. */
+export function captureScreen(target: string): Screen {
   const output = tmux(["display-message", "-p", "-t", target, FACTS], [
     "capture-pane",
     "-p",

@@ -1,10 +1,11 @@
-import { attempt } from "../system/errors.ts";
-import { ownTempDir } from "../system/own_temp.ts";
+import { definedIn, type Env } from "../system/context.ts";
+import { catching } from "../system/errors.ts";
 import { join } from "../system/path.ts";
 import { decode, encode, oneLine, printable, quote } from "../system/text.ts";
 import { beforeCursor, holdsOnly, type Input, readInput } from "./input.ts";
-import { look, type Screen } from "./screen.ts";
-import { loadBuffer, PaneError, sleep, tmux } from "./tmux.ts";
+import { captureScreen, type Screen } from "./screen.ts";
+import { sessionsRoot } from "./session.ts";
+import { loadBuffer, PaneError, sleep, tmux, unlessGone } from "./tmux.ts";
 
 const MAX_MESSAGE_BYTES = 1_000_000;
 /** A terminal in line mode silently drops the rest of a longer line. */
@@ -18,7 +19,9 @@ const NOTICE_ECHO_LIMIT_MS = 600_000;
 const ENTER_LIMITS_MS = [1500, 3000, 5000];
 
 /** The pane cannot take a message now, and no Enter was pressed. */
-export class Blocked extends PaneError {
+export class BlockedError extends PaneError {
+  override name = "BlockedError";
+
   constructor(pane: string, { state, line }: Input) {
     const [what, remedy] = state === "dialog" ? ["a dialog", "answer"] : ["an unsent draft", "send or clear"];
     super(
@@ -30,7 +33,7 @@ export class Blocked extends PaneError {
 }
 
 /** How a message is submitted. */
-export interface Manner {
+export interface SubmitOptions {
   /** The pane is the user's own: type only into an input known to be empty, and leave their scrolling alone. */
   polite?: boolean;
   /** Called when the text stands in the pane, just before Enter. `echo` is its last line at a prompt. */
@@ -50,13 +53,15 @@ export function cleanMessage(text: string): string {
 }
 
 /** Whether the terminal itself collects lines, as for `cat` or a shell with no line editor. */
-function isLineMode({ tty }: Screen): boolean {
-  const stty = new Deno.Command("stty", { args: [Deno.build.os === "linux" ? "-F" : "-f", tty, "-a"] });
-  return /\sicanon\b/.test(attempt(() => decode(stty.outputSync().stdout)) ?? "");
+function isLineMode({ tty }: Screen, env: Env): boolean {
+  const args = [Deno.build.os === "linux" ? "-F" : "-f", tty, "-a"];
+  const stty = new Deno.Command("stty", { args, env: definedIn(env), clearEnv: true });
+  const output = catching((error) => error instanceof Deno.errors.NotFound, () => stty.outputSync());
+  return output !== undefined && /\sicanon\b/.test(decode(output.stdout));
 }
 
 /** The first screen that has passed `test` for `holdMs`; undefined if none does in time. */
-async function lookUntil(
+async function pollScreen(
   pane: string,
   { limitMs, holdMs = 0 }: { limitMs: number; holdMs?: number },
   test: (screen: Screen) => boolean,
@@ -64,15 +69,15 @@ async function lookUntil(
   const began = Date.now();
   let since: number | undefined;
   for (; Date.now() < began + limitMs || since; await sleep(Math.min(50, (Date.now() - began) / 8))) {
-    const screen = look(pane);
+    const screen = captureScreen(pane);
     since = test(screen) ? since ?? Date.now() : undefined;
     if (since && Date.now() - since >= holdMs) return screen;
   }
 }
 
 /** Keeps two senders from mixing their messages in one pane. */
-async function holdPane({ tty }: Screen): Promise<Deno.FsFile> {
-  const path = join(ownTempDir("ai-collab"), `.typing${tty.replaceAll("/", "-")}`);
+async function lockPane({ tty }: Screen, env: Env): Promise<Deno.FsFile> {
+  const path = join(sessionsRoot(env), `.typing${tty.replaceAll("/", "-")}`);
   const file = Deno.openSync(path, { create: true, write: true, mode: 0o600 });
   await file.lock(true);
   return file;
@@ -98,7 +103,7 @@ async function paste(pane: string, message: string, polite?: boolean): Promise<v
       pane,
     ]);
   } catch (error) {
-    attempt(() => tmux(["delete-buffer", "-b", buffer]));
+    unlessGone(() => tmux(["delete-buffer", "-b", buffer]));
     throw error;
   }
 }
@@ -107,23 +112,24 @@ async function paste(pane: string, message: string, polite?: boolean): Promise<v
 export async function submit(
   target: string,
   text: string,
-  { polite, beforeEnter }: Manner = {},
+  { polite, beforeEnter }: SubmitOptions,
+  env: Env,
 ): Promise<void> {
   const message = cleanMessage(text);
-  using _held = await holdPane(look(target));
+  using _held = await lockPane(captureScreen(target), env);
   const isStarting = ({ lines, program }: Screen): boolean =>
     /sh$|^tmux/.test(program) && !lines.join("").trim();
-  const start = await lookUntil(target, { limitMs: 2000 }, (screen) => polite || !isStarting(screen)) ??
-    look(target);
+  const start = await pollScreen(target, { limitMs: 2000 }, (screen) => polite || !isStarting(screen)) ??
+    captureScreen(target);
   const { pane } = start;
   if (start.dead) throw new PaneError(`the program in pane ${pane} has exited: start a new pane`);
   const input = readInput(start);
   // A dialog may have come between an earlier try's paste and its Enter.
   const isTyped = polite && input.state === "draft" && holdsOnly(start, message);
   if (!isTyped && input.state !== "empty" && (polite || input.state !== "unknown")) {
-    throw new Blocked(pane, input);
+    throw new BlockedError(pane, input);
   }
-  const lineMode = isLineMode(start);
+  const lineMode = isLineMode(start, env);
   if (lineMode && message.split("\n").some((line) => encode(line).length > MAX_LINE_BYTES)) {
     throw new PaneError(
       `pane ${pane} cuts lines at ${MAX_LINE_BYTES} bytes, so nothing was typed: save the text as a file, and send its path`,
@@ -132,12 +138,15 @@ export async function submit(
   // At a prompt only the input counts, since a busy agent redraws the rest all the time.
   const view = (screen: Screen): string =>
     input.prompt ? beforeCursor(screen) : [screen.y, ...screen.lines].join("\n");
-  const hasty = lineMode || !polite && input.prompt === "shell" && /sh$/.test(start.program);
+  const skipsPause = lineMode || !polite && input.prompt === "shell" && /sh$/.test(start.program);
 
   if (!isTyped) await paste(pane, message, polite);
-  let shown = await lookUntil(
+  let shown = await pollScreen(
     pane,
-    { limitMs: polite && input.prompt ? NOTICE_ECHO_LIMIT_MS : ECHO_LIMIT_MS, holdMs: hasty ? 0 : PAUSE_MS },
+    {
+      limitMs: polite && input.prompt ? NOTICE_ECHO_LIMIT_MS : ECHO_LIMIT_MS,
+      holdMs: skipsPause ? 0 : PAUSE_MS,
+    },
     (screen) => isTyped || screen.dead || view(screen) !== view(start),
   );
   if (!shown) {
@@ -153,7 +162,7 @@ export async function submit(
     const now = readInput(shown, message);
     const isFirst = limitMs === ENTER_LIMITS_MS[0];
     if (now.state === "dialog") {
-      if (polite && isFirst) throw new Blocked(pane, now);
+      if (polite && isFirst) throw new BlockedError(pane, now);
       throw new PaneError(
         `a dialog opened in pane ${pane}, so the message stands unsent: answer it, then press Enter`,
       );
@@ -164,11 +173,16 @@ export async function submit(
     const isTaken = (screen: Screen): boolean => {
       const { state, prompt } = readInput(screen, message);
       const stands = state === "draft" && prompt === "mark" || isLineBreak(screen);
-      return screen.dead || view(screen) !== unsent && (hasty || !stands);
+      return screen.dead || view(screen) !== unsent && (skipsPause || !stands);
     };
-    // A pane that closes on Enter has taken the message.
-    if (await lookUntil(pane, { limitMs, holdMs: hasty ? 0 : 50 }, isTaken).catch(() => true)) return;
-    shown = look(pane);
+    try {
+      if (await pollScreen(pane, { limitMs, holdMs: skipsPause ? 0 : 50 }, isTaken)) return;
+    } catch (error) {
+      // A pane that closes on Enter has taken the message.
+      if (error instanceof PaneError) return;
+      throw error;
+    }
+    shown = captureScreen(pane);
   }
   throw new PaneError(`pane ${pane} ignored Enter, so the message stands unsent: look at the pane`);
 }

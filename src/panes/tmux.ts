@@ -1,13 +1,23 @@
+// Calls to tmux. They use this process's own environment, since it names the server that we run under.
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
-import { UserError } from "../system/errors.ts";
-import { findProgram, randomName } from "../system/files.ts";
-import { decode, encode, oneLine } from "../system/text.ts";
+import { catching, DelegateError } from "../system/errors.ts";
+import { randomName } from "../system/files.ts";
+import { findProgram } from "../system/programs.ts";
+import { decode, oneLine } from "../system/text.ts";
+import { outputFor } from "./pipe.ts";
 
-/** A failure of a pane command. They all exit 1, as the tmux-ai scripts always have. */
-export class PaneError extends UserError {
+/** Tmux, or the program in a pane, did not do what was asked. */
+export class PaneError extends DelegateError {
+  override name = "PaneError";
+
   constructor(message: string) {
-    super(message, 1);
+    super(message, "unavailable");
   }
+}
+
+/** The result of `action`, or undefined if tmux refuses it, as it does once a pane or its server has gone. */
+export function unlessGone<T>(action: () => T): T | undefined {
+  return catching((error) => error instanceof PaneError, action);
 }
 
 /** The tmux program, once it is known that we run under its server. */
@@ -17,7 +27,7 @@ export function tmuxProgram(): string {
       "not inside tmux (TMUX is not set): start tmux and run your agent in it, or use `delegate run`, which needs none",
     );
   }
-  const program = findProgram("tmux");
+  const program = findProgram("tmux", Deno.env.toObject());
   if (!program) throw new PaneError("tmux was not found on PATH: install it, or use `delegate run`");
   return program;
 }
@@ -27,7 +37,7 @@ function explain(stderr: string): string {
   if (/^(can't find|no such) /.test(stderr)) return `${reason}; \`tmux list-panes -a\` shows the panes`;
   if (/no space/.test(stderr)) return `${reason}; close a pane, or enlarge the window`;
   if (!/error connecting|no server|couldn't create/.test(stderr)) return reason;
-  if (isInCodexSandbox()) {
+  if (isInCodexSandbox(Deno.env.toObject())) {
     return `Codex's sandbox cannot reach the tmux server (${reason}): run this command with escalated permissions`;
   }
   return /not permitted|denied/.test(stderr)
@@ -54,15 +64,11 @@ export function tmux(...commands: string[][]): string {
 /** Puts text in a new buffer through a pipe, which has no size limit and shows in no process list. */
 export async function loadBuffer(text: string): Promise<string> {
   const name = `delegate-${randomName(10)}`;
-  const child = command([["load-buffer", "-b", name, "-"]], "piped").spawn();
-  const writer = child.stdin.getWriter();
-  // If tmux has gone, its own message says more than our broken pipe.
-  await writer.write(encode(text)).then(() => writer.close()).catch(() => {});
-  outputOf(await child.output());
+  outputOf(await outputFor(command([["load-buffer", "-b", name, "-"]], "piped"), text));
   return name;
 }
 
-/** Text for a place where tmux would expand `#{…}` and run `#(…)`. */
+/** Text for an argument in which tmux would expand `#{…}` and run `#(…)`. */
 export function literal(text: string): string {
   return text.replaceAll("#", "##");
 }

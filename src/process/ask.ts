@@ -1,19 +1,18 @@
-import type { Exit } from "../store/record.ts";
 import { formatDuration } from "../system/duration.ts";
-import { messageOf } from "../system/errors.ts";
+import { isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { decode } from "../system/text.ts";
 import { after } from "../system/timers.ts";
-import type { Containment } from "./platform.ts";
-import { type ProcessSpec, supervise } from "./supervise.ts";
+import { type Exit, type ProcessSpec, supervise } from "./supervise.ts";
+import type { Containment } from "./types.ts";
 
 const MAX_OUTPUT = 2_000_000;
 
-/** What a short call to a program gave. `trouble` says in words how it failed. */
+/** What a short call to a program gave. `error` says in words how it failed. */
 export interface Answer {
   stdout: string;
   stderr: string;
   exit?: Exit;
-  trouble?: string;
+  error?: string;
   timedOut?: boolean;
 }
 
@@ -28,7 +27,7 @@ export async function ask(
   const collect = (name: "stdout" | "stderr") => (bytes: Uint8Array): void => {
     if (answer[name].length < MAX_OUTPUT) answer[name] += decode(bytes);
   };
-  if (signals.some((signal) => signal?.aborted)) return { ...answer, trouble: "was cancelled" };
+  if (signals.some((signal) => signal?.aborted)) return { ...answer, error: "was cancelled" };
   using held = new DisposableStack();
   try {
     const sinks = { stdout: collect("stdout"), stderr: collect("stderr") };
@@ -43,9 +42,10 @@ export async function ask(
       held.defer(() => signal?.removeEventListener("abort", stop));
     }
     const exit = await child.ended;
-    if (answer.timedOut) return { ...answer, trouble: `timed out after ${formatDuration(limitMs)}` };
-    return { ...answer, exit, trouble: exit.code ? `failed with exit code ${exit.code}` : undefined };
+    if (answer.timedOut) return { ...answer, error: `timed out after ${formatDuration(limitMs)}` };
+    return { ...answer, exit, error: exit.code ? `failed with exit code ${exit.code}` : undefined };
   } catch (error) {
-    return { ...answer, trouble: `could not start (${messageOf(error)})` };
+    if (!systemCode(error) && !isDelegateError(error)) throw error;
+    return { ...answer, error: `could not start (${messageOf(error)})` };
   }
 }

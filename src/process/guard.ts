@@ -1,7 +1,8 @@
-import { attempt } from "../system/errors.ts";
+import { bestEffort, catching } from "../system/errors.ts";
 import { encode } from "../system/text.ts";
-import type { Containment, Testament } from "./platform.ts";
+import { inputPipe } from "./input_pipe.ts";
 import { type ProcessList, suspendTogether } from "./suspend.ts";
+import type { Containment, FileMove } from "./types.ts";
 
 /** Shell code that kills, round after round, the processes whose ids `findMarked` prints for the marker `$1`. */
 export function sweepScript(findMarked: string): string {
@@ -27,24 +28,31 @@ export function startGuard(
   marker: string,
   findMarked: string,
   list: ProcessList,
-  testament?: Testament,
+  moveIfKilled?: FileMove,
 ): Guard {
   const script = `while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 [ -z "$2" ] || mv -f "$2" "$3"
 ${sweepScript(findMarked)}`;
+  // The guard belongs to this process and not to a call, so it inherits the process's own environment.
   const shell = new Deno.Command("/bin/sh", {
-    args: ["-c", script, "delegate-guard", marker, ...testament ? [testament.draft, testament.path] : []],
+    args: [
+      "-c",
+      script,
+      "delegate-guard",
+      marker,
+      ...moveIfKilled ? [moveIfKilled.from, moveIfKilled.to] : [],
+    ],
     cwd: "/",
     detached: true,
     stdin: "piped",
     stdout: "null",
     stderr: "null",
   }).spawn();
-  const pipe = shell.stdin.getWriter();
+  const pipe = inputPipe(shell);
   const groups = new Set<number>();
   const stopListening = suspendTogether(list, shell.pid);
-  const tell = (): void => void pipe.write(encode(`${[...groups].join(" ")}\n`)).catch(() => {});
+  const tell = (): void => void pipe.write(encode(`${[...groups].join(" ")}\n`));
   return {
     detached: true,
     owns: (pid) => pid === shell.pid || groups.has(pid),
@@ -56,10 +64,11 @@ ${sweepScript(findMarked)}`;
       groups.delete(pid);
       tell();
     },
-    signal: (pid, signal) => attempt(() => Deno.kill(-pid, signal)),
+    signal: (pid, signal) => bestEffort(() => Deno.kill(-pid, signal)),
     [Symbol.dispose]() {
       stopListening();
-      attempt(() => shell.kill("SIGKILL"));
+      // Deno throws a TypeError for a child that has ended.
+      catching((error) => error instanceof TypeError, () => shell.kill("SIGKILL"));
     },
   };
 }

@@ -1,8 +1,8 @@
-import { attempt } from "../system/errors.ts";
+import { bestEffort } from "../system/errors.ts";
 import { listNames, readText } from "../system/files.ts";
 import { fromLibc } from "../system/libc.ts";
 import { startGuard } from "./guard.ts";
-import type { Platform } from "./platform.ts";
+import type { Platform } from "./types.ts";
 
 const PR_SET_CHILD_SUBREAPER = 36;
 const WNOHANG = 1;
@@ -13,13 +13,18 @@ const FIND_MARKED = `grep -lsF "$1=" /proc/[0-9]*/environ | cut -d/ -f3`;
 const PRCTL = { parameters: ["i32", "u64", "u64", "u64", "u64"], result: "i32" } as const;
 const WAITPID = { parameters: ["i32", "pointer", "i32"], result: "i32" } as const;
 
+/** A file under /proc. The process may have ended, or be another user's and hidden. */
+function readProc(path: string): string | undefined {
+  return bestEffort(() => readText(`/proc/${path}`));
+}
+
 function listProcesses(): [number, number][] {
   return listNames("/proc").map(Number).filter(Boolean)
-    .map((pid) => [pid, Number(/\nPPid:\t(\d+)/.exec(readText(`/proc/${pid}/status`) ?? "")?.[1])]);
+    .map((pid) => [pid, Number(/\nPPid:\t(\d+)/.exec(readProc(`${pid}/status`) ?? "")?.[1])]);
 }
 
 function childPids(): number[] {
-  const listed = readText("/proc/thread-self/children");
+  const listed = readProc("thread-self/children");
   if (listed !== undefined) return listed.split(" ").filter(Boolean).map(Number);
   // Some kernels are built without that file.
   return listProcesses().filter(([, parent]) => parent === Deno.pid).map(([pid]) => pid);
@@ -29,10 +34,10 @@ function childPids(): number[] {
 export const linux: Platform = {
   command: (path, args) => [path, ...args],
 
-  contain(marker, testament) {
+  contain(marker, moveIfKilled) {
     fromLibc("prctl", PRCTL).call(PR_SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
     const waitpid = fromLibc("waitpid", WAITPID);
-    const guard = startGuard(marker, FIND_MARKED, listProcesses, testament);
+    const guard = startGuard(marker, FIND_MARKED, listProcesses, moveIfKilled);
     const strays = (): number[] => childPids().filter((pid) => !guard.owns(pid));
     const reap = (): void => strays().forEach((pid) => waitpid.call(pid, null, WNOHANG));
     return {
@@ -42,7 +47,7 @@ export const linux: Platform = {
         const deadline = Date.now() + KILL_PATIENCE_MS;
         // Each one that dies hands us its own children.
         for (let pids; (pids = strays()).length && Date.now() < deadline; reap()) {
-          for (const pid of pids) attempt(() => Deno.kill(pid, "SIGKILL"));
+          for (const pid of pids) bestEffort(() => Deno.kill(pid, "SIGKILL"));
           await new Promise((resolve) => setTimeout(resolve, 1));
         }
       },

@@ -1,10 +1,17 @@
-import type { Exit } from "../store/record.ts";
 import { encode } from "../system/text.ts";
-import { after, within } from "../system/timers.ts";
-import { type Containment, platform } from "./platform.ts";
+import { after, endsWithin } from "../system/timers.ts";
+import { inputPipe } from "./input_pipe.ts";
+import { platform } from "./platform.ts";
+import type { Containment } from "./types.ts";
 
 /** Only a process that has escaped us can keep a pipe open this long after the tree has ended. */
 const DRAIN_MS = 1000;
+
+/** How a process ended. */
+export interface Exit {
+  code: number;
+  signal: string | null;
+}
 
 /** A program to run. Each sink must be done with its bytes when it returns: the buffer is reused. */
 export interface ProcessSpec {
@@ -12,16 +19,21 @@ export interface ProcessSpec {
   args: string[];
   cwd: string;
   env: Record<string, string>;
-  stdin?: string;
+  /** Without this its input is empty. */
+  stdin?: "piped";
   stdout(bytes: Uint8Array): void;
   stderr(bytes: Uint8Array): void;
-  /** Set while other children of ours are at work, whose processes are no strays. */
+  /** Leaves orphans alive when it ends. Set it while other children of ours run, since those would be killed too. */
   sparesStrays?: boolean;
 }
 
 /** A running program. */
 export interface Supervised {
   pid: number;
+  /** Sends text to a piped stdin. */
+  write(text: string): void;
+  /** Closes a piped stdin, once what was written has gone out. */
+  endInput(): void;
   /** Asks its tree to end, and kills it after `graceMs`. */
   stop(graceMs: number): void;
   /** Settles once nothing of its tree is left and its output has been read. */
@@ -39,24 +51,20 @@ async function pump(reader: ReadableStreamBYOBReader, sink: (bytes: Uint8Array) 
 
 /** Starts a program whose whole tree will end with it. Throws if it cannot be started. */
 export function supervise(containment: Containment, spec: ProcessSpec): Supervised {
-  const [program, ...args] = platform.command(spec.path, spec.args);
+  const [program, ...args] = platform.command(spec.path, spec.args, spec.env);
   const child = new Deno.Command(program, {
     args,
     cwd: spec.cwd,
     env: spec.env,
     clearEnv: true,
     detached: containment.detached,
-    stdin: spec.stdin === undefined ? "null" : "piped",
+    stdin: spec.stdin ?? "null",
     stdout: "piped",
     stderr: "piped",
   }).spawn();
   const { pid } = child;
   containment.adopt(pid);
-  if (spec.stdin !== undefined) {
-    const writer = child.stdin.getWriter();
-    // A program is free to exit without reading its input.
-    writer.write(encode(spec.stdin)).then(() => writer.close()).catch(() => {});
-  }
+  const input = spec.stdin && inputPipe(child);
   const readers = [child.stdout, child.stderr].map((stream) => stream.getReader({ mode: "byob" }));
   const drained = Promise.all([pump(readers[0], spec.stdout), pump(readers[1], spec.stderr)]);
 
@@ -69,11 +77,16 @@ export function supervise(containment: Containment, spec: ProcessSpec): Supervis
     if (containment.detached) containment.signal(pid, "SIGKILL");
     containment.forget(pid);
     if (!spec.sparesStrays) await containment.killStrays();
-    if (!await within(DRAIN_MS, drained)) await Promise.all(readers.map((reader) => reader.cancel()));
+    if (!await endsWithin(drained, DRAIN_MS)) await Promise.all(readers.map((reader) => reader.cancel()));
     return { code: status.code, signal: status.signal };
   };
   return {
     pid,
+    write(text) {
+      if (!input) throw new TypeError("stdin is not piped");
+      input.write(encode(text));
+    },
+    endInput: () => void input?.end(),
     stop(graceMs) {
       signal("SIGTERM");
       after(graceMs, () => signal("SIGKILL"));

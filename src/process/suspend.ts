@@ -1,12 +1,12 @@
 // Ctrl-Z reaches only the terminal's own process group, and a worker leads another.
-import { attempt } from "../system/errors.ts";
+import { bestEffort } from "../system/errors.ts";
 
 /** Each process, as its id and its parent's. */
 export type ProcessList = () => [pid: number, parent: number][];
 
 function suspend(list: ProcessList, spared: number): void {
   const stopped = new Set<number>();
-  const signal = (pid: number, name: Deno.Signal): void => attempt(() => Deno.kill(pid, name));
+  const signal = (pid: number, name: Deno.Signal): void => bestEffort(() => Deno.kill(pid, name));
   // From the top down, so that nothing can start a child that we would miss.
   for (let size = -1; size !== stopped.size;) {
     size = stopped.size;

@@ -1,25 +1,32 @@
-import { attempt } from "../system/errors.ts";
-import { findProgram, stat } from "../system/files.ts";
+import type { Env } from "../system/context.ts";
+import { bestEffort, DelegateError } from "../system/errors.ts";
+import { stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
-import type { Platform } from "./platform.ts";
+import { findProgram } from "../system/programs.ts";
+import type { Platform } from "./types.ts";
 
 const EXTENDED_LIMIT_INFORMATION = 9;
 const LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
 const PROCESS_SET_QUOTA_AND_TERMINATE = 0x101;
 
 /** The argv behind an npm `.cmd` shim. Running the shim itself would let cmd.exe interpret our arguments. */
-export function commandBehindShim(path: string): string[] {
+export function commandBehindShim(path: string, env: Env): string[] {
   const target = /"%~?dp0%?\\([^"]+)"\s+%\*/.exec(Deno.readTextFileSync(path))?.[1];
-  if (!target) throw new Error(`${path} is not an npm shim: put the CLI's .exe on PATH instead`);
+  if (!target) {
+    throw new DelegateError(
+      `${path} is not an npm shim: put the CLI's .exe on PATH instead`,
+      "missing_program",
+    );
+  }
   const program = join(dirname(path), ...target.split("\\"));
   if (/\.exe$/i.test(program)) return [program];
   const nodeBeside = join(dirname(path), "node.exe");
-  return [stat(nodeBeside) ? nodeBeside : findProgram("node") ?? "node", program];
+  return [stat(nodeBeside) ? nodeBeside : findProgram("node", env) ?? "node", program];
 }
 
 /** Each child gets a job object, which Windows empties when we close it or die. */
 export const windows: Platform = {
-  command: (path, args) => [.../\.cmd$/i.test(path) ? commandBehindShim(path) : [path], ...args],
+  command: (path, args, env) => [.../\.cmd$/i.test(path) ? commandBehindShim(path, env) : [path], ...args],
 
   contain() {
     const kernel = Deno.dlopen("kernel32.dll", {
@@ -50,7 +57,9 @@ export const windows: Platform = {
       forget,
       // Windows has no polite signal for a console-less child.
       signal: (pid) =>
-        attempt(() => new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync()),
+        bestEffort(() =>
+          new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync()
+        ),
       reap() {},
       // Closing each job has done it.
       killStrays: () => Promise.resolve(),

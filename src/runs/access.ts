@@ -1,57 +1,65 @@
-import { allowFlags } from "../agents/shared/common.ts";
-import type { Access, Settings } from "../agents/types.ts";
-import { UserError } from "../system/errors.ts";
-import { stat } from "../system/files.ts";
-import { checkFlagValue, type FlagValues } from "../system/flags.ts";
-import { delimiter, resolve } from "../system/path.ts";
+import type { Access } from "../agents/types.ts";
+import type { RunSettings } from "../store/request.ts";
+import type { Context, Env } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
+import { existingDirectory } from "../system/files.ts";
+import { checkValue } from "../system/flags.ts";
+import { delimiter } from "../system/path.ts";
 import { quote } from "../system/text.ts";
+import { VALUE_RULES } from "./rules.ts";
+
+/** How a sandbox is widened. */
+export type Allowances = Pick<RunSettings, "allowNet" | "allowWrite">;
 
 /** The level that several flags ask for, each given as `[flag, level]`. They must agree. */
 export function agreedAccess(asked: [string, Access][]): Access | undefined {
   const other = asked.find(([, level]) => level !== asked[0][1]);
-  if (other) throw new UserError(`${asked[0][0]} and ${other[0]} are mutually exclusive: pass only one`);
+  if (other) throw new DelegateError(`${asked[0][0]} and ${other[0]} are mutually exclusive: pass only one`);
   return asked[0]?.[1];
 }
 
-/** The level where no flag names one. DELEGATE_ACCESS replaces `write`, and never lets a reading task write. */
-export function defaultAccess(usual: Access = "write"): Access {
-  const chosen = Deno.env.get("DELEGATE_ACCESS")?.trim().toLowerCase() || usual;
+/** The level where none is asked for. DELEGATE_ACCESS replaces `write`, and never lets a reading task write. */
+export function defaultAccess(usual: Access, env: Env): Access {
+  const chosen = env.DELEGATE_ACCESS?.trim().toLowerCase() || usual;
   if (chosen !== "read" && chosen !== "write" && chosen !== "full") {
-    throw new UserError(`invalid DELEGATE_ACCESS ${quote(chosen)}: it must be one of: read, write, full`);
+    throw new DelegateError(`invalid DELEGATE_ACCESS ${quote(chosen)}: it must be one of: read, write, full`);
   }
   return usual === "read" ? usual : chosen;
 }
 
-/** An existing directory as an absolute path; `label` names where the value came from. */
-export function existingDirectory(path: string, label: string): string {
-  if (stat(path)?.isDirectory) return resolve(path);
-  throw new UserError(`${label} ${quote(path)} is not a directory: name one that exists`);
-}
-
-/** How the sandbox is widened, by flags and by the environment. Only a `write` worker has one to widen. */
+/** What was asked for, with what the environment and an earlier run add. A reading worker has nothing to widen. */
 export function allowances(
   access: Access,
-  flags: FlagValues = {},
-): Pick<Settings, "allowNet" | "allowWrite"> {
-  const given = (name: string): string[] => (flags[name] ?? []) as string[];
+  asked: Allowances,
+  { cwd, env }: Context,
+  earlier: Allowances = {},
+): Required<Allowances> {
+  const { allowNet = [], allowWrite = [] } = asked;
   if (access === "read") {
-    const flag = Object.keys(allowFlags).find((name) => given(name).length);
-    if (flag) throw new UserError(`--${flag} contradicts a read-only run: drop one of them`);
-    return {};
+    const flag = allowNet.length ? "--allow-net" : allowWrite.length && "--allow-write";
+    if (flag) throw new DelegateError(`${flag} contradicts a read-only run: drop one of them`);
+    return { allowNet, allowWrite };
   }
   const listed = (name: string, separator: string): string[] =>
-    (Deno.env.get(name) ?? "").split(new RegExp(`[,${separator}]`)).map((item) => item.trim()).filter(
-      Boolean,
-    );
-  const hosts = listed("DELEGATE_ALLOW_NET", "\\s");
-  for (const host of hosts) checkFlagValue("DELEGATE_ALLOW_NET", allowFlags["allow-net"], host);
+    (env[name] ?? "").split(new RegExp(`[,${separator}]`)).map((item) => item.trim()).filter(Boolean);
+  const hosts = (label: string, names: string[]): string[] =>
+    names.map((name) => (checkValue(label, VALUE_RULES.allowNet, name), name));
+  const directories = (label: string, paths: string[]): string[] =>
+    paths.map((path) => Deno.realPathSync(existingDirectory(cwd, path, label)));
   return {
-    allowNet: [...hosts, ...given("allow-net")],
+    allowNet: [
+      ...new Set([
+        ...earlier.allowNet ?? [],
+        ...hosts("DELEGATE_ALLOW_NET", listed("DELEGATE_ALLOW_NET", "\\s")),
+        ...hosts("--allow-net", allowNet),
+      ]),
+    ],
     allowWrite: [
-      ...listed("DELEGATE_ALLOW_WRITE", delimiter).map((path) =>
-        existingDirectory(path, "DELEGATE_ALLOW_WRITE")
-      ),
-      ...given("allow-write").map((path) => existingDirectory(path, "--allow-write")),
-    ].map((path) => Deno.realPathSync(path)),
+      ...new Set([
+        ...earlier.allowWrite ?? [],
+        ...directories("DELEGATE_ALLOW_WRITE", listed("DELEGATE_ALLOW_WRITE", delimiter)),
+        ...directories("--allow-write", allowWrite),
+      ]),
+    ],
   };
 }

@@ -1,62 +1,74 @@
-import { agentNamed, agentsWith, allAgents, usualAgents } from "../agents/load.ts";
+import { findCli, locateCli } from "../agents/installed.ts";
+import { allAgents, findAgent, isAgentKey, usualAgents } from "../agents/load.ts";
 import type { Agent } from "../agents/types.ts";
 import { routeModel, splitEffort } from "../config/models.ts";
 import type { TaskType } from "../config/task_types.ts";
-import type { Fallback } from "../engine/types.ts";
-import { attempt, UserError } from "../system/errors.ts";
-import { findCli } from "../agents/installed.ts";
-import { findProgram } from "../system/files.ts";
+import type { RunSettings, Worker } from "../store/request.ts";
+import type { Context } from "../system/context.ts";
+import { catching, DelegateError, isDelegateError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
-import type { RunSettings } from "./resolve.ts";
-
-/** A CLI, and the model to ask of it. */
-export type Choice = Omit<Fallback, "brief">;
 
 /** The worker that `[agent:]model[@effort]` names. An agent alone stands for its own default model. */
-export async function parseChoice(text: string, agentKey?: string): Promise<Choice> {
+export async function parseWorker(text: string, agent?: string): Promise<Worker> {
   const [, prefix, rest = ""] = /^([a-z]+)(?::(.*))?$/s.exec(text) ?? [];
-  const agents = await agentsWith(agentKey, prefix, attempt(() => routeModel(text).agent));
-  const named = prefix && Object.hasOwn(agents, prefix) ? prefix : undefined;
-  if (named && agentKey && named !== agentKey) {
-    throw new UserError(`--agent ${agentKey} contradicts the model ${quote(text)}: drop one of them`);
+  // The usual aliases of Claude's models are spared the whole table of agents.
+  const named = prefix && !/^(haiku|sonnet|opus)$/.test(prefix) && await isAgentKey(prefix)
+    ? prefix
+    : undefined;
+  if (named && agent && named !== agent) {
+    throw new DelegateError(`--agent ${agent} contradicts the model ${quote(text)}: drop one of them`);
   }
-  const [key, name] = named ? [named, rest] : [agentKey, text];
-  if (named && !name) return { agent: agents[named] };
-  const route = key ? attempt(() => routeModel(name)) : routeModel(name);
+  const [key, name] = named ? [named, rest] : [agent, text];
+  if (named && !name) return { agent: named };
+  // A name that its family's rules refuse may still be one that the chosen CLI knows.
+  const route = key ? catching(isDelegateError, () => routeModel(name)) : routeModel(name);
   if (route && (!key || key === route.agent)) {
-    return { agent: agents[route.agent], model: route.model, effort: route.effort, modelName: text };
+    return { agent: route.agent, model: route.model, effort: route.effort, modelName: text };
   }
   const { name: model, effort } = splitEffort(name);
-  return { agent: agentNamed(agents, key!, "--agent"), model, effort, modelName: text };
+  return { agent: key!, model, effort, modelName: text };
 }
 
-async function firstInstalled(): Promise<Agent> {
-  const usual = Object.values(usualAgents).find(findCli);
-  if (usual) return usual;
-  const agents = await allAgents();
-  const all = Object.values(agents);
-  // An alias comes last: only its version can tell that it is not some other program.
-  const found = all.find(findCli) ??
-    all.find(({ alias }) => alias && findProgram(alias.binary));
-  if (found) return found;
-  throw new UserError(
-    `no agent CLI is on PATH: run \`${agents.claude.install}\` or \`${agents.codex.install}\``,
-  );
+async function firstInstalled(context: Context, interactive?: boolean): Promise<string> {
+  const serves = (agent: Agent): boolean => !interactive || agent.interactive !== undefined;
+  const isInstalled = (agent: Agent): boolean => serves(agent) && Boolean(findCli(agent, context.env));
+  const found = Object.values(usualAgents).find(isInstalled) ??
+    Object.values(await allAgents()).find(isInstalled);
+  if (found) return found.key;
+  const { claude, codex } = usualAgents;
+  if (interactive) return claude.key;
+  // Last come those that go by another name. Whether such a program is the CLI is found out when it is run.
+  for (const agent of Object.values(await allAgents())) {
+    let isCandidate = false;
+    const ask = (): Promise<undefined> => Promise.resolve(void (isCandidate = true));
+    if (await locateCli(agent, { ...context, access: "write" }, ask) || isCandidate) return agent.key;
+  }
+  throw new DelegateError(`no agent CLI is on PATH: run \`${claude.install}\` or \`${codex.install}\``);
 }
 
-/** The first worker: as named, else as the task's type has it, else the first CLI that is installed. */
-export async function chooseWorker({ agent, model, lane }: RunSettings, type: TaskType): Promise<Choice> {
-  const key = agent ?? type.agent;
-  const agents = await agentsWith(key);
-  if (key) agentNamed(agents, key, "--agent");
+/** The first worker: as named, else as the lane or the task's type has it, else the first CLI that is installed. */
+export async function chooseWorker(
+  { agent, model, nativeModel, interactive }: RunSettings,
+  lane: Worker | undefined,
+  type: TaskType | undefined,
+  context: Context,
+): Promise<Worker> {
+  const key = lane?.agent ?? agent ?? type?.agent;
+  if (key) await findAgent(key, "--agent");
+  if (nativeModel && !key) {
+    throw new DelegateError("nativeModel is one CLI's own name for a model: name the agent too");
+  }
+  if (nativeModel) return { agent: key!, model: nativeModel, effort: lane?.effort };
   if (model) {
-    const named = await parseChoice(model, key);
+    const named = await parseWorker(model, key);
     return { ...named, effort: named.effort ?? lane?.effort };
   }
-  if (lane) return { agent: agents[key!], model: lane.model, effort: lane.effort };
-  const preferred = type.variable && Deno.env.get(type.variable)?.trim();
-  const typical = preferred || (type.modelIsNominal ? undefined : type.model);
-  const choice = typical ? await parseChoice(typical, type.agent) : undefined;
-  if (key) return choice?.agent.key === key ? choice : { agent: agents[key] };
-  return choice && (preferred || findCli(choice.agent)) ? choice : { agent: await firstInstalled() };
+  if (lane) return lane;
+  const preferred = type?.variable && context.env[type.variable]?.trim();
+  const typical = preferred || (type?.modelIsNominal ? undefined : type?.model);
+  const worker = typical ? await parseWorker(typical, type?.agent) : undefined;
+  if (key) return worker?.agent === key ? worker : { agent: key };
+  return worker && (preferred || findCli(await findAgent(worker.agent, "--agent"), context.env))
+    ? worker
+    : { agent: await firstInstalled(context, interactive) };
 }

@@ -1,64 +1,65 @@
-import { holdPlace } from "../store/repo_lock.ts";
-import { readRecord, type RunEntry, type StoredRun } from "../store/read.ts";
-import { sizeOf } from "../store/retention.ts";
-import { RESTORING_MARK, unappliedTest } from "../store/unapplied.ts";
-import { messageOf } from "../system/errors.ts";
-import { listNames, remove, stat } from "../system/files.ts";
-import { join } from "../system/path.ts";
-import { PATCH_FILE, SNAPSHOT_DIR } from "../workspace/changes/compare.ts";
-import { removeWorktree } from "../workspace/worktree/lifecycle.ts";
-import { reasonToKeep } from "./worktree_removal.ts";
+import { listRuns, readEntries, type RunEntry, type StoredRun } from "../store/read.ts";
+import { lockRepo } from "../store/repo_lock.ts";
+import { removeRunFiles, sizeOf } from "../store/retention.ts";
+import { unappliedTest } from "../store/unapplied.ts";
+import type { Context } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
+import { stat } from "../system/files.ts";
+import { dirname } from "../system/path.ts";
+import { findRun, rootOf } from "./find.ts";
+import { removeUnlessNeeded } from "./worktree_removal.ts";
 
-/** What to clean, and what has come of it so far. Runs go by their ids. */
-export interface Cleaning {
+/** What to clean. Default: this repository's finished runs. */
+export interface CleanOptions extends Context {
+  runs?: string[];
+  all?: boolean;
+  /** Also throw away the named runs' unapplied work. */
+  discard?: boolean;
+}
+
+/** What `clean` did. Runs go by their ids. */
+export interface Cleaned {
+  freedBytes: number;
+  cleaned: string[];
+  /** What stays, and why. */
+  kept: { id: string; what: string }[];
+}
+
+interface Cleaning extends CleanOptions {
   chosen: Set<string>;
-  /** Whether unapplied work goes too. */
-  discard: boolean;
   freedBytes: number;
   cleaned: Set<string>;
-  /** What stays, and why. */
   kept: Map<string, string>;
 }
 
-/** What history, usage and follow-ups need. */
-const LASTING = ["run.json", "lock"];
-const WORK = [SNAPSHOT_DIR, PATCH_FILE, RESTORING_MARK];
-
 /** Removes the worktree that `runs` share, or says why it stays. */
 async function cleanWorktree(runs: StoredRun[], job: Cleaning): Promise<string | undefined> {
-  const [{ id, record: { repo, worktree, status } }] = runs;
+  const [{ id, record: { worktree } }] = runs;
   if (!job.chosen.has(id)) return `run ${id} has used it since`;
-  const reason = job.discard && status !== "running" ? undefined : await reasonToKeep(runs);
-  if (reason) return reason;
   const size = sizeOf(worktree!);
-  await removeWorktree(repo!, worktree!);
+  const reason = await removeUnlessNeeded(runs, job.env, job.discard);
+  if (reason) return reason;
   job.freedBytes += size;
   job.cleaned.add(id);
 }
 
-function cleanFiles({ id, dir }: StoredRun, spared: string[], job: Cleaning): void {
-  for (const name of listNames(dir).filter((name) => !spared.includes(name))) {
-    const path = join(dir, name);
-    const size = sizeOf(path);
-    remove(path);
-    job.freedBytes += size - sizeOf(path);
+function cleanFiles({ id, dir }: StoredRun, keepWork: boolean, job: Cleaning): void {
+  for (const bytes of removeRunFiles(dir, keepWork)) {
+    job.freedBytes += bytes;
     job.cleaned.add(id);
   }
 }
 
-/** Cleans the chosen runs among all those of one place, which come newest first. */
-export async function cleanPlace(entries: RunEntry[], job: Cleaning): Promise<void> {
-  if (!entries.some(({ id, dir }) => job.chosen.has(id) && readRecord(dir))) return;
-  using _turn = holdPlace(entries[0].dir);
-  const runs = entries.flatMap((entry) => {
-    const record = readRecord(entry.dir);
-    return record ? [{ ...entry, record }] : [];
-  });
+/** Cleans the chosen runs among all those of one repository, which come newest first. */
+async function cleanRepo(entries: RunEntry[], job: Cleaning): Promise<void> {
+  if (readEntries(entries.filter(({ id }) => job.chosen.has(id))).next().done) return;
+  using _lock = await lockRepo(entries[0].dir);
+  const runs = readEntries(entries).toArray();
   const standing = new Set<string | null>();
   for (const [worktree, users] of Map.groupBy(runs, ({ record }) => record.worktree)) {
     const named = users.find(({ id }) => job.chosen.has(id));
     if (!worktree || !named || !job.discard && !stat(worktree)) continue;
-    const reason = await cleanWorktree(users, job).catch(messageOf);
+    const reason = await cleanWorktree(users, job);
     if (!reason) continue;
     standing.add(worktree);
     job.kept.set(named.id, `its worktree, as ${reason}`);
@@ -67,11 +68,34 @@ export async function cleanPlace(entries: RunEntry[], job: Cleaning): Promise<vo
   for (const run of runs.filter(({ id }) => job.chosen.has(id))) {
     const { id, record: { status, worktree } } = run;
     if (status === "running") job.kept.set(id, "everything, as it is running");
-    else if (job.discard || !unapplied.has(run) && !standing.has(worktree)) cleanFiles(run, LASTING, job);
+    else if (job.discard || !unapplied.has(run) && !standing.has(worktree)) cleanFiles(run, false, job);
     else {
       // A worktree that stays is judged against its snapshots again next time.
-      cleanFiles(run, [...LASTING, ...WORK], job);
+      cleanFiles(run, true, job);
       if (!standing.has(worktree)) job.kept.set(id, "its changes, as they are not in the checkout");
     }
   }
+}
+
+/** Removes the files of finished runs, but not their records, nor work that is not in the checkout. */
+export async function clean(options: CleanOptions): Promise<Cleaned> {
+  const { runs: refs = [], all, discard } = options;
+  if (discard && !refs.length) {
+    throw new DelegateError("--discard needs the runs whose work may go: try delegate clean last --discard");
+  }
+  if (all && refs.length) throw new DelegateError("name runs or pass --all, not both");
+  const named = await Promise.all(refs.map((ref) => findRun(ref, options)));
+  const live = named.find(({ record }) => record.status === "running");
+  if (live) throw new DelegateError(`run ${live.id} is still running: use delegate cancel ${live.id} first`);
+  const entries = listRuns({ ...options, root: all || refs.length ? undefined : await rootOf(options) });
+  // A batch's work is in its tasks' runs too.
+  const tasks = named.flatMap(({ record }) => record.tasks ?? []).flatMap(({ runId }) => runId ?? []);
+  const chosen = new Set([...(refs.length ? named : entries).map(({ id }) => id), ...tasks]);
+  const job: Cleaning = { ...options, chosen, freedBytes: 0, cleaned: new Set(), kept: new Map() };
+  for (const repo of Map.groupBy(entries, ({ dir }) => dirname(dir)).values()) await cleanRepo(repo, job);
+  return {
+    freedBytes: job.freedBytes,
+    cleaned: [...job.cleaned],
+    kept: Array.from(job.kept, ([id, what]) => ({ id, what })),
+  };
 }

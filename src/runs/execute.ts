@@ -1,101 +1,111 @@
+// Runs a resolved request in this process.
+import { findAgent } from "../agents/load.ts";
 import type { Agent } from "../agents/types.ts";
-import { type TaskType, taskType } from "../config/task_types.ts";
-import { provideHistory } from "./review_files.ts";
-import { extendChain } from "./chain.ts";
-import { workerPrompt } from "./prompt.ts";
-import { checkTask, runTask } from "../engine/run.ts";
-import type { Outcome, RunHooks, Task, WorktreePlan } from "../engine/types.ts";
-import { refuseWith } from "../system/errors.ts";
+import { runWorker } from "../engine/run_worker.ts";
+import { workerSettings } from "../engine/settings.ts";
+import type { Assignment, Attachments, Outcome, RunHooks, WorkerJob, WorktreePlan } from "../engine/types.ts";
+import type { RunRecord } from "../store/record.ts";
+import type { ResolvedRequest, Worker } from "../store/request.ts";
+import { type Context, tempDir } from "../system/context.ts";
+import { parseDuration } from "../system/duration.ts";
 import { remove } from "../system/files.ts";
-import { chooseWorker, parseChoice } from "./choose_worker.ts";
-import type { RunSettings } from "./resolve.ts";
+import { workToContinue } from "./follow_up.ts";
+import { workerPrompt } from "./prompt.ts";
+import { checkRequest } from "./resolve.ts";
+import { provideHistory } from "./review_files.ts";
 
-/** One run, as plain data, so that another process can supervise it. */
-export interface Order {
-  brief: string;
-  /** What lists show, where the brief holds more. */
+/** The variables that any program needs, which `cleanEnv` leaves. */
+const BASIC_VARIABLES = "PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR " +
+  "SystemRoot SystemDrive USERPROFILE APPDATA LOCALAPPDATA TEMP TMP PATHEXT COMSPEC";
+
+/** What belongs to one call rather than to the request. All but the hooks is plain data. */
+export interface RunOptions extends Attachments, RunHooks {
+  /** The door's name, for the record. */
+  door: string;
+  /** Lines for the worker's prompt that hold for this run alone. */
+  notes?: string[];
+  /** What lists show, where the task holds more than the user's words. */
   objective?: string;
-  settings: RunSettings;
-  /** For a follow-up: the run, and the worker session that it left. */
-  follows?: { id: string; session: string };
-  /** The script that the caller ran, which the worker could replace. */
-  script?: string;
-  /** What a worktree starts from, besides the checkout. */
-  worktree?: Omit<WorktreePlan, "setup">;
-  partOf?: Task["partOf"];
+  /** For a task of a batch. */
+  partOf?: RunRecord["partOf"];
+  worktreePlan?: Omit<WorktreePlan, "setup" | "continues">;
 }
 
-const STALL_MS = 20 * 60_000;
-const USAGE = 2;
-
-function typeOf({ type, definition, access }: RunSettings): TaskType {
-  const found = definition ?? taskType(type ?? "task");
-  return access === "read" && found.access !== "read"
-    ? { ...found, instructions: "Change nothing. Cite file:line for each finding." }
-    : found;
-}
-
-async function taskFor(
-  { brief, objective, settings, follows, worktree, script, partOf }: Order,
-  notes: string[],
-): Promise<Task> {
-  const type = typeOf(settings);
-  const chain = settings.type ? extendChain(type.name) : undefined;
-  const prompt = (agent: Agent): string =>
-    follows ? brief : workerPrompt(brief, { agent, type, chain, notes });
-  const first = await chooseWorker(settings, type);
-  // Another vendor's worker would know nothing of the session that a follow-up builds on.
-  const fallbacks = follows
-    ? []
-    : await Promise.all(settings.fallback?.map((name) => parseChoice(name)) ?? []);
+async function jobFor(request: ResolvedRequest, options: RunOptions, context: Context): Promise<WorkerJob> {
+  const { task, ...stored } = request;
+  const { worker, fallbacks = [], timeout, stallTimeout, follows, setup, keepEnv = [] } = request;
+  const { door, notes, objective, partOf, worktreePlan, script, outDir, scratchDir, reportFile } = options;
+  const { ownFiles, extraEnv, moveIfKilled, versionProbe } = options;
+  const assign = async ({ agent: key, model, modelName, effort }: Worker): Promise<Assignment> => {
+    const agent: Agent = await findAgent(key, "--agent");
+    return { agent, model, modelName, effort, brief: workerPrompt(request, agent, notes) };
+  };
+  const first = await assign(worker);
   return {
-    ...settings,
-    door: "run",
-    model: undefined,
+    ...workerSettings(request, { ...context, env: { ...context.env, ...extraEnv } }),
     ...first,
-    effort: first.effort ?? settings.effort,
-    script,
-    brief: prompt(first.agent),
-    fallbacks: fallbacks.map((choice) => ({
-      model: undefined,
-      effort: undefined,
-      ...choice,
-      brief: prompt(choice.agent),
-    })),
-    objective: objective ?? brief,
-    chain,
-    dials: settings.lane?.dials,
-    web: type.web,
-    structured: true,
-    stallMs: settings.stallMs ?? STALL_MS,
-    session: follows?.session,
-    follows: follows?.id,
-    partOf,
-    worktree: settings.worktree ? { ...worktree, setup: settings.setup } : undefined,
-    settings,
+    ...{
+      context,
+      task,
+      script,
+      outDir,
+      scratchDir,
+      reportFile,
+      ownFiles,
+      extraEnv,
+      moveIfKilled,
+      versionProbe,
+    },
+    fallbacks: await Promise.all(fallbacks.map(assign)),
+    inheritedNames: request.cleanEnv
+      ? [...BASIC_VARIABLES.split(" "), first.agent.homeVariable ?? [], ...keepEnv].flat()
+      : undefined,
+    chain: request.chain,
+    verify: request.verify,
+    rounds: request.rounds,
+    verifyUnsandboxed: request.verifyUnsandboxed,
+    timeoutMs: timeout ? parseDuration(timeout, "timeout") : undefined,
+    stallMs: stallTimeout ? parseDuration(stallTimeout, "stallTimeout") : undefined,
+    worktree: request.worktree
+      ? { ...worktreePlan, setup, continues: follows ? await workToContinue(follows, context) : undefined }
+      : undefined,
+    record: {
+      ...{ door, objective, partOf, agent: worker.agent, request: stored },
+      model: worker.modelName ?? worker.model ?? null,
+      type: request.type?.name ?? null,
+      sessionId: request.session ?? null,
+      follows: follows ?? null,
+    },
   };
 }
 
-/** Refuses an order that could not start, and otherwise gives its task. */
-export async function checkOrder(order: Order): Promise<Task> {
-  const task = await taskFor(order, []);
-  checkTask(task);
-  return task;
-}
-
-/** Runs an order in this process. */
-export async function carryOut(order: Order, hooks: RunHooks): Promise<Outcome> {
-  const { settings, brief } = order;
-  const type = typeOf(settings);
-  const scratchDir = type.history ? Deno.makeTempDirSync({ prefix: "delegate-review-" }) : undefined;
-  try {
-    const notes = scratchDir
-      ? await provideHistory(type, brief, settings.cwd, scratchDir, order.worktree?.layers)
-      : [];
-    // The scripts' exit codes for a bad model or a cycle mean other things here.
-    const task = await taskFor(order, notes).catch(refuseWith(USAGE));
-    return await runTask({ ...task, scratchDir }, hooks);
-  } finally {
-    if (scratchDir) remove(scratchDir);
+/**
+ * Runs a request to its end in this process, whose other children are ended with the run's. A host that has any
+ * uses `start`.
+ */
+export async function execute(
+  request: ResolvedRequest,
+  options: RunOptions,
+  context: Context,
+): Promise<Outcome> {
+  await checkRequest(request, context);
+  using held = new DisposableStack();
+  let { scratchDir, notes = [] } = options;
+  if (request.type?.history) {
+    scratchDir ??= held.adopt(
+      Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-review-" }),
+      remove,
+    );
+    const where = { cwd: request.cwd, env: context.env };
+    notes = [
+      ...notes,
+      ...await provideHistory(
+        options.objective ?? request.task,
+        where,
+        scratchDir,
+        options.worktreePlan?.layers,
+      ),
+    ];
   }
+  return await runWorker(await jobFor(request, { ...options, scratchDir, notes }, context), options);
 }

@@ -1,35 +1,36 @@
-import { repoOf } from "../engine/place.ts";
 import { listRuns, readRecord, readRuns, type StoredRun } from "../store/read.ts";
-import { UserError } from "../system/errors.ts";
+import type { Context } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
+import { repoOf } from "../workspace/git/repo.ts";
 
-/** The place whose runs are "here": the repository's root, or else the directory. */
-export async function currentPlace(): Promise<string> {
-  return (await repoOf(Deno.cwd()))?.root ?? Deno.realPathSync(".");
+/** What the runs of "here" are filed under: the repository's root, or else the directory. */
+export async function rootOf(context: Context): Promise<string> {
+  return (await repoOf(context))?.root ?? Deno.realPathSync(context.cwd);
 }
 
 /** The run that an id, a unique prefix of one, or `last` names. */
-export async function findRun(ref: string | undefined): Promise<StoredRun> {
-  if (!ref) throw new UserError("name a run: its id, the start of its id, or last");
+export async function findRun(ref: string | undefined, context: Context): Promise<StoredRun> {
+  if (!ref) throw new DelegateError("name a run: its id, the start of its id, or last");
   const wanted = ref.toLowerCase();
   if (wanted === "last") {
-    const last = readRuns(await currentPlace()).find(({ record }) => !record.partOf);
+    // Passing over a record would make an earlier run the last.
+    const onUnreadable = ({ message }: Error): never => {
+      throw new DelegateError(`${message}; that may be the last run, so name one by its id`);
+    };
+    const last = readRuns({ ...context, root: await rootOf(context), onUnreadable }).find(({ record }) =>
+      !record.partOf
+    );
     if (last) return last;
-    throw new UserError(
+    throw new DelegateError(
       "there is no run in this repository yet: `delegate status --all` lists those of others",
     );
   }
-  const [entry, other] = listRuns().filter(({ id }) => id.startsWith(wanted));
+  const [entry, other] = listRuns(context).filter(({ id }) => id.startsWith(wanted));
   if (other) {
-    throw new UserError(`${quote(ref)} starts several ids (${entry.id}, ${other.id}): give more of it`);
+    throw new DelegateError(`${quote(ref)} starts several ids (${entry.id}, ${other.id}): give more of it`);
   }
   const record = entry && readRecord(entry.dir);
   if (record) return { ...entry, record };
-  throw new UserError(`there is no run ${quote(ref)}: \`delegate status --all\` lists them`);
-}
-
-/** Refuses words that a command has no use for, which are more likely a mistake than noise. */
-export function atMost(count: number, words: string[], advice: string = "see --help"): string[] {
-  if (words.length <= count) return words;
-  throw new UserError(`unexpected argument ${quote(words[count])}: ${advice}`);
+  throw new DelegateError(`there is no run ${quote(ref)}: \`delegate status --all\` lists them`);
 }

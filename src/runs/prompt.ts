@@ -1,26 +1,22 @@
 import type { Agent } from "../agents/types.ts";
-import type { TaskType } from "../config/task_types.ts";
+import { taskType } from "../config/task_types.ts";
+import type { ResolvedRequest } from "../store/request.ts";
 
-/** What a worker is told besides its request. */
-export interface Briefing {
-  agent: Agent;
-  type: TaskType;
-  /** The task types from the first delegation down to this one. */
-  chain?: string[];
-  /** Lines that point to files, or that hold for this run alone. */
-  notes?: string[];
-}
+const READING = "Change nothing. Cite file:line for each finding.";
 
 /** A worker's whole prompt. Every word of ours is paid for in each of its requests. */
-export function workerPrompt(request: string, { agent, type, chain, notes = [] }: Briefing): string {
-  const form = agent.takesSchema
+export function workerPrompt(request: ResolvedRequest, agent: Agent, notes: string[] = []): string {
+  const { task, access, chain, type = taskType("task") } = request;
+  // A follow-up's session has been told all this already.
+  if (request.plain || request.follows) return task;
+  const form = agent.capabilities.schema
     ? "Return status and report_markdown."
     : "Your last message is the report. Start it with three lines: ---, status: STATUS, ---.";
   return [
     `You are a delegated ${type.name} worker.${
       chain ? ` Chain: ${JSON.stringify(chain)}; never delegate to a type in it.` : ""
     }`,
-    type.instructions,
+    access === "read" && type.access !== "read" ? READING : type.instructions,
     "Follow AGENTS.md or CLAUDE.md. Never commit or push. Put a time limit on long commands.",
     ...notes,
     `${form} Status is completed, partial, failed, or needs_input with your question.`,
@@ -29,7 +25,7 @@ export function workerPrompt(request: string, { agent, type, chain, notes = [] }
     }.`,
     "",
     "<request>",
-    request.trimEnd(),
+    task.trimEnd(),
     "</request>\n",
   ].join("\n");
 }

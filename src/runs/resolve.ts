@@ -1,161 +1,174 @@
-import { allowFlags, maxBudgetFlag, maxTurnsFlag } from "../agents/shared/common.ts";
-import type { Access } from "../agents/types.ts";
+// The one resolver: from what a caller asked for, with its lane, its type and an earlier run, to what will be run.
+import { allAgents, findAgent } from "../agents/load.ts";
+import { checkSupport } from "../agents/support.ts";
 import { findType } from "../config/find_type.ts";
-import type { TaskType } from "../config/task_types.ts";
-import { agreedAccess, allowances, defaultAccess, existingDirectory } from "./access.ts";
-import { repoOf } from "../engine/place.ts";
+import { workerSettings } from "../engine/settings.ts";
+import {
+  REQUEST_VERSION,
+  type ResolvedSettings,
+  type RunSettings,
+  runSettingsSchema,
+} from "../store/request.ts";
+import type { Context } from "../system/context.ts";
 import { parseDuration } from "../system/duration.ts";
-import { UserError } from "../system/errors.ts";
-import type { FlagTable, FlagValues } from "../system/flags.ts";
+import { DelegateError } from "../system/errors.ts";
+import { existingDirectory } from "../system/files.ts";
+import { quote } from "../system/text.ts";
+import { repoOf } from "../workspace/git/repo.ts";
+import { allowances, defaultAccess } from "./access.ts";
+import { checkDepth, extendChain } from "./chain.ts";
+import { chooseWorker, parseWorker } from "./choose_worker.ts";
+import { type Inheritance, inheritFromRun, inheritFromSession } from "./follow_up.ts";
 
-/** What a lane adds to its CLI: the model as that CLI spells it, and the rest. */
-export interface LanePreset {
-  name: string;
-  model?: string;
-  effort?: string;
-  dials: FlagValues;
+const STALL_TIMEOUT = "20m";
+
+/** An earlier run has settled these for its follow-up. */
+const FIXED_BY_SESSION = [
+  "cwd",
+  "type",
+  "lane",
+  "agent",
+  "model",
+  "nativeModel",
+  "fallback",
+  "worktree",
+  "session",
+] as const;
+
+function validate(given: RunSettings): RunSettings {
+  const { data, error } = runSettingsSchema.safeParse(given);
+  if (!data) {
+    const [issue] = error.issues;
+    const problem = "keys" in issue
+      ? `has no field ${quote(issue.keys[0])}`
+      : `has a wrong ${issue.path.join(".")}`;
+    throw new DelegateError(`the request ${problem}`);
+  }
+  const fixed = data.follows && FIXED_BY_SESSION.find((name) => data[name] !== undefined);
+  if (fixed) {
+    throw new DelegateError(`a follow-up keeps its run's ${fixed}: leave it out, or start a new run`);
+  }
+  if (data.session && data.resumeLast) {
+    throw new DelegateError("--session and --resume-last are mutually exclusive: pass only one");
+  }
+  return { ...data, agent: data.agent?.toLowerCase() };
 }
 
-/** How a task is to be run. It is plain data, kept in the record for follow-ups. */
-export interface RunSettings {
-  cwd: string;
-  access: Access;
-  type?: string;
-  /** The type as it was defined when the run began. */
-  definition?: TaskType;
-  agent?: string;
-  lane?: LanePreset;
-  /** Each as `[agent:]model[@effort]`. */
-  model?: string;
-  fallback?: string[];
-  /** The effort of a relay's run, which names it apart from the model. */
-  effort?: string;
-  allowNet?: string[];
-  allowWrite?: string[];
-  timeoutMs?: number;
-  stallMs?: number;
-  maxTurns?: number;
-  maxBudgetUsd?: number;
-  verify?: string[];
-  rounds?: number;
-  verifyUnsandboxed?: boolean;
-  worktree?: boolean;
-  setup?: string;
+/** Each list may hold several names. A comma inside brackets belongs to a model's name. */
+function splitNames(lists: string[]): string[] {
+  return lists.flatMap((list) => list.split(/,(?![^[]{0,200}\])/)).map((name) => name.trim());
 }
 
-const ACCESS_FLAGS: Record<string, Access> = { "read-only": "read", write: "write", "full-access": "full" };
-
-/** The flags that a follow-up may give anew. */
-export const turnFlags: FlagTable = {
-  brief: { value: "FILE", help: "Read the task from a file." },
-  "read-only": { help: "The worker may only read." },
-  write: { help: "It may edit, and run commands in a sandbox." },
-  "full-access": { help: "No sandbox. Only with the user's consent." },
-  ...allowFlags,
-  timeout: { value: "D", help: "Stop after this long, such as 90s or 1h30m." },
-  "stall-timeout": {
-    value: "D",
-    help: "Stop a worker that is silent, with no command running, for this long (default 20m).",
-  },
-  "max-turns": maxTurnsFlag,
-  "max-budget-usd": maxBudgetFlag,
-  verify: { value: "CMD", repeatable: true, help: "A check that must pass afterwards. Repeatable." },
-  rounds: {
-    value: "N",
-    allowed: /^([1-9]|1\d|20)$/,
-    rule: "must be from 1 to 20",
-    help: "Worker turns to make the checks pass (default 1).",
-  },
-  "verify-unsandboxed": { help: "Run the checks with your own rights." },
-  detach: { help: "Return once the run has started." },
-};
-
-/** The flags of `delegate run`. */
-export const runFlags: FlagTable = {
-  type: {
-    value: "T",
-    allowed: /^[\w.-]{1,64}$/,
-    rule: "must be a short name such as chore",
-    help: "chore, implement, explore, review, or your own.",
-  },
-  agent: { value: "A", help: "The CLI. Default: the first that is installed." },
-  model: { value: "[A:]M[@E]", help: "The model, with its CLI and its effort if needed." },
-  lane: { value: "L", help: "A named preset; see delegate lanes." },
-  fallback: { value: "M[,M]", repeatable: true, help: "Models to move to when one cannot serve." },
-  cd: { value: "DIR", help: "The worker's directory. Default: the current one." },
-  worktree: { help: "Work in a copy; the checkout waits for apply." },
-  setup: { value: "CMD", help: "Run this in the worktree first, unsandboxed." },
-  ...turnFlags,
-};
-
-/** The level that the flags ask for, if any. */
-export function askedAccess(flags: FlagValues): Access | undefined {
-  return agreedAccess(
-    Object.keys(ACCESS_FLAGS).filter((name) => flags[name]).map((name) => [`--${name}`, ACCESS_FLAGS[name]]),
-  );
-}
-
-/** The settings that flags give, over those of an earlier run. */
-export async function settingsFrom(flags: FlagValues, earlier?: RunSettings): Promise<RunSettings> {
-  const text = (name: string): string | undefined => flags[name] as string | undefined;
-  const number = (name: string): number | undefined => flags[name] ? Number(flags[name]) : undefined;
-  const type = text("type")?.toLowerCase();
-  const cwd = existingDirectory(text("cd") ?? earlier?.cwd ?? ".", earlier ? "the run's directory" : "--cd");
-  const root = type || flags.lane ? (await repoOf(cwd))?.root : undefined;
-  const definition = type ? await findType(type, root) : undefined;
-  const lane = flags.lane
-    ? await (await import("../config/lanes/lookup.ts")).findLane(
-      text("lane")!,
-      root,
-      text("agent")?.toLowerCase(),
-    )
-    : undefined;
-  const usual = (earlier ?? definition)?.access === "read" ? "read" : "write";
-  // A lane chooses who works; it never lets a reading type write.
-  const access = askedAccess(flags) ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual));
-  const { model, effort, timeout: laneTimeout, ...dials } = lane?.flags ?? {};
-  const timeout = text("timeout") ?? laneTimeout as string | undefined;
-  const { allowNet = [], allowWrite = [] } = allowances(access, flags);
-  const widened = (before: string[] = [], now: string[]): string[] =>
-    access === "read" ? [] : [...new Set([...before, ...now])];
-  const given = {
-    cwd,
-    access,
-    type,
-    definition,
-    agent: lane?.agent.key ?? text("agent")?.toLowerCase(),
-    lane: lane &&
-      { name: text("lane"), model, effort: effort ?? lane.written.effort ?? lane.written.variant, dials },
-    model: text("model"),
-    // A comma inside brackets belongs to the model's name.
-    fallback: (flags.fallback as string[] | undefined)?.flatMap((list) => list.split(/,(?![^[]{0,200}\])/))
-      .map((
-        name,
-      ) => name.trim()),
-    allowNet: widened(earlier?.allowNet, allowNet),
-    allowWrite: widened(earlier?.allowWrite, allowWrite),
-    timeoutMs: timeout ? parseDuration(timeout, "--timeout") : undefined,
-    stallMs: flags["stall-timeout"] ? parseDuration(text("stall-timeout")!, "--stall-timeout") : undefined,
-    maxTurns: number("max-turns"),
-    maxBudgetUsd: number("max-budget-usd"),
-    verify: flags.verify as string[] | undefined,
-    rounds: number("rounds"),
-    verifyUnsandboxed: flags["verify-unsandboxed"] as true | undefined,
-    worktree: flags.worktree as true | undefined,
-    setup: text("setup"),
-  };
-  const settings = {
+/** The later of two sets of values wins, where it has one. */
+function over<A extends object, B extends object>(earlier: A | undefined, later: B): A & B {
+  return {
     ...earlier,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-  } as RunSettings;
-  if (settings.setup && !settings.worktree) {
-    throw new UserError("--setup prepares a worktree: add --worktree, or drop it");
+    ...Object.fromEntries(Object.entries(later).filter(([, value]) => value !== undefined)),
+  } as A & B;
+}
+
+/** Refuses checks that could not fail, and settings that are of no use without another. */
+export function checkCombination(
+  { setup, worktree, rounds = 1, verify }: RunSettings | ResolvedSettings,
+): void {
+  if (setup && !worktree) throw new DelegateError("--setup prepares a worktree: add --worktree, or drop it");
+  if (rounds > 1 && !verify?.length) {
+    throw new DelegateError("--rounds is for failed checks: add --verify, or drop it");
   }
-  if ((settings.rounds ?? 1) > 1 && !settings.verify) {
-    throw new UserError("--rounds is for failed checks: add --verify, or drop it");
+  if (verify?.some((command) => !command.trim())) {
+    throw new DelegateError("--verify is blank, and would always pass: give a command");
   }
-  if (settings.verify?.some((command) => !command.trim())) {
-    throw new UserError("--verify is blank, and would always pass: give a command");
+}
+
+function checkKeptVariables(
+  { keepEnv = [] }: RunSettings,
+  { cleanEnv }: ResolvedSettings,
+  { env }: Context,
+): void {
+  for (const name of keepEnv) {
+    if (!cleanEnv) throw new DelegateError("--keep-env requires --clean-env");
+    if (env[name] === undefined) {
+      throw new DelegateError(`--keep-env ${name} is not set: export it, or drop the flag`);
+    }
   }
-  return settings;
+}
+
+async function checkInteractive(key: string): Promise<void> {
+  if ((await findAgent(key, "--agent")).interactive) return;
+  const keys = Object.values(await allAgents()).filter(({ interactive }) => interactive).map(({ key }) =>
+    key
+  );
+  throw new DelegateError(`unknown agent for a pane ${quote(key)}: use one of ${keys.join(", ")}`);
+}
+
+/** Refuses what any of a request's workers cannot honour, with its `task` where that is known by now. */
+export async function checkRequest(
+  request: ResolvedSettings & { task?: string },
+  context: Context,
+): Promise<void> {
+  for (const worker of [request.worker, ...request.fallbacks ?? []]) {
+    const agentOptions = worker === request.worker ? request.agentOptions : undefined;
+    const settings = workerSettings({ ...request, worker, agentOptions }, context);
+    checkSupport(await findAgent(worker.agent, "--agent"), { ...settings, brief: request.task });
+  }
+}
+
+/**
+ * Works a request's settings out. A given value beats a lane's, then a type's, an earlier run's and the default.
+ * @throws {DelegateError} for settings that must not run. Nothing has been written by then.
+ */
+export async function resolve(given: RunSettings, context: Context): Promise<ResolvedSettings> {
+  const { env } = context;
+  const asked = validate(given);
+  const { type: typeName, lane: laneName, effort, stallTimeout, chain: above, fallback } = asked;
+  checkDepth(env);
+  let earlier: Inheritance = asked.follows ? await inheritFromRun(asked.follows, context) : {};
+  const cwd = existingDirectory(
+    context.cwd,
+    asked.cwd ?? earlier.cwd ?? ".",
+    asked.follows ? "the run's directory" : "--cd",
+  );
+  const root = typeName || laneName ? (await repoOf({ cwd, env }))?.root : undefined;
+  const ownType = typeName ? await findType(typeName, root, env) : undefined;
+  const lane = laneName
+    ? await (await import("../config/lanes/lookup.ts")).findLane(laneName, root, env, asked.agent)
+    : undefined;
+  const laneWorker = lane && { agent: lane.agent.key, model: lane.model, effort: lane.effort };
+  const worker = over(earlier.worker ?? await chooseWorker(asked, laneWorker, ownType, context), { effort });
+  if (asked.interactive) await checkInteractive(worker.agent);
+  if (asked.session || asked.resumeLast) {
+    earlier = await inheritFromSession(worker.agent, cwd, asked, context);
+  }
+  const type = ownType ?? earlier.type;
+  // A lane chooses who works; it never lets a reading task write.
+  const usual = (earlier.access ?? type?.access) === "read" ? "read" : "write";
+  const access = asked.access ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual, env));
+  const { cleanEnv, keepEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } =
+    asked;
+  const { verify, rounds, verifyUnsandboxed, worktree, setup } = asked;
+  const resolved: ResolvedSettings = over(earlier, {
+    ...{ version: REQUEST_VERSION, cwd, access, worker, type } as const,
+    ...{ cleanEnv, keepEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
+    ...{ verify, rounds, verifyUnsandboxed, worktree, setup },
+    ...allowances(access, asked, context, earlier),
+    fallbacks: fallback && await Promise.all(splitNames(fallback).map((name) => parseWorker(name))),
+    chain: type && extendChain(type.name, above ?? earlier.chain?.slice(0, -1) ?? [], env),
+    lane: lane && { name: laneName!, source: lane.source },
+    timeout: asked.timeout ?? lane?.timeout,
+    stallTimeout: stallTimeout === null ? undefined : stallTimeout ?? earlier.stallTimeout ?? STALL_TIMEOUT,
+    agentOptions: over(
+      {
+        ...earlier.agentOptions,
+        ...lane?.options,
+        ...(!asked.access && lane?.access === access && lane.modeOptions),
+      },
+      asked.agentOptions ?? {},
+    ),
+  });
+  if (resolved.timeout) parseDuration(resolved.timeout, "--timeout");
+  if (resolved.stallTimeout) parseDuration(resolved.stallTimeout, "--stall-timeout");
+  checkCombination(resolved);
+  checkKeptVariables(asked, resolved, context);
+  await checkRequest(resolved, context);
+  return resolved;
 }

@@ -1,21 +1,22 @@
 // How processes reach a live run. All of it goes through files: a pid may be reused, or of another namespace.
-import { attempt } from "../system/errors.ts";
+import { bestEffort, ifExists } from "../system/errors.ts";
 import { listNames, makePrivateDir, readText, remove, stat, writePrivate } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
+import { runFile, siblingDir } from "./files.ts";
 import { isLive } from "./read.ts";
 
 /** Asks a run's supervisor to stop it. */
 export function requestCancel(dir: string): void {
-  writePrivate(join(dir, "cancel"), "");
+  writePrivate(runFile(dir, "cancel"), "");
 }
 
 export function isCancelRequested(dir: string): boolean {
-  return stat(join(dir, "cancel")) !== undefined;
+  return stat(runFile(dir, "cancel")) !== undefined;
 }
 
 /** Settles when a run's supervisor lets go of its lock, by ending or by dying. */
 export async function runEnded(dir: string): Promise<void> {
-  using lock = attempt(() => Deno.openSync(join(dir, "lock")));
+  using lock = ifExists(() => Deno.openSync(runFile(dir, "lock")));
   await lock?.lock(false);
 }
 
@@ -25,18 +26,20 @@ export async function runEnded(dir: string): Promise<void> {
  * the writing runs that it met.
  */
 export function enterTree(dir: string, id: string, writes: boolean): () => string[] {
-  const [runs, metFile] = [dirname(dir), "met"];
-  const present = join(runs, "in-tree");
+  const present = join(dirname(dir), "in-tree");
   const tell = (whom: string, about: string): void =>
-    attempt(() =>
-      Deno.writeTextFileSync(join(runs, whom, metFile), `${about}\n`, { append: true, mode: 0o600 })
+    bestEffort(() =>
+      Deno.writeTextFileSync(runFile(siblingDir(dir, whom), "overlaps"), `${about}\n`, {
+        append: true,
+        mode: 0o600,
+      })
     );
   makePrivateDir(present);
   const own = `${id}.${writes ? "write" : "read"}`;
   writePrivate(join(present, own), "");
   for (const name of listNames(present).filter((name) => name !== own)) {
     const [other, mode] = name.split(".");
-    if (!isLive(join(runs, other))) remove(join(present, name));
+    if (!isLive(siblingDir(dir, other))) remove(join(present, name));
     else {
       if (writes) tell(other, id);
       if (mode === "write") tell(id, other);
@@ -44,6 +47,6 @@ export function enterTree(dir: string, id: string, writes: boolean): () => strin
   }
   return () => {
     remove(join(present, own));
-    return [...new Set(readText(join(dir, metFile))?.split("\n").filter(Boolean))].sort();
+    return [...new Set(readText(runFile(dir, "overlaps"))?.split("\n").filter(Boolean))].sort();
   };
 }

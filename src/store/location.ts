@@ -1,25 +1,24 @@
-import { homeDir } from "../system/files.ts";
+import { type Context, homeDir } from "../system/context.ts";
 import { findOwnTempDirs } from "../system/own_temp.ts";
 import { basename, isAbsolute, isWindows, join, resolve } from "../system/path.ts";
 
-/** The store's name under the temporary directory, where it goes when its own place is read-only. */
+/** The store's name under the temporary directory, where it goes when its usual one is read-only. */
 export const TEMP_STORE = "delegate-store";
 
 /** Where the store belongs; undefined for a user with no home. */
-export function preferredStore(): string | undefined {
-  const chosen = Deno.env.get("DELEGATE_HOME");
-  if (chosen) return resolve(chosen);
-  const state = Deno.env.get(isWindows ? "LOCALAPPDATA" : "XDG_STATE_HOME");
+export function preferredStore({ cwd, env }: Context): string | undefined {
+  if (env.DELEGATE_HOME) return resolve(cwd, env.DELEGATE_HOME);
+  const state = env[isWindows ? "LOCALAPPDATA" : "XDG_STATE_HOME"];
   if (state && isAbsolute(state)) return join(state, "delegate");
-  const home = homeDir();
+  const home = homeDir(env);
   const below = Deno.build.os === "darwin" ? "Library/Application Support" : ".local/state";
-  return home && resolve(home, below, "delegate");
+  return home && resolve(cwd, home, below, "delegate");
 }
 
-/** Every place that may hold this user's runs. */
-export function allStores(): string[] {
-  const preferred = preferredStore();
-  return [...preferred ? [preferred] : [], ...findOwnTempDirs(TEMP_STORE)];
+/** Every directory that may hold this user's runs. */
+export function allStores(context: Context): string[] {
+  const preferred = preferredStore(context);
+  return [...preferred ? [preferred] : [], ...findOwnTempDirs(TEMP_STORE, context.env)];
 }
 
 /** A file name for any text: a readable part, and a 64-bit FNV-1a hash that tells texts apart. */

@@ -1,117 +1,142 @@
+// The small, lasting account of one run: `run.json`.
+import * as z from "zod/mini";
 import type { Failure } from "../agents/failures.ts";
-import type { Access, Usage } from "../agents/types.ts";
-import type { Change, LineCount } from "../workspace/types.ts";
+import { resolvedSettingsSchema } from "./request.ts";
 
-/** The format of `run.json`. A reader passes over a record of a later one. */
-export const RECORD_VERSION = 1;
+/** The format of `run.json`. `migrate.ts` reads the earlier ones. */
+export const RECORD_VERSION = 2;
 
-/** `lost` is never stored: it is a `running` record whose lock nobody holds. */
-export type Status =
-  | "running"
-  | "completed"
-  | "partial"
-  | "needs_input"
-  | "failed"
-  | "timeout"
-  | "cancelled"
-  | "lost";
+const text = z.string();
+const maybeText = z.nullable(text);
+const figure = z.nullable(z.number());
 
-/** How a process ended. `code` is 128 plus the number of a fatal signal. */
-export interface Exit {
-  code: number;
-  signal: string | null;
-}
+/** `lost` is never stored for a run: it is a `running` record whose lock nobody holds. */
+const STATUSES = [
+  "running",
+  "completed",
+  "partial",
+  "needs_input",
+  "failed",
+  "timeout",
+  "cancelled",
+  "lost",
+] as const;
+
+const failureSchema = z.nullable(z.object({
+  kind: z.custom<Failure["kind"]>((kind) => typeof kind === "string"),
+  message: text,
+  retryable: z.boolean(),
+  available: z.optional(z.array(text)),
+  resetsAt: z.optional(text),
+}));
+
+const usageSchema = z.nullable(
+  z.object({ inputTokens: figure, cachedInputTokens: figure, outputTokens: figure, costUsd: figure }),
+);
+
+const attemptSchema = z.object({
+  agent: text,
+  /** As the user named it, and as the CLI did. */
+  model: maybeText,
+  reportedModel: maybeText,
+  sessionId: maybeText,
+  error: failureSchema,
+  /** This turn's own share. */
+  usage: usageSchema,
+  /** The figures as the CLI gave them, from which a later turn's share is worked out. */
+  reportedUsage: usageSchema,
+  /** Who paid, where the CLI tells. A subscription's cost is what the API would have charged. */
+  billing: z.nullable(z.enum(["subscription", "api_key"])),
+  /** Where its output starts in the log. */
+  logStart: z.number(),
+});
+
+const checkSchema = z.object({
+  command: text,
+  exitCode: z.number(),
+  /** The end of what it printed. */
+  output: text,
+});
+
+const taskStateSchema = z.object({
+  id: text,
+  status: z.enum([...STATUSES, "waiting", "skipped"]),
+  needs: z.array(text),
+  agent: text,
+  runId: maybeText,
+  /** Whether an earlier run of the file did it. */
+  reused: z.boolean(),
+  summary: text,
+  error: failureSchema,
+});
+
+export const recordSchema = z.object({
+  version: z.literal(RECORD_VERSION),
+  id: text,
+  /** The door that started it. */
+  door: text,
+  status: z.enum(STATUSES),
+  agent: text,
+  /** As the user named it. */
+  model: maybeText,
+  type: maybeText,
+  /** The start of the task. */
+  objective: text,
+  cwd: text,
+  /** The work tree's root; null outside git. */
+  repo: maybeText,
+  /** The supervisor's. Only the lock says whether it still is. */
+  pid: z.number(),
+  startedAt: text,
+  finishedAt: maybeText,
+  access: z.enum(["read", "write", "full"]),
+  enforcedBy: maybeText,
+  sessionId: maybeText,
+  /** The Summary section of the worker's report, or else its start. */
+  summary: text,
+  changes: z.nullable(z.array(z.object({
+    path: text,
+    kind: z.enum(["added", "modified", "deleted", "renamed"]),
+    from: z.optional(text),
+  }))),
+  /** One for each of `changes`; null for a binary file. */
+  lineCounts: z.array(z.nullable(z.object({ added: z.number(), removed: z.number() }))),
+  warnings: z.array(text),
+  /** The sum over `attempts`. */
+  usage: usageSchema,
+  attempts: z.array(attemptSchema),
+  /** Those of the last round. */
+  checks: z.array(checkSchema),
+  /** The last worker's. `code` is 128 plus the number of a fatal signal. */
+  exit: z.nullable(z.object({ code: z.number(), signal: maybeText })),
+  error: failureSchema,
+  /** Where the worker ran, if not in the checkout. */
+  worktree: maybeText,
+  /** Whether the changes are in the checkout now. */
+  applied: z.boolean(),
+  /** The writing runs that shared its tree, whose changes cannot be told from its own. */
+  overlaps: z.array(text),
+  /** The run that it is a follow-up to. */
+  follows: maybeText,
+  /** What a live run's worker waits for. */
+  waitingFor: z.optional(text),
+  /** All that was asked for but the task's text, which has a file of its own. A batch has none. */
+  request: z.optional(resolvedSettingsSchema),
+  /** For a batch: its file, the id that its runs share from one fresh start on, and its tasks. */
+  batch: z.optional(z.object({ file: text, series: text })),
+  tasks: z.optional(z.array(taskStateSchema)),
+  /** For a task of a batch: that batch, what the task was when it ran, and a digest of the checkout then. */
+  partOf: z.optional(z.object({ batch: text, fingerprint: text, checkout: z.optional(text) })),
+});
+
+export type RunRecord = z.infer<typeof recordSchema>;
+export type Status = RunRecord["status"];
 
 /** One turn of one worker. */
-export interface Attempt {
-  agent: string;
-  /** As the user named it, and as the CLI did. */
-  model: string | null;
-  reportedModel: string | null;
-  sessionId: string | null;
-  error: Failure | null;
-  /** This turn's own share. */
-  usage: Usage | null;
-  /** The figures as the CLI gave them, from which a later turn's share is worked out. */
-  reportedUsage: Usage | null;
-  /** Who paid, where the CLI tells. A subscription's cost is what the API would have charged. */
-  billing: "subscription" | "api_key" | null;
-  /** Where its output starts in `events.jsonl`. */
-  logStart: number;
-}
+export type Attempt = z.infer<typeof attemptSchema>;
 
 /** One command that we ran to check the work. */
-export interface Check {
-  command: string;
-  exitCode: number;
-  /** The end of what it printed. */
-  output: string;
-}
+export type Check = z.infer<typeof checkSchema>;
 
 /** One task of a batch. */
-export interface TaskState {
-  id: string;
-  status: Status | "waiting" | "skipped";
-  needs: string[];
-  agent: string;
-  runId: string | null;
-  /** Whether an earlier run of the file did it. */
-  reused: boolean;
-  summary: string;
-  error: Failure | null;
-}
-
-/** The small, lasting account of one run. */
-export interface RunRecord {
-  version: typeof RECORD_VERSION;
-  id: string;
-  /** The front door that started it. */
-  door: string;
-  status: Status;
-  agent: string;
-  /** As the user named it. */
-  model: string | null;
-  type: string | null;
-  /** The start of the brief. */
-  objective: string;
-  cwd: string;
-  /** The work tree's root; null outside git. */
-  repo: string | null;
-  /** The supervisor's. Only the lock says whether it still is. */
-  pid: number;
-  startedAt: string;
-  finishedAt: string | null;
-  access: Access;
-  enforcedBy: string | null;
-  sessionId: string | null;
-  /** The Summary section of the worker's report, or else its start. */
-  summary: string;
-  changes: Change[] | null;
-  /** One for each of `changes`; null for a binary file. */
-  lineCounts: (LineCount | null)[];
-  warnings: string[];
-  /** The sum over `attempts`. */
-  usage: Usage | null;
-  attempts: Attempt[];
-  /** Those of the last round. */
-  checks: Check[];
-  /** The last worker's. */
-  exit: Exit | null;
-  error: Failure | null;
-  /** Where the worker ran, if not in the checkout. */
-  worktree: string | null;
-  /** Whether the changes are in the checkout now. */
-  applied: boolean;
-  /** The writing runs that shared its tree, whose changes cannot be told from its own. */
-  overlaps: string[];
-  /** The run that it is a follow-up to. */
-  follows: string | null;
-  /** What its front door needs to run it again. */
-  settings: object | null;
-  /** What a live run's worker waits for. */
-  waitingFor?: string;
-  /** For a batch: its tasks, each of which is a run. */
-  tasks?: TaskState[];
-  /** For a task of a batch: that batch, and what the task was when it ran, and in what state the checkout was. */
-  partOf?: { batch: string; fingerprint: string; checkout?: string };
-}
+export type TaskState = z.infer<typeof taskStateSchema>;

@@ -1,7 +1,11 @@
+// What the store lets go of, by age or on request.
 import { DAY_MS } from "../system/calendar.ts";
-import { attempt } from "../system/errors.ts";
-import { listNames, remove, stat, writePrivate } from "../system/files.ts";
+import type { Context } from "../system/context.ts";
+import { bestEffort } from "../system/errors.ts";
+import { listNames, lstat, remove, stat, writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { PATCH_FILE, SNAPSHOT_DIR } from "../workspace/snapshot/names.ts";
+import { runFile } from "./files.ts";
 import { readRuns } from "./read.ts";
 import { unappliedTest } from "./unapplied.ts";
 
@@ -10,25 +14,40 @@ const MAX_BYTES = 2 * 1024 ** 3;
 /** A run that leaves this much brings the next sweep forward. */
 const LARGE_RUN_BYTES = 64 * 1024 ** 2;
 
-/** What a run can do without. Its record, report and patch stay. */
-const BULK = ["events.jsonl", "stderr.txt", "snapshot"];
-
-/** The bytes in a file or a tree. */
+/** The bytes in a file or a tree, as far as it can be read. */
 export function sizeOf(path: string): number {
-  const info = attempt(() => Deno.lstatSync(path));
-  if (!info?.isDirectory) return info?.size ?? 0;
-  return listNames(path).reduce((total, name) => total + sizeOf(join(path, name)), 0);
+  return bestEffort(() => {
+    const info = lstat(path);
+    if (!info?.isDirectory) return info?.size;
+    return listNames(path).reduce((total, name) => total + sizeOf(join(path, name)), 0);
+  }) ?? 0;
+}
+
+/** Removes all of a run's files but its record and, with `keepWork`, its changes. Returns the bytes freed for each. */
+export function removeRunFiles(dir: string, keepWork: boolean): number[] {
+  const work = [join(dir, SNAPSHOT_DIR), join(dir, PATCH_FILE), runFile(dir, "restoring")];
+  const spared = [runFile(dir, "record"), runFile(dir, "lock"), ...keepWork ? work : []];
+  return listNames(dir).map((name) => join(dir, name)).filter((path) => !spared.includes(path)).map(
+    (path) => {
+      const size = sizeOf(path);
+      remove(path);
+      return size - sizeOf(path);
+    },
+  );
 }
 
 /** Drops the streams and snapshots of finished runs that are too old or too many, but no unapplied work. */
-function sweep(): void {
+function sweep(context: Context): void {
   let kept = 0;
   const isUnapplied = unappliedTest();
-  for (const run of readRuns()) {
+  for (const run of readRuns(context)) {
     const { dir, record } = run;
     if (record.status === "running") continue;
-    const spared = isUnapplied(run) ? "snapshot" : undefined;
-    const paths = BULK.filter((name) => name !== spared).map((name) => join(dir, name));
+    const paths = [
+      runFile(dir, "stdout"),
+      runFile(dir, "stderr"),
+      ...isUnapplied(run) ? [] : [join(dir, SNAPSHOT_DIR)],
+    ];
     const tooOld = Date.now() - Date.parse(record.finishedAt ?? record.startedAt) > MAX_AGE_MS;
     if (!tooOld && kept <= MAX_BYTES) kept += paths.reduce((total, path) => total + sizeOf(path), 0);
     if (tooOld || kept > MAX_BYTES) paths.forEach(remove);
@@ -36,10 +55,10 @@ function sweep(): void {
 }
 
 /** Sweeps once a day, or after a large run, so that a run's time does not grow with the store. */
-export function applyRetention(store: string, bytesAdded: number): void {
+export function applyRetention(store: string, bytesAdded: number, context: Context): void {
   const stamp = join(store, "swept");
   const age = Date.now() - (stat(stamp)?.mtime?.getTime() ?? 0);
   if (age < DAY_MS && bytesAdded < LARGE_RUN_BYTES) return;
-  attempt(() => writePrivate(stamp, new Date().toISOString()));
-  sweep();
+  bestEffort(() => writePrivate(stamp, new Date().toISOString()));
+  sweep(context);
 }

@@ -1,13 +1,12 @@
 import { stat } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { SNAPSHOT_DIR } from "../workspace/snapshot/names.ts";
+import { runFile } from "./files.ts";
 import type { StoredRun } from "./read.ts";
-
-/** Stands in a run's directory while its changes are being applied or undone, and after a kill in between. */
-export const RESTORING_MARK = "restoring";
 
 /** Whether an apply or an undo of the run was cut short, so that the checkout may hold a part of it. */
 export function isHalfRestored(dir: string): boolean {
-  return stat(join(dir, RESTORING_MARK)) !== undefined;
+  return stat(runFile(dir, "restoring")) !== undefined;
 }
 
 /**
@@ -20,6 +19,6 @@ export function unappliedTest(): (run: StoredRun) => boolean {
     const isOut = !applied && !carried.has(worktree);
     if (worktree && changes) carried.add(worktree);
     else carried.delete(worktree);
-    return (isOut || isHalfRestored(dir)) && stat(join(dir, "snapshot")) !== undefined;
+    return (isOut || isHalfRestored(dir)) && stat(join(dir, SNAPSHOT_DIR)) !== undefined;
   };
 }

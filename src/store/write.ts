@@ -1,7 +1,9 @@
-import { messageOf } from "../system/errors.ts";
+import type { Context } from "../system/context.ts";
+import { DelegateError, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { makePrivateDir, randomName, remove, replaceJson, writePrivate } from "../system/files.ts";
 import { ownTempDir } from "../system/own_temp.ts";
 import { join } from "../system/path.ts";
+import { runFile } from "./files.ts";
 import { keyFor, preferredStore, TEMP_STORE } from "./location.ts";
 import type { RunRecord } from "./record.ts";
 
@@ -19,45 +21,45 @@ export function newRunId(): string {
   return `${Date.now().toString(36).padStart(9, "0")}${randomName(5)}`;
 }
 
-function claim(store: string, place: string, id: string): RunSlot {
-  const dir = join(store, "runs", keyFor(place), id);
+function claim(store: string, root: string, id: string): RunSlot {
+  const dir = join(store, "runs", keyFor(root), id);
   makePrivateDir(dir);
-  const lock = Deno.openSync(join(dir, "lock"), { write: true, createNew: true, mode: 0o600 });
+  const lock = Deno.openSync(runFile(dir, "lock"), { write: true, createNew: true, mode: 0o600 });
   lock.lockSync(true);
   return { dir, store, [Symbol.dispose]: () => lock.close() };
 }
 
-/** Creates and locks the directory of a new run. `place` is its repository's root, or else its directory. */
-export function createRun(place: string, id: string): RunSlot {
-  const preferred = preferredStore();
-  let refusal = "there is no home directory";
-  try {
-    if (preferred) return claim(preferred, place, id);
-  } catch (error) {
-    refusal = messageOf(error);
+/** Creates and locks the directory of a new run. `root` is its repository's, or else its directory. */
+export function createRun(root: string, id: string, context: Context): RunSlot {
+  const preferred = preferredStore(context);
+  const refusals = preferred ? [] : ["there is no home directory"];
+  for (const store of [...preferred ? [() => preferred] : [], () => ownTempDir(TEMP_STORE, context.env)]) {
+    try {
+      return claim(store(), root, id);
+    } catch (error) {
+      if (!systemCode(error) && !isDelegateError(error)) throw error;
+      refusals.push(messageOf(error));
+    }
   }
-  try {
-    return claim(ownTempDir(TEMP_STORE), place, id);
-  } catch (error) {
-    throw new Error(
-      `cannot record the run (${refusal}; ${messageOf(error)}): set DELEGATE_HOME to a writable directory`,
-    );
-  }
+  throw new DelegateError(
+    `cannot record the run (${refusals.join("; ")}): set DELEGATE_HOME to a writable directory`,
+    "storage",
+  );
 }
 
 /** Publishes a run's first record, and holds space for its last. */
 export function saveFirstRecord(dir: string, record: RunRecord): void {
-  writePrivate(join(dir, "reserve"), new Uint8Array(RESERVE_BYTES));
+  writePrivate(runFile(dir, "reserve"), new Uint8Array(RESERVE_BYTES));
   saveRecord(dir, record);
 }
 
 /** Publishes the record of a run that has ended, in the space that was held for it. */
 export function saveLastRecord(dir: string, record: RunRecord): void {
-  remove(join(dir, "reserve"));
+  remove(runFile(dir, "reserve"));
   saveRecord(dir, record);
 }
 
 /** Publishes a run's record. */
 export function saveRecord(dir: string, record: RunRecord): void {
-  replaceJson(join(dir, "run.json"), record);
+  replaceJson(runFile(dir, "record"), record);
 }

@@ -1,4 +1,4 @@
-import { UserError } from "./errors.ts";
+import { DelegateError } from "./errors.ts";
 import { quote } from "./text.ts";
 
 /** The longest delay that a timer takes. */
@@ -10,7 +10,7 @@ export function parseDuration(text: string, label: string): number {
     /^(?:(\d{1,9})h)?(?:(\d{1,9})m)?(?:(\d{1,9})s)?$/.exec(text) ?? [];
   const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
   if (total >= 1 && total <= MAX_SECONDS) return total * 1000;
-  throw new UserError(
+  throw new DelegateError(
     `invalid ${label} ${quote(text)}: use a duration such as 90s or 1h30m, from 1s to 596h31m23s`,
   );
 }

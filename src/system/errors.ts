@@ -1,6 +1,23 @@
-/** A refusal that the caller can act on. A front door prints its message as one line, with no stack. */
-export class UserError extends Error {
-  constructor(message: string, readonly exitCode: number = 2) {
+/** Why a call was refused, or could not be carried out. Each door maps these to exit codes of its own. */
+export type ErrorKind =
+  /** The arguments, or a file that the user wrote, are wrong. */
+  | "usage"
+  | "invalid_model"
+  /** A task would be delegated to a type that is already above it. */
+  | "cycle"
+  | "missing_program"
+  /** Going on would overwrite someone's work. */
+  | "conflict"
+  /** A file cannot be read or written, or is damaged. */
+  | "storage"
+  /** What was asked for does not exist, or did not happen. */
+  | "unavailable";
+
+/** An error that the caller can act on. A door prints its message as one line, with no stack. */
+export class DelegateError extends Error {
+  override name = "DelegateError";
+
+  constructor(message: string, readonly kind: ErrorKind = "usage") {
     super(message);
   }
 }
@@ -10,27 +27,40 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** A handler that throws its error again, a refusal with `exitCode`. */
-export function refuseWith(exitCode: number): (error: unknown) => never {
-  return (error) => {
-    throw error instanceof UserError ? new UserError(error.message, exitCode) : error;
-  };
+/** The system's name for an error that it raised, such as `ENOENT`; undefined for any other error. */
+export function systemCode(error: unknown): string | undefined {
+  // Deno gives no code where it cannot signal a process.
+  const code = error instanceof Error &&
+    ((error as { code?: unknown }).code ?? /^(ESRCH|EPERM):/.exec(error.message)?.[1]);
+  return typeof code === "string" && /^E[A-Z0-9]+$/.test(code) ? code : undefined;
 }
 
-/** Runs `action`, and gives any refusal of its the exit code that a contract names for that step. */
-export function refusingWith<T>(exitCode: number, action: () => T): T {
+/** The result of `action`, or undefined if it throws an error that `isExpected`. Any other is thrown on. */
+export function catching<T>(isExpected: (error: unknown) => boolean, action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
-    return refuseWith(exitCode)(error);
+    if (isExpected(error)) return undefined;
+    throw error;
   }
 }
 
-/** The result of `action`, or undefined if it throws: for steps whose failure is an ordinary answer. */
-export function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+/** Whether an error says that no such file stands at a path. One that we may not read does stand there. */
+export function isMissing(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR", "EISDIR", "ELOOP", "ENAMETOOLONG", "ESRCH"].includes(systemCode(error) ?? "");
+}
+
+/** The result of a file operation, or undefined if the file is missing. */
+export function ifExists<T>(action: () => T): T | undefined {
+  return catching(isMissing, action);
+}
+
+/** For a clean-up or a courtesy, which the system may refuse with no harm done. Our own bugs are still thrown. */
+export function bestEffort<T>(action: () => T): T | undefined {
+  return catching((error) => systemCode(error) !== undefined, action);
+}
+
+/** Whether an error is one of ours that the caller can act on. */
+export function isDelegateError(error: unknown): error is DelegateError {
+  return error instanceof DelegateError;
 }

@@ -1,6 +1,6 @@
-import { attempt } from "./errors.ts";
-import { delimiter, isAbsolute, isWindows, join } from "./path.ts";
-import { encode } from "./text.ts";
+import { bestEffort, DelegateError, ifExists } from "./errors.ts";
+import { resolve } from "./path.ts";
+import { encode, parseJson, quote } from "./text.ts";
 
 /** Creates a directory, and any missing parents, for this user alone. */
 export function makePrivateDir(path: string): void {
@@ -31,28 +31,39 @@ export function replaceJson(path: string, value: unknown): void {
 
 /** Removes a file or a tree if it can. */
 export function remove(path: string): void {
-  attempt(() => Deno.removeSync(path, { recursive: true }));
+  bestEffort(() => Deno.removeSync(path, { recursive: true }));
 }
 
-/** A file's text, or undefined if it cannot be read. */
+/** A file's text, or undefined if it is missing. */
 export function readText(path: string): string | undefined {
-  return attempt(() => Deno.readTextFileSync(path));
+  return ifExists(() => Deno.readTextFileSync(path));
 }
 
-/** A JSON file's value, of a shape that the caller must check; undefined if it cannot be read or parsed. */
+/** A JSON file's value, of a shape that the caller must check; undefined if it is missing or no JSON. */
 // deno-lint-ignore no-explicit-any
 export function readJson(path: string): any {
-  return attempt(() => JSON.parse(Deno.readTextFileSync(path).replace(/^\ufeff/, "")));
+  return parseJson(readText(path)?.replace(/^\ufeff/, "") ?? "");
 }
 
 /** What stands at a path, following links; undefined if nothing does. */
 export function stat(path: string): Deno.FileInfo | undefined {
-  return attempt(() => Deno.statSync(path));
+  return ifExists(() => Deno.statSync(path));
 }
 
-/** The names in a directory; none if it cannot be read. */
+/** What stands at a path, not following a link; undefined if nothing does. */
+export function lstat(path: string): Deno.FileInfo | undefined {
+  return ifExists(() => Deno.lstatSync(path));
+}
+
+/** A directory that a user named from `cwd`, as an absolute path; `label` says where they named it. */
+export function existingDirectory(cwd: string, path: string, label: string): string {
+  if (stat(resolve(cwd, path))?.isDirectory) return resolve(cwd, path);
+  throw new DelegateError(`${label} ${quote(path)} is not a directory: name one that exists`);
+}
+
+/** The names in a directory; none if it is missing. */
 export function listNames(path: string): string[] {
-  return attempt(() => Array.from(Deno.readDirSync(path), (entry) => entry.name)) ?? [];
+  return ifExists(() => Array.from(Deno.readDirSync(path), (entry) => entry.name)) ?? [];
 }
 
 /** Writes every byte, which one `write` need not do. */
@@ -72,33 +83,4 @@ export function readRange(file: Deno.FsFile, start: number, end: number): Uint8A
 /** Random lower-case letters and digits. */
 export function randomName(length: number): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(length)), (n) => (n % 36).toString(36)).join("");
-}
-
-/** The system's directory for temporary files. */
-export function tempDir(): string {
-  return Deno.env.get("TMPDIR") || (isWindows && Deno.env.get("TEMP")) || "/tmp";
-}
-
-/** The user's home directory, if the environment names one. */
-export function homeDir(): string | undefined {
-  return Deno.env.get(isWindows ? "USERPROFILE" : "HOME") || undefined;
-}
-
-/** Every program of a name on PATH, in order. Relative entries are skipped: they would run a repository's own files. */
-export function* findPrograms(name: string): Generator<string, undefined> {
-  const endings = isWindows ? [".exe", ".cmd"] : [""];
-  // Bash also finds what lies in a `~/bin` that was quoted.
-  const directories = (Deno.env.get("PATH") ?? "").split(delimiter)
-    .map((directory) => directory.replace(/^~(?=\/|$)/, () => homeDir() ?? "~"));
-  const places = isAbsolute(name) ? [name] : directories.filter(isAbsolute)
-    .flatMap((directory) => endings.map((ending) => join(directory, name + ending)));
-  for (const path of places) {
-    const info = stat(path);
-    if (info?.isFile && (isWindows || (info.mode! & 0o111) !== 0)) yield path;
-  }
-}
-
-/** The program that a name runs; undefined if there is none. */
-export function findProgram(name: string): string | undefined {
-  return findPrograms(name).next().value;
 }

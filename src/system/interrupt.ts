@@ -11,6 +11,7 @@ const SIGNAL_NUMBERS: Record<string, number> = {
 };
 
 const SIGACTION = { parameters: ["i32", "pointer", "buffer"], result: "i32" } as const;
+const SIGNAL = { parameters: ["i32", "u64"], result: "u64" } as const;
 const SIG_IGN = 1n;
 
 /** Whether our caller had us ignore a closing terminal, as `nohup` does. */
@@ -32,12 +33,15 @@ export function exitCodeFor(signal: string): number {
  */
 export function listenForInterrupt(wrapperPid?: number): AbortSignal {
   const interrupt = new AbortController();
+  const ignoresHangup = !isWindows && isHangupIgnored();
   const signals: Deno.Signal[] = isWindows
     ? ["SIGINT", "SIGBREAK"]
-    : ["SIGINT", "SIGQUIT", "SIGTERM", ...isHangupIgnored() ? [] : ["SIGHUP" as const]];
+    : ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"];
   for (const signal of signals) {
     Deno.addSignalListener(signal, () => interrupt.abort(signal === "SIGBREAK" ? "SIGINT" : signal));
   }
+  // Deno takes SIGHUP over with its first listener, for whatever signal.
+  if (ignoresHangup) fromLibc("signal", SIGNAL).call(SIGNAL_NUMBERS.SIGHUP, SIG_IGN);
   if (wrapperPid) every(100, () => Deno.ppid !== wrapperPid && interrupt.abort("SIGKILL"));
   return interrupt.signal;
 }

@@ -1,7 +1,8 @@
+import { type Context, processContext } from "./context.ts";
 import { basename, resolve } from "./path.ts";
 
 /** How we were called. A launcher tells us through the environment, which no child may inherit. */
-export interface Invocation {
+export interface Invocation extends Context {
   args: string[];
   /** The script or executable that the caller ran, which tells its name and its skill folder. */
   script: string;
@@ -23,6 +24,7 @@ export function readInvocation(args: string[]): Invocation {
     args,
     script: resolve(take("DELEGATE_SCRIPT") ?? Deno.execPath()),
     wrapperPid: Number(take("DELEGATE_WRAPPER_PID")) || undefined,
+    ...processContext(),
   };
 }
 

@@ -1,3 +1,4 @@
+import { systemCode } from "./errors.ts";
 import { writeAll } from "./files.ts";
 import { encode } from "./text.ts";
 
@@ -14,7 +15,7 @@ function write(stream: typeof Deno.stdout, content: string | Uint8Array): void {
     writeAll(stream, bytes);
   } catch (error) {
     // A reader that went away (`| head`, a closed terminal) must not cut a run's clean-up short.
-    if (!["EPIPE", "EIO"].includes((error as { code: string }).code)) throw error;
+    if (!["EPIPE", "EIO"].includes(systemCode(error) ?? "")) throw error;
     stdoutClosed ||= stream === Deno.stdout;
   }
 }

@@ -1,5 +1,3 @@
-import { attempt } from "./errors.ts";
-
 const COLOURS = { bold: 1, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 /** Whether a stream is a terminal that can redraw a line. */
@@ -12,7 +10,10 @@ export function paint(colour: keyof typeof COLOURS, text: string): string {
   return isLiveTerminal(Deno.stdout) && !Deno.noColor ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
 }
 
-/** The terminal's columns. */
-export function terminalWidth(): number {
-  return attempt(() => Deno.consoleSize().columns) || 80;
+/** The terminal's size, or the usual one where it has none. */
+export function terminalSize(): { columns: number; rows: number } {
+  const size = [Deno.stdout, Deno.stderr].some((stream) => stream.isTerminal())
+    ? Deno.consoleSize()
+    : undefined;
+  return { columns: size?.columns || 80, rows: size?.rows || 24 };
 }

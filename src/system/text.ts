@@ -1,3 +1,5 @@
+import { catching } from "./errors.ts";
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -9,6 +11,12 @@ export function encode(text: string): Uint8Array<ArrayBuffer> {
 /** Text from UTF-8 bytes. Invalid bytes become U+FFFD, and a leading BOM is dropped. */
 export function decode(bytes: Uint8Array): string {
   return decoder.decode(bytes);
+}
+
+/** The value of a JSON text, of a shape that the caller must check; undefined if it is no JSON. */
+// deno-lint-ignore no-explicit-any
+export function parseJson(text: string): any {
+  return text ? catching((error) => error instanceof SyntaxError, () => JSON.parse(text)) : undefined;
 }
 
 /** Shows control characters as pictures (␛), so that nobody's text can drive a terminal. */
@@ -34,4 +42,16 @@ export function quote(value: string): string {
 /** One word for `sh`, whatever the text holds. */
 export function shellWord(text: string): string {
   return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A warning that names the first few paths; none if there are no paths. */
+export function warnOf(what: string, paths: string[]): string[] {
+  const names = [...new Set(paths)].sort();
+  const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
+  return names.length ? [`${what}: ${names.slice(0, 5).map(quote).join(", ")}${more}`] : [];
+}
+
+/** The last twenty lines of a text that are not blank. */
+export function lastLines(text: string): string[] {
+  return text.split(/\r?\n/).map((line) => line.trimEnd()).filter(Boolean).slice(-20);
 }

@@ -44,10 +44,26 @@ export function every(ms: number, action: () => void): () => void {
   return () => cancel();
 }
 
-/** The promise's value, or undefined if it takes longer than `ms`. */
-export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+/** What `deadline` throws when its time has passed. */
+export class DeadlineError extends Error {
+  override name = "DeadlineError";
+}
+
+/**
+ * The promise's value.
+ * @throws {DeadlineError} if it takes longer than `ms`.
+ */
+export function deadline<T>(promise: Promise<T>, ms: number): Promise<T> {
   return new Promise((resolve, reject) => {
-    const cancel = after(ms, () => resolve(undefined));
+    const cancel = after(ms, () => reject(new DeadlineError(`no answer within ${ms} ms`)));
     promise.then(resolve, reject).finally(cancel);
+  });
+}
+
+/** Whether the promise is fulfilled within `ms`. */
+export function endsWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
+  return deadline(promise, ms).then(() => true, (error) => {
+    if (error instanceof DeadlineError) return false;
+    throw error;
   });
 }

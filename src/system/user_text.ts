@@ -1,5 +1,5 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
-import { attempt, messageOf, UserError } from "./errors.ts";
+import { catching, DelegateError, messageOf } from "./errors.ts";
 import { isStdinIdle } from "./stdin.ts";
 import { printError } from "./stdio.ts";
 import { quote } from "./text.ts";
@@ -18,7 +18,9 @@ function readBounded(
   let size = 0;
   for (let count; (count = source.readSync(bytes.subarray(size)));) {
     size += count;
-    if (size > limit) throw new UserError(`${what} is over the limit of ${limit.toLocaleString("en")} bytes`);
+    if (size > limit) {
+      throw new DelegateError(`${what} is over the limit of ${limit.toLocaleString("en")} bytes`);
+    }
     if (size === bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(size * 4));
   }
   return bytes.subarray(0, size);
@@ -26,12 +28,13 @@ function readBounded(
 
 /** Text as its author meant it: UTF-8, or the UTF-16 that a BOM names, with LF line ends. */
 function decodeUserText(bytes: Uint8Array, what: string): string {
-  const text = attempt(() =>
-    new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes)
+  const text = catching(
+    (error) => error instanceof TypeError,
+    () => new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes),
   );
   if (text === undefined || text.includes("\0")) {
     const cause = text === undefined ? "a legacy encoding such as GBK?" : "it holds NUL bytes";
-    throw new UserError(`${what} is not valid UTF-8 text (${cause}): save it as UTF-8`);
+    throw new DelegateError(`${what} is not valid UTF-8 text (${cause}): save it as UTF-8`);
   }
   return text.replace(/\r\n?/g, "\n");
 }
@@ -51,9 +54,11 @@ export function readUserBytes(
     using file = path === undefined ? undefined : Deno.openSync(path);
     return readBounded(file ?? Deno.stdin, what, limit);
   } catch (error) {
-    if (error instanceof UserError) throw error;
+    if (error instanceof DelegateError) throw error;
     const reason = error instanceof Deno.errors.NotFound ? "file not found" : messageOf(error);
-    throw new UserError(`cannot read ${what} from ${path === undefined ? "stdin" : quote(path)}: ${reason}`);
+    throw new DelegateError(
+      `cannot read ${what} from ${path === undefined ? "stdin" : quote(path)}: ${reason}`,
+    );
   }
 }
 
@@ -66,9 +71,11 @@ export function readUserText(path: string | undefined, what: string): string {
 /** A brief from a file or from piped input. */
 export function readBrief(path: string | undefined): string {
   if (path === undefined && Deno.stdin.isTerminal()) {
-    throw new UserError("no brief: pass --brief FILE, or pipe the text to stdin");
+    throw new DelegateError("no brief: pass --brief FILE, or pipe the text to stdin");
   }
   const brief = readUserText(path, "the brief");
-  if (!brief.trim()) throw new UserError("the brief is empty: pass --brief FILE, or pipe the text to stdin");
+  if (!brief.trim()) {
+    throw new DelegateError("the brief is empty: pass --brief FILE, or pipe the text to stdin");
+  }
   return brief;
 }

@@ -1,13 +1,15 @@
 // File operations on git's paths. Deno cannot name a file that is not UTF-8, so the shell handles those.
 import { decode, oneLine } from "../system/text.ts";
-import { lstat } from "./file_state.ts";
+import { WorkspaceError } from "./errors.ts";
 import { type GitPath, isUtf8, octal, plain } from "./git/path.ts";
+import { tryLstat } from "./readable.ts";
 
 /** Runs `script` in `root`, with the path in `$p` and `other` in `$2`. */
 function shell(root: string, path: GitPath, script: string, other: string = ""): string {
   const args = ["-ec", `p=$(printf "./$1x"); p=\${p%x}\n${script}`, "sh", path.replace(/./gs, octal), other];
-  const { success, stdout, stderr } = new Deno.Command("/bin/sh", { args, cwd: root }).outputSync();
-  if (!success) throw new Error(oneLine(decode(stderr)));
+  const { success, stdout, stderr } = new Deno.Command("/bin/sh", { args, cwd: root, clearEnv: true })
+    .outputSync();
+  if (!success) throw new WorkspaceError(oneLine(decode(stderr)));
   return decode(stdout).trim();
 }
 
@@ -19,7 +21,7 @@ export function pathIn(root: string, path: GitPath): string {
 /** What stands at a path. A link is `other`, wherever it leads. */
 export function kindAt(root: string, path: GitPath): "none" | "directory" | "other" {
   if (isUtf8(path)) {
-    const info = lstat(pathIn(root, path));
+    const info = tryLstat(pathIn(root, path));
     return !info ? "none" : info.isDirectory ? "directory" : "other";
   }
   const script = `if [ -L "$p" ]; then echo other; elif [ -d "$p" ]; then echo directory
@@ -46,7 +48,7 @@ export function moveTo(root: string, path: GitPath, file: string): void {
   else shell(root, path, 'if [ -d "$p" ]; then rm "$p"; fi; mv -f "$2" "$p"', file);
 }
 
-/** Copies a file or link that Deno cannot to the same path under `destination`. */
+/** Copies a file or link, whose name or target is not UTF-8, to the same path under `destination`. */
 export function copyOddName(root: string, path: GitPath, destination: string): void {
   shell(root, path, 'if [ -L "$p" ] || [ -f "$p" ]; then cp -Pp "$p" "$2/$p"; fi', destination);
 }

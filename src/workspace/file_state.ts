@@ -1,8 +1,10 @@
-import { attempt } from "../system/errors.ts";
+import { isMissing } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { encode } from "../system/text.ts";
+import { isWorkspaceFailure } from "./errors.ts";
 import { type GitPath, isUtf8, octal, parents, plain } from "./git/path.ts";
+import { ifReadable, mayBeDirectory } from "./readable.ts";
 
 /** A larger file is fingerprinted, not copied. */
 export const MAX_FILE_BYTES = 50 * 2 ** 20;
@@ -30,11 +32,6 @@ export function signature(info: Deno.FileInfo | undefined): string {
     : "";
 }
 
-/** What stands at a path, not following a link; undefined if nothing does. */
-export function lstat(path: string): Deno.FileInfo | undefined {
-  return attempt(() => Deno.lstatSync(path));
-}
-
 /** The mode that git would record. */
 export function gitMode(mode: number): number {
   return mode === SYMLINK ? mode : mode & 0o100 ? 0o100755 : 0o100644;
@@ -45,8 +42,9 @@ function stateAt(file: string): FileState | undefined {
   try {
     info = Deno.lstatSync(file);
   } catch (error) {
+    if (!isWorkspaceFailure(error)) throw error;
     // A file that we may not look at has not been deleted.
-    return error instanceof Deno.errors.PermissionDenied ? unreadable() : undefined;
+    return isMissing(error) ? undefined : unreadable();
   }
   if (!info.isFile && !info.isSymlink) return undefined;
   const { isSymlink, size } = info;
@@ -58,7 +56,7 @@ function stateAt(file: string): FileState | undefined {
     read: () =>
       size > MAX_FILE_BYTES
         ? undefined
-        : attempt(() => isSymlink ? encode(Deno.readLinkSync(file)) : Deno.readFileSync(file)),
+        : ifReadable(() => isSymlink ? encode(Deno.readLinkSync(file)) : Deno.readFileSync(file)),
   };
 }
 
@@ -66,8 +64,9 @@ function unreadable(): FileState {
   return { mode: 0o100644, size: 0, signature: "", changedAtMs: Infinity, read: () => undefined };
 }
 
+// Exits with 3 if no file is there, and with 4 if a directory above it may not be entered.
 const COPY = `p=$(printf "./$1x"); p=\${p%x}; d=\${p%/*}
-while [ "$d" != . ]; do [ -L "$d" ] && exit 3; d=\${d%/*}; done
+while [ "$d" != . ]; do [ -L "$d" ] && exit 3; [ -d "$d" ] && [ ! -x "$d" ] && exit 4; d=\${d%/*}; done
 [ -L "$p" ] || [ -f "$p" ] || exit 3
 [ -L "$p" ] || [ $(wc -c < "$p") -le ${MAX_FILE_BYTES} ] && cp -Pp "$p" "$2"`;
 
@@ -75,7 +74,9 @@ while [ "$d" != . ]; do [ -L "$d" ] && exit 3; d=\${d%/*}; done
 function stateOfOddName(root: string, path: GitPath, dir: string): FileState | undefined {
   const copy = join(dir, "odd-name");
   const args = ["-c", COPY, "sh", path.replace(/./gs, octal), copy];
-  if (new Deno.Command("/bin/sh", { args, cwd: root }).outputSync().code === 3) return undefined;
+  if (new Deno.Command("/bin/sh", { args, cwd: root, clearEnv: true }).outputSync().code === 3) {
+    return undefined;
+  }
   const state = stateAt(copy) ?? unreadable();
   const bytes = state.read();
   remove(copy);
@@ -87,7 +88,7 @@ export function fileReader(root: string, dir: string): (path: GitPath) => FileSt
   const known = new Map<GitPath, boolean>();
   const isDirectory = (parent: GitPath): boolean => {
     if (!known.has(parent)) {
-      known.set(parent, Boolean(lstat(`${root}/${plain(parent.slice(0, -1))}`)?.isDirectory));
+      known.set(parent, mayBeDirectory(`${root}/${plain(parent.slice(0, -1))}`));
     }
     return known.get(parent)!;
   };

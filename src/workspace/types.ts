@@ -1,3 +1,5 @@
+import type { Env } from "../system/context.ts";
+
 /** A git work tree. All paths are absolute and real. */
 export interface Repo {
   root: string;
@@ -8,6 +10,8 @@ export interface Repo {
   hooksDir: string;
   /** Bytes in an object id: 20, or 32 with SHA-256. */
   idLength: number;
+  /** The caller's environment, which git runs with. It may hold keys, so a `Repo` is never stored. */
+  env: Env;
 }
 
 /** One path that differs between the start and the end of a run, relative to the repository's root. */

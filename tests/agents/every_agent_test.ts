@@ -1,7 +1,8 @@
 // Every agent of the table, through each of its doors. To run one: --filter "agent KEY,"
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { canRead, flagFor } from "../../src/agents/support.ts";
+import { flagFor } from "../../src/doors/relay/profile.ts";
+import { relayProfiles } from "../../src/doors/relay/profiles/table.ts";
 import { assertFields } from "../relay/world.ts";
 import { exists, readText } from "../support/scratch.ts";
 import { BRIEF, entrances, subjects, World } from "./world.ts";
@@ -15,14 +16,18 @@ function assertBriefArrivedAsText({ called: { argv, stdin }, agent, repo }) {
     at >= 0 || [stdin, ...files.map(readText)].some((text) => text.includes(BRIEF)),
     "no brief arrived",
   );
-  assert.ok(at < 0 || agent.briefInArgument, "the brief is in an argument, with no limit on its size");
+  assert.ok(
+    at < 0 || agent.capabilities.briefInArgument,
+    "the brief is in an argument, with no limit on its size",
+  );
   assert.ok(!argv[at]?.startsWith(BRIEF) || argv.slice(0, at).includes("--"), "the brief reads as an option");
   assert.equal(exists(join(repo, "injected")), false);
 }
 
 async function resumeByRelay(world: World) {
   const { agent, given: { resume } } = world;
-  assert.equal(Boolean(resume), Boolean(flagFor(agent, "session") ?? flagFor(agent, "resume-last")));
+  const relay = relayProfiles[agent.key];
+  assert.equal(Boolean(resume), Boolean(flagFor(relay, "session") ?? flagFor(relay, "resumeLast")));
   if (!resume) return world.assertRefused(await world.send(["--resume-last"]), /unknown option/);
   // With no run on record, `--resume-last` is left to the CLI.
   Deno.removeSync(join(world.home, ".local/state/delegate"), { recursive: true });
@@ -34,7 +39,7 @@ async function resumeByRelay(world: World) {
 async function followUp(world: World) {
   const { agent, given: { sessionId } } = world;
   const run = await world.delegate("followup", "last", ...world.writing);
-  if (!sessionId || !flagFor(agent, "session")) return world.assertRefused(run, /session/);
+  if (!sessionId || !agent.capabilities.session) return world.assertRefused(run, /session/);
   assert.deepEqual([run.code, run.result.sessionId], [0, sessionId], run.said);
   assert.ok(world.called!.argv.some((arg) => arg === sessionId || arg.endsWith(`=${sessionId}`)));
 }
@@ -68,7 +73,7 @@ const scenarios: Record<string, (world: World) => Promise<void>> = {
     else {
       assertFields(result.usage, given.usage ?? {});
       assert.ok(
-        result.enforcedBy || agent.alwaysHasShell,
+        result.enforcedBy || agent.capabilities.alwaysHasShell,
         "nothing confines a worker that was not given full access",
       );
     }
@@ -94,8 +99,7 @@ const scenarios: Record<string, (world: World) => Promise<void>> = {
   async "a read-only run is held to reading and watched, or is refused"(world) {
     const { agent, given: { readOnly }, door } = world;
     world.succeeds();
-    assert.equal(Boolean(readOnly), canRead(agent));
-    assert.equal(agent.support.readOnly !== null, canRead(agent));
+    assert.equal(Boolean(readOnly), agent.capabilities.readOnly !== null);
     if (!readOnly) return world.assertRefused(await world.send(["--read-only"]), /read-only/);
     const flags = door === "run" ? ["--read-only"] : readOnly.flags;
     const quiet = await world.send(flags);

@@ -1,6 +1,6 @@
 // Every dial of a lane reaches its CLI, through each front door.
 import assert from "node:assert/strict";
-import { dialsOf } from "../../src/config/lanes/dials.ts";
+import { laneKeysOf } from "../../src/config/lanes/settings.ts";
 import { entrances, subjects, World } from "./world.ts";
 
 const allBut = (...keys) => subjects.map(({ key }) => key).filter((key) => !keys.includes(key));
@@ -38,13 +38,13 @@ async function argvFor(world: World, dials, flags: string[] = []) {
 }
 
 Deno.test("each dial is taken by its CLIs, and by no other", () => {
-  for (const { key, agent } of subjects.filter(({ agent }) => agent.relay)) {
+  for (const { key, agent } of subjects.filter(({ relay }) => relay)) {
     const expected = Object.keys(TAKEN_BY).filter((dial) => TAKEN_BY[dial].includes(key));
-    assert.deepEqual([key, dialsOf(agent).sort()], [key, expected.sort()]);
+    assert.deepEqual([key, laneKeysOf(agent).sort()], [key, expected.sort()]);
   }
 });
 
-for (const entrance of entrances.filter(({ agent }) => agent.relay)) {
+for (const entrance of entrances.filter(({ relay }) => relay)) {
   const { key, door } = entrance;
   const takes = (dial) => TAKEN_BY[dial].includes(key);
 
@@ -70,6 +70,7 @@ for (
     ["codex", { sandbox: "danger-full-access" }, /-s danger-full-access/],
     ["grok", { sandbox: "read-only" }, /--sandbox read-only/],
     ["qoder", { permissionMode: "bypass_permissions" }, /bypass_permissions/],
+    ["qoder", { permissionMode: "dont_ask" }, /--strict-mcp-config.* accept_edits|^-p .* dont_ask/],
     ["zcode", { permissionMode: "plan" }, /--mode plan/],
     ["cursor", { force: false }, /^(?!.*--force)/, ["--full-access"]],
   ]

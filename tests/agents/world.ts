@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { agents } from "../../src/agents/table.ts";
+import { relayProfiles } from "../../src/doors/relay/profiles/table.ts";
 import { shellWord } from "../../src/system/text.ts";
 import { exists, readJson, readText, Scratch } from "../support/scratch.ts";
 import type { Case, Expected } from "./case.ts";
@@ -14,16 +15,17 @@ const casePath = (key) => join(import.meta.dirname!, "cases", `${key}.ts`);
 
 /** Each agent of the table, with its case if it has one. */
 export const subjects = await Promise.all(
-  Object.keys(agents).map(async (key) => ({
+  Object.entries(agents).map(async ([key, agent]) => ({
     key,
-    agent: (await import(`../../src/agents/${key}.ts`))[key],
+    agent,
+    relay: relayProfiles[key],
     given: exists(casePath(key)) ? (await import(casePath(key))).default as Case : undefined,
   })),
 );
 
 /** Each agent that has a case, once for each door that it has. */
 export const entrances = subjects.filter(({ given }) => given).flatMap((subject) =>
-  [...subject.agent.relay ? ["relay"] : [], "run"].map((door) => ({ ...subject, door }))
+  [...subject.relay ? ["relay"] : [], "run"].map((door) => ({ ...subject, door }))
 );
 
 function textOf(output: Case["success"] = "") {
@@ -55,8 +57,7 @@ export class World extends Scratch {
 
   /** The stand-in runs `script` when it is given a task. */
   does(script) {
-    const probes = (this.agent.versionArgs ?? []).map(([first]) => [first, "1.0.0"]);
-    const answers = [...probes, ...Object.entries(this.given.answers ?? {})]
+    const answers = Object.entries(this.given.answers ?? {})
       .map(([first, text]) => `${shellWord(first)}) printf '%s\\n' ${shellWord(text)}; exit;;`);
     this.worker(this.agent.binary, `case "$1" in ${answers.join(" ")} esac\n${script}`);
   }
@@ -86,7 +87,7 @@ export class World extends Scratch {
 
   /** The flag that a writing run needs to get through this door. */
   get writing() {
-    return this.door === "run" && this.agent.alwaysHasShell ? ["--full-access"] : [];
+    return this.door === "run" && this.agent.capabilities.alwaysHasShell ? ["--full-access"] : [];
   }
 
   /** Runs an executable on the brief. `result` is what it reported, and `error` the classified failure. */

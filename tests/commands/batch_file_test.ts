@@ -46,6 +46,7 @@ test("JSON and YAML give one plan, however they were saved, and a dry run starts
       "batch",
       w.write(`../${name}`, text),
       "--dry-run",
+      "--allow-net=example.com",
       "--allow-write",
       "../home/.cache",
     );

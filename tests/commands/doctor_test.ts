@@ -10,7 +10,7 @@ const CONFIG = "../home/.codex/config.toml";
 
 function withCodex() {
   const scratch = new Scratch();
-  scratch.worker("codex", CATALOG, "echo codex-cli 0.1.2");
+  scratch.worker("codex", CATALOG, "echo codex-cli 0.177.4");
   scratch.env.CODEX_API_KEY = "secret";
   return scratch;
 }
@@ -35,7 +35,7 @@ Deno.test("doctor gives a CLI's path, version and credential, and advice alone e
   const { path, version, login, credential } = cli.codex;
   assert.deepEqual([path, version, login, credential], [
     join(scratch.bin, "codex"),
-    "0.1.2",
+    "0.177.4",
     "logged_in",
     "CODEX_API_KEY",
   ]);

@@ -114,12 +114,12 @@ test(
     const outdated = { kind: "cli_outdated", message: /2\.1\.119 is too old.*needs 2\.1\.\d+.*npm install/ };
     assertSubset(await w.json("run", "Fix."), { code: 1, error: outdated });
     assertSubset((await w.relay()).result, { failure: outdated });
+    assert.equal(exists(join(w.root, "ran")), false);
     assertSubset((await w.json("doctor")).findings.find(({ id }) => id === "claude.version"), {
       level: "problem",
     });
     w.also("codex");
     assertSubset(await w.json("run", "Fix.", "--fallback", "codex"), { code: 0, agent: "codex" });
-    assert.equal(exists(join(w.root, "ran")), false);
     for (const version of ["exit 1", "echo nightly", "echo '10.0.0 (Claude Code)'"]) {
       w.does(reports("claude"), version);
       assert.equal((await w.json("run", "Fix.")).status, "completed");

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { checkout } from "../../tools/checkout.ts";
 import { targets } from "../../tools/compile.ts";
-import { findProgram, listNames } from "../../src/system/files.ts";
-import { needs } from "../support/programs.ts";
+import { listNames } from "../../src/system/files.ts";
+import { installed, needs } from "../support/programs.ts";
 import { executables, exists, readText, Scratch } from "../support/scratch.ts";
 import { blocksOf } from "./pages.ts";
 import { PROGRAMS, ReaderWorld } from "./world.ts";
@@ -14,7 +14,7 @@ const dir = join(checkout, ".github/workflows");
 const examples = blocksOf("docs/ci.md").filter(({ language }) => language === "yaml").map(({ body }) => body);
 const workflows = [...listNames(dir).map((name) => readText(join(dir, name))), ...examples];
 const [oneTask, batch] = examples.map((text) => parse(text).jobs);
-const actionlint = findProgram("actionlint");
+const actionlint = installed("actionlint");
 
 Deno.test(
   `workflows: actionlint passes${actionlint ? "" : " (needs actionlint)"}`,

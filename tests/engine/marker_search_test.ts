@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { agents } from "../../src/agents/table.ts";
 import { encode } from "../../src/system/text.ts";
 import { markerSearch } from "../../src/engine/stream/marker_search.ts";
+import { markersOf } from "../../src/engine/stream/markers.ts";
 
 const text = (minLength, maxLength) => fc.string({ unit: fc.constantFrom("a", "b"), minLength, maxLength });
 
@@ -25,5 +26,7 @@ Deno.test("every marker is found, in order, wherever it stands", () => {
 
 Deno.test("a marker that is too short is refused, and no agent has one", () => {
   assert.throws(() => markerSearch(['"a"']), /at least 4 bytes/);
-  for (const { markers } of Object.values(agents)) markerSearch(Object.values(markers).flat());
+  for (const agent of Object.values(agents)) {
+    markerSearch(markersOf(agent.reader({ cwd: "/", env: {}, access: "write" })).map(({ text }) => text));
+  }
 });

@@ -1,21 +1,6 @@
 import assert from "node:assert/strict";
 import { classify } from "../../src/agents/failures.ts";
-import { agents } from "../../src/agents/table.ts";
-import { emptyTranscript } from "../../src/engine/open_run.ts";
-import { parseLine } from "../../src/engine/stream/parse_line.ts";
-import { recording } from "../relay/world.ts";
-import { readText, Scratch } from "../support/scratch.ts";
-
-for (const key of ["claude", "codex", "gemini", "copilot", "grok", "pi", "omp", "cline", "kimi"]) {
-  Deno.test(`${key}'s recorded tool calls open and close`, () => {
-    const transcript = emptyTranscript();
-    const open = readText(recording(`${key}-success-edit`)).split("\n").flatMap(parseLine).map((event) => {
-      agents[key].read(event, transcript, { cwd: "/", access: "write" });
-      return transcript.openCalls.size;
-    });
-    assert.deepEqual([Math.max(...open), open.at(-1)], [1, 0]);
-  });
-}
+import { Scratch } from "../support/scratch.ts";
 
 Deno.test("each CLI's words for a usage limit are a rate limit, whatever the status", () => {
   const texts = [
@@ -48,10 +33,12 @@ Deno.test("an exception in an agent's reader is our own fault, not the disk's", 
   const source = (path) => JSON.stringify(import.meta.resolve(`../../src/${path}`));
   const script = scratch.write(
     "../faulty.ts",
-    `import { codex } from ${source("agents/codex.ts")};
-    import { runTask } from ${source("engine/run.ts")};
-    const agent = { ...codex, read: (event) => event.no.such.field };
-    const { record } = await runTask({ door: "run", agent, brief: "Fix.", cwd: Deno.cwd(), access: "full" });
+    `import { codex } from ${source("agents/codex/agent.ts")};
+    import { execute, resolve } from ${source("mod.ts")};
+    codex.reader = () => ({ namesOf: ({ type }) => [type], always: { "thread.started": (raw) => raw.no.such.field } });
+    const context = { cwd: Deno.cwd(), env: Deno.env.toObject() };
+    const settings = await resolve({ agent: "codex", access: "full" }, context);
+    const { record } = await execute({ ...settings, task: "Fix." }, { door: "run" }, context);
     console.log(record.error.kind);`,
   );
   const config = new URL("../../deno.json", import.meta.url).pathname;

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { agents } from "../../src/agents/table.ts";
-import { emptyTranscript } from "../../src/engine/open_run.ts";
+import { applyEvent, emptyTranscript } from "../../src/agents/transcript.ts";
+import { relayProfiles } from "../../src/doors/relay/profiles/table.ts";
 import { readReport } from "../../src/engine/verdict/report.ts";
 import { EventScanner } from "../../src/engine/stream/event_scanner.ts";
 import { LogFile } from "../../src/engine/stream/log_file.ts";
@@ -55,14 +56,21 @@ for (const agent of Object.values(agents)) {
   const input = fc.tuple(fc.array(line, { maxLength: 8 }), fc.integer({ min: 30, max: 3000 }), fc.boolean());
 
   fuzz(`${agent.key}'s events`, input, ([lines, chunkSize, isRelay]) => {
-    const settings = { cwd: dir, access: "write", relayFlags: isRelay ? {} : undefined } as const;
+    const relay = relayProfiles[agent.key];
+    const options = isRelay && relay?.options?.({}) || {};
+    const reader = agent.reader({ cwd: dir, env: { HOME: dir }, access: "write", options });
     const transcript = emptyTranscript();
+    const take = (event) => {
+      const { text, name, detail, error, tool, id } = event;
+      assert.ok(
+        [text, name, detail, error, tool, id].every((value) => typeof (value ?? "") === "string"),
+        "a text",
+      );
+      applyEvent(transcript, event);
+    };
     remove(join(dir, "events"));
     using log = new LogFile("events", dir);
-    const scanner = new EventScanner(log.file, log.size, agent.markers, (event) => {
-      agent.read(event, transcript, settings);
-      assert.ok(agent.describe?.(event).every((line) => typeof line === "string") ?? true, "a log line");
-    });
+    const scanner = new EventScanner(log.file, log.size, reader, take);
     const stream = encode(lines.join(""));
     for (let at = 0; at < stream.length; at += chunkSize) {
       log.append(stream.subarray(at, at + chunkSize));
@@ -70,10 +78,11 @@ for (const agent of Object.values(agents)) {
       scanner.tick(250);
     }
     scanner.finish();
-    agent.conclude?.(transcript, { ...ending(lines.join("")), finalText: () => undefined });
+    reader.end?.({ ...ending(lines.join("")), finalText: () => undefined }).forEach(take);
     assertSound(transcript);
-    const view = { settings, flags: {}, transcript, version: null, dir };
-    JSON.stringify([agent.relay?.fields(view), agent.relay?.summary?.(view)]);
+    const request = { access: "write", worker: { agent: agent.key } };
+    const view = { asked: {}, request, options, transcript, version: null, outDir: dir };
+    JSON.stringify([relay?.fields(view), relay?.summary?.(view)]);
     for (const event of lines.flatMap(parseLine)) agent.interactive?.hook?.read(event);
   }, 0.25);
 }

@@ -1,8 +1,9 @@
 // Inputs that once took quadratic time or worse. At these sizes that would be many minutes.
 import assert from "node:assert/strict";
 import { kimi } from "../../src/agents/kimi.ts";
+import { applyEvent, emptyTranscript } from "../../src/agents/transcript.ts";
 import { parseYaml } from "../../src/config/yaml_document.ts";
-import { emptyTranscript } from "../../src/engine/open_run.ts";
+import { readLine } from "../../src/engine/stream/read_line.ts";
 import { feed } from "./targets.ts";
 
 const MILLION = 1_000_000;
@@ -22,9 +23,10 @@ for (const [name, what, text] of FLOODS) {
 
 Deno.test("flood: a relay's report of many messages", () => {
   const transcript = emptyTranscript();
-  const event = { role: "assistant", content: "x".repeat(98) };
+  const reader = kimi.reader({ cwd: "/", env: {}, access: "write", options: { allMessages: true } });
+  const line = JSON.stringify({ role: "assistant", content: "x".repeat(98) });
   for (let n = 0; n < 200_000; n++) {
-    kimi.read(event, transcript, { cwd: ".", access: "write", relayFlags: {} });
+    for (const event of readLine(reader, line)!) applyEvent(transcript, event);
   }
   assert.equal(transcript.message!.length, 200_000 * 100 - 2);
 });

@@ -6,11 +6,10 @@ import { refuseSavedRules } from "../../src/agents/codex/rules.ts";
 import { agents } from "../../src/agents/table.ts";
 import { readBatchFile } from "../../src/batch/file.ts";
 import { sortTasks } from "../../src/batch/graph.ts";
-import { parseChoice } from "../../src/runs/choose_worker.ts";
-import { runFlags, settingsFrom } from "../../src/runs/resolve.ts";
-import { parseConfig } from "../../src/config/lanes/schema.ts";
+import { parseWorker } from "../../src/runs/choose_worker.ts";
+import { runFlags, settingsFrom } from "../../src/doors/cli/runs/flags.ts";
+import { parseConfig } from "../../src/config/lanes/parse.ts";
 import { routeModel } from "../../src/config/models.ts";
-import { emptyTranscript } from "../../src/engine/open_run.ts";
 import { readReport } from "../../src/engine/verdict/report.ts";
 import { parseLine } from "../../src/engine/stream/parse_line.ts";
 import { indexOf, splitSections } from "../../src/markdown/sections.ts";
@@ -21,7 +20,7 @@ import { readDocument } from "../../src/doors/scripts/documents.ts";
 import { readJsonScript } from "../../src/doors/scripts/read_json.ts";
 import { select } from "../../src/doors/scripts/select.ts";
 import { formatDuration, parseDuration } from "../../src/system/duration.ts";
-import { UserError } from "../../src/system/errors.ts";
+import { DelegateError } from "../../src/system/errors.ts";
 import { fit } from "../../src/system/fit.ts";
 import { parseFlags } from "../../src/system/flags.ts";
 import { oneLine, printable } from "../../src/system/text.ts";
@@ -31,6 +30,8 @@ import { namedRevisions } from "../../src/workspace/git/history.ts";
 export const dir = Deno.makeTempDirSync({ prefix: "delegate-fuzz-" });
 addEventListener("unload", () => Deno.removeSync(dir, { recursive: true }));
 Deno.mkdirSync(join(dir, ".codex/rules"), { recursive: true });
+
+const context = { cwd: dir, env: { HOME: join(dir, "home") } };
 
 function saved(name, text) {
   Deno.writeTextFileSync(join(dir, name), text);
@@ -50,7 +51,7 @@ export const ending = (text) => ({
   finalText: () => text,
   stdout: () => text,
   stderr: text.slice(-65536),
-  context: { brief: "", dir, privateDir: dir, briefPath: "", finalPath: "" },
+  context: { brief: "", dir, privateDir: dir, briefPath: "", finalPath: "", guards: () => ({}) },
 });
 
 const batchFile = (name) => async (text) => sortTasks(await readBatchFile(saved(name, text)));
@@ -68,7 +69,9 @@ export const TARGETS = {
     ),
     samples: ['{\n"response":"Done.","sessionId":"sess_1","usage":{"inputTokens":1}}'],
     parse(text) {
-      for (const agent of Object.values(agents)) agent.conclude?.(emptyTranscript(), ending(text));
+      for (const agent of Object.values(agents)) {
+        agent.reader({ ...context, access: "write" }).end?.(ending(text));
+      }
     },
   },
   sections: {
@@ -99,7 +102,11 @@ export const TARGETS = {
     pieces: pieces(JSON_PIECES),
     samples: ['{"a":{"a":[1,"\\\\",{"a":"\\""}],"b":null},"c":12345678901234567890}'],
     parse: (text) =>
-      readJsonScript({ args: [text.length % 2 ? ".a.a" : ".", saved("any.json", text)] } as never),
+      readJsonScript({
+        args: [text.length % 2 ? ".a.a" : ".", saved("any.json", text)],
+        script: "read-json",
+        ...context,
+      }),
   },
   response: {
     pieces: pieces(`${JSON_PIECES}¦{"sections":[¦"status":¦"index":¦"# Summary¦#`),
@@ -107,7 +114,7 @@ export const TARGETS = {
     parse(text) {
       const document = readDocument(saved("res.json", text), "the response");
       for (const selector of ["meta", "all", "decision", "status", "0"]) {
-        select("response", document, selector);
+        select("response", document, selector, {});
       }
     },
   },
@@ -132,7 +139,7 @@ export const TARGETS = {
     pieces: pieces("cursor-¦devin-¦gpt¦swe¦grok-4.6¦-fast¦-high¦@¦high¦:¦codex:¦constructor¦-¦[¦]¦/"),
     samples: ["cursor-grok-4.6-fast@high", "codex:o3@low"],
     async parse(text) {
-      await parseChoice(text);
+      await parseWorker(text);
       assert.match(routeModel(text).model, /^[A-Za-z0-9]\S*$/);
     },
   },
@@ -190,7 +197,7 @@ export const TARGETS = {
     samples: ['# a\nprefix_rule(pattern=["git"], decision="prompt")'],
     parse(text) {
       saved(".codex/rules/a.rules", text);
-      refuseSavedRules(dir);
+      refuseSavedRules(context);
     },
   },
   "a project's .env": {
@@ -198,8 +205,8 @@ export const TARGETS = {
     samples: ["export A=1\n# AIDER_LINT=x\n"],
     parse(text) {
       for (const name of [".env", ".aider.conf.yml"]) saved(name, text);
-      agents.aider.check!({ cwd: dir, access: "read" });
-      agents.gemini.launch({ cwd: dir, access: "read" }, ending("").context);
+      agents.aider.check!({ ...context, access: "read" });
+      agents.gemini.launch({ ...context, access: "read" }, ending("").context);
     },
   },
 };
@@ -210,7 +217,7 @@ export async function feed(name, text) {
     await TARGETS[name].parse(text);
     return true;
   } catch (error) {
-    if (error instanceof UserError) return false;
+    if (error instanceof DelegateError) return false;
     throw error;
   }
 }

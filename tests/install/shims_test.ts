@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { checkout, readSkillFiles } from "../../tools/checkout.ts";
 import { generatedFiles } from "../../tools/generate.ts";
 import { pinnedDeno } from "../../src/install/versions.ts";
-import { findProgram } from "../../src/system/files.ts";
+import { installed } from "../support/programs.ts";
 import { executables, exists, isAlive, readJson, readText, Scratch, until } from "../support/scratch.ts";
 
 const RELAY = ".claude/skills/codex-delegate/scripts/relay.mjs";
 const READER = ".claude/skills/delegate-chore/scripts/read-json.sh";
-const node = findProgram("node")!;
+const node = installed("node")!;
 
 /** Runs one shim of each kind, with nothing but `s.bin` on PATH. */
 async function expectWorking(s, relay, reader, PATH = s.bin) {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { checkout } from "../../tools/checkout.ts";
-import { homeDir } from "../../src/system/files.ts";
+import { homeDir } from "../../src/system/context.ts";
 import { decode, shellWord } from "../../src/system/text.ts";
 import { Scratch } from "../support/scratch.ts";
 
@@ -12,7 +12,7 @@ let caches: Record<string, string> | undefined;
 
 /** What npm needs, in a scratch home, to reach the registry that this machine uses. */
 export const npmEnv = {
-  npm_config_userconfig: join(homeDir()!, ".npmrc"),
+  npm_config_userconfig: join(homeDir(Deno.env.toObject())!, ".npmrc"),
   ...Object.fromEntries(
     Object.entries(Deno.env.toObject()).filter(([name]) =>
       /^(npm_config_(registry|userconfig)|NODE_EXTRA_CA_CERTS|DENO_(CERT|TLS_CA_STORE)|(https?|no)_proxy)$/i

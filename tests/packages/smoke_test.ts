@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { delimiter, dirname, join } from "node:path";
 import cmdShim from "cmd-shim";
 import { commandBehindShim } from "../../src/process/windows.ts";
-import { findProgram, readText } from "../../src/system/files.ts";
+import { readText } from "../../src/system/files.ts";
+import { installed } from "../support/programs.ts";
 import { isWindows } from "../../src/system/path.ts";
 import { decode } from "../../src/system/text.ts";
 
@@ -39,7 +40,7 @@ async function installAsNpm(bin, file, text) {
 Deno.test("smoke: an npm .cmd shim is seen through, so that cmd.exe never reads an argument", async () => {
   using bin = folder();
   const { program, shim } = await installAsNpm(bin.root, "codex.js", WORKER);
-  assert.deepEqual(commandBehindShim(shim), [findProgram("node"), program]);
+  assert.deepEqual(commandBehindShim(shim, Deno.env.toObject()), [installed("node"), program]);
   Deno.writeTextFileSync(join(bin.root, "node.exe"), "");
   assert.deepEqual(commandBehindShim(shim), [join(bin.root, "node.exe"), program]);
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { denoArgs } from "../../src/system/self.ts";
-import { readText } from "../support/scratch.ts";
+import { exists, readText } from "../support/scratch.ts";
 import { PaneWorld, test } from "./world.ts";
 
 /** Puts the stand-in interface on PATH under a CLI's name. It notes its environment. */
@@ -19,11 +19,12 @@ test("a CLI with no hook is asked for output.md and done, and gets the caller's 
   // No agent in the table lacks a hook. A bundle finds the watcher's program beside itself.
   const program = world.write(
     "../start.ts",
-    `import { runInPane } from ${JSON.stringify(join(source, "panes/launch.ts"))};
+    `import { launchInPane } from ${JSON.stringify(join(source, "panes/launch.ts"))};
     const interactive = { launch: () => ({ args: [], enforcedBy: null }), ready: /stand-in ready/ };
-    const settings = { cwd: Deno.cwd(), access: "write" };
-    const opening = { main: "%0", script: "delegate", timeoutMs: 60_000 };
-    console.log((await runInPane({ key: "devin", binary: "plain", interactive }, settings, "Do it.", opening)).dir);
+    const context = { cwd: Deno.cwd(), env: Deno.env.toObject() };
+    const settings = { ...context, access: "write", brief: "Do it." };
+    const options = { main: "%0", script: "delegate", timeoutMs: 60_000 };
+    console.log((await launchInPane({ key: "devin", binary: "plain", interactive }, settings, options, context)).dir);
     Deno.exit(0);`,
   );
   const bundle = join(world.root, "start.mjs");
@@ -66,12 +67,23 @@ test("Codex is refused while a saved rule would take commands out of its sandbox
   assert.match(await run("--full-access"), /started/);
 });
 
+test("a model's prefix chooses the CLI, as it does for run", async () => {
+  await using world = new PaneWorld();
+  for (const cli of ["claude", "codex"]) {
+    world.write(`../bin/${cli}`, `#!/bin/sh\nprintf '%s\\n' "$@" > "$SCRATCH/${cli}.argv"\n`, 0o755);
+  }
+  await world.pane("run", "--model", "codex:o3", "task");
+  assert.match(readText(join(world.root, "codex.argv")), /^(-m|--model)\no3$/m);
+  assert.ok(!exists(join(world.root, "claude.argv")));
+});
+
 test("run refuses bad arguments before it opens a pane", async () => {
   await using world = new PaneWorld();
   standIn(world, "codex");
   for (
     const [args, reason] of [
-      [["--agent", "nope", "task"], /unknown agent for a pane "nope": use one of claude, codex/],
+      [["--agent", "nope", "task"], /unknown --agent "nope": use one of claude, codex/],
+      [["--agent", "aider", "task"], /unknown agent for a pane "aider": use one of claude, codex/],
       [["--read-only", "--full-access", "task"], /mutually exclusive/],
       [["--cd", "missing", "task"], /--cd "missing" is not a directory/],
       [["--timeout", "soon", "task"], /invalid --timeout "soon"/],

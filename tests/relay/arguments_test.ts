@@ -136,7 +136,14 @@ for (const [flags, tail, fields] of CLAUDE_CALLS) {
           `--disable-slash-commands --settings ${w.out}/profile.json ${tail}`,
       ),
     );
-    assert.deepEqual(JSON.parse(w.artifact("profile.json")), fields.readOnly ? READ_PROFILE : WRITE_PROFILE);
+    const profile = JSON.parse(w.artifact("profile.json"));
+    const { denyWrite, ...filesystem } = profile.sandbox?.filesystem ?? {};
+    if (profile.sandbox) profile.sandbox.filesystem = filesystem;
+    assert.deepEqual(profile, fields.readOnly ? READ_PROFILE : WRITE_PROFILE);
+    assert.deepEqual(
+      denyWrite,
+      fields.readOnly || fields.dangerouslySkipPermissions ? undefined : [`${w.repo}/.git`],
+    );
     assertFields(result, { status: "completed", toolSurface: tools.split(","), ...fields });
   });
 }

@@ -90,7 +90,7 @@ test("the store has a versioned record, under DELEGATE_HOME when that is set", C
   const store = join(w.root, "store");
   const { result } = await w.relay([], { env: { DELEGATE_HOME: store } });
   const [{ dir, record }, ...others] = w.runs(store);
-  assertFields(record, { version: 1, id: result.runId, status: "completed", sessionId: SESSION });
+  assertFields(record, { version: 2, id: result.runId, status: "completed", sessionId: SESSION });
   assert.deepEqual([dir.endsWith(`/${result.runId}`), isLocked(dir), others, exists(w.store)], [
     true,
     false,

@@ -67,5 +67,5 @@ Deno.test("no source file can be taken for a skill, even where letter case is ig
     [...Deno.readDirSync(dir)].flatMap(({ name, isDirectory }) =>
       isDirectory ? namesUnder(`${dir}/${name}`) : [name.toLowerCase()]
     );
-  assert.ok(!namesUnder(`${import.meta.dirname}/../../skills/_source`).includes("skill.md"));
+  assert.ok(!namesUnder(`${import.meta.dirname}/../../tools/skill_sources`).includes("skill.md"));
 });

@@ -44,7 +44,8 @@ for (const skill of SKILLS) {
     assert.equal(run.status, "completed");
     assert.ok(run.content.includes(SUMMARY), run.content);
     assert.deepEqual(run.changes, edits ? EDITED : []);
-    assert.ok(scratch.call(cli).argv.includes(model));
+    // Codex no longer lists the model that `imagegen` prints, and runs on its own.
+    assert.equal(scratch.call(cli).argv.includes(model), model !== "gpt-5");
 
     assert.equal(follow("references/failures.md", "<section>", { ...run, section: 0 }), `${SUMMARY}\n`);
     assert.equal(follow("references/long-runs.md", ".state.phase", run), "ended\n");

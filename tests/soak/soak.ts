@@ -1,7 +1,7 @@
 // Runs through every headless door at once, kills parts of them, and then looks at what is left.
 import fc from "fast-check";
 import { basename, join } from "node:path";
-import { attempt } from "../../src/system/errors.ts";
+import { bestEffort, ifExists } from "../../src/system/errors.ts";
 import { readJson, until } from "../support/scratch.ts";
 import { DOORS } from "./doors.ts";
 import { SoakWorld } from "./world.ts";
@@ -46,7 +46,7 @@ async function strike(world, job, caller, spanMs, isOver) {
   await sleep(spanMs * job.percent / 100);
   for (; job.victim !== "nobody" && !isOver(); await sleep(20)) {
     const pids = VICTIMS[job.victim](world.processes(job.name), caller);
-    if (pids.length) return attempt(() => Deno.kill(pids[job.which % pids.length], job.signal) ?? true);
+    if (pids.length) return bestEffort(() => Deno.kill(pids[job.which % pids.length], job.signal) ?? true);
   }
 }
 
@@ -80,7 +80,7 @@ async function audit(world, { count, fault }) {
   });
   checkPublished(world, fault);
   for (const path of world.published().filter((path) => path.endsWith("_observe.json"))) {
-    if (attempt(() => readJson(path).state.phase) === "running") fault("left running", path);
+    if (ifExists(() => readJson(path).state.phase) === "running") fault("left running", path);
   }
   for (const { id, door, status, error, tasks } of await world.json("status", "--all")) {
     count(`record: ${status}`);

@@ -1,6 +1,7 @@
 // A repository in which many runs and one user work at once.
 import { join } from "node:path";
-import { attempt } from "../../src/system/errors.ts";
+import { bestEffort, ifExists } from "../../src/system/errors.ts";
+import { parseJson } from "../../src/system/text.ts";
 import { RunWorld } from "../commands/run_world.ts";
 import { reports } from "../protocol/world.ts";
 import { opening, print } from "../relay/world.ts";
@@ -46,14 +47,14 @@ export class SoakWorld extends RunWorld {
   /** Whether a job's worker got to its end, and its work is in the checkout. */
   isDone(name) {
     return exists(join(this.root, `${name}.finished`)) &&
-      attempt(() => this.read(`${name}.txt`)) === [1, 2, 3].map((step) => `${name} ${step}\n`).join("");
+      ifExists(() => this.read(`${name}.txt`)) === [1, 2, 3].map((step) => `${name} ${step}\n`).join("");
   }
 
   /** The published files that are not whole JSON. */
   unparseable() {
     return this.published().filter((path) => {
-      const text = attempt(() => readText(path));
-      return text !== undefined && !attempt(() => JSON.parse(text));
+      const text = ifExists(() => readText(path));
+      return text !== undefined && !parseJson(text);
     });
   }
 
@@ -65,7 +66,7 @@ export class SoakWorld extends RunWorld {
   /** The live processes that descend from this world, or from one job in it. */
   processes(job?) {
     const marker = `\0${job ? `SOAK_JOB=${this.root}/${job}` : `SCRATCH=${this.root}`}\0`;
-    const read = (pid, file) => attempt(() => readText(`/proc/${pid}/${file}`)) ?? "";
+    const read = (pid, file) => bestEffort(() => readText(`/proc/${pid}/${file}`)) ?? "";
     return [...Deno.readDirSync("/proc")].map(({ name }) => Number(name))
       .filter((pid) => pid && `\0${read(pid, "environ")}`.includes(marker))
       .map((pid) => ({ pid, argv: read(pid, "cmdline").split("\0"), stat: read(pid, "stat") }))
@@ -77,7 +78,7 @@ export class SoakWorld extends RunWorld {
 
   /** Every JSON file that a caller may poll. */
   published() {
-    const list = (dir) => attempt(() => [...Deno.readDirSync(dir)]) ?? [];
+    const list = (dir) => ifExists(() => [...Deno.readDirSync(dir)]) ?? [];
     const below = (dir, depth) =>
       list(dir).flatMap(({ name, isDirectory }) => {
         if (isDirectory) return depth ? below(join(dir, name), depth - 1) : [];
@@ -87,7 +88,7 @@ export class SoakWorld extends RunWorld {
   }
 
   override async [Symbol.asyncDispose]() {
-    for (const { pid } of this.processes()) attempt(() => Deno.kill(pid, "SIGKILL"));
+    for (const { pid } of this.processes()) bestEffort(() => Deno.kill(pid, "SIGKILL"));
     await super[Symbol.asyncDispose]();
   }
 }

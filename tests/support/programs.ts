@@ -1,6 +1,10 @@
 // The system programs that tests use, and what happens when one is missing.
 import { dirname, join } from "node:path";
-import { findProgram, stat } from "../../src/system/files.ts";
+import { stat } from "../../src/system/files.ts";
+import { findProgram } from "../../src/system/programs.ts";
+
+/** The program that a name runs on the developer's own PATH. */
+export const installed = (name: string) => findProgram(name, Deno.env.toObject());
 
 // Named one by one: any directory on a developer's PATH may also hold their own, logged-in agent CLI.
 const ALLOWED = `[ awk base64 basename bash bwrap cat chmod chown cksum cmp comm cp cut dash date dd df diff
@@ -12,16 +16,16 @@ const ALLOWED = `[ awk base64 basename bash bwrap cat chmod chown cksum cmp comm
 
 /** Node and its tools. A version manager's shim needs the user's home, so this asks Node where it is. */
 function nodePrograms() {
-  if (!findProgram("node")) return [];
+  if (!installed("node")) return [];
   const { stdout } = new Deno.Command("node", { args: ["-p", "process.execPath"] }).outputSync();
   const node = new TextDecoder().decode(stdout).trim();
   const beside = (name) => join(dirname(node), name);
-  const tools = ["npm", "npx"].map((name) => [name, stat(beside(name)) ? beside(name) : findProgram(name)]);
+  const tools = ["npm", "npx"].map((name) => [name, stat(beside(name)) ? beside(name) : installed(name)]);
   return [["node", node], ...tools];
 }
 
 /** The installed programs that a scratch PATH offers, as `[name, path]`. */
-export const systemPrograms = [...ALLOWED.map((name) => [name, findProgram(name)]), ...nodePrograms()]
+export const systemPrograms = [...ALLOWED.map((name) => [name, installed(name)]), ...nodePrograms()]
   .filter(([, path]) => path);
 
 const DEBIAN_PACKAGES = { bwrap: "bubblewrap", ps: "procps", unshare: "util-linux", setsid: "util-linux" };
@@ -36,7 +40,7 @@ export const CLAUDE_SANDBOX = Deno.build.os === "linux" ? ["bwrap", "socat"] : [
  *     needs(["tmux"])("a message arrives whole", async () => { … });
  */
 export function needs(programs: string[]) {
-  const missing = programs.filter((name) => !findProgram(name));
+  const missing = programs.filter((name) => !installed(name));
   const install = Deno.build.os === "darwin"
     ? `brew install ${missing.join(" ")}`
     : `sudo apt-get install ${missing.map((name) => DEBIAN_PACKAGES[name] ?? name).join(" ")}`;

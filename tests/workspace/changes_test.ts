@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { exclude } from "../../src/workspace/changes/baseline.ts";
 import { compare } from "../../src/workspace/changes/compare.ts";
 import { findRepo } from "../../src/workspace/git/repo.ts";
 import { exists, readText, Scratch } from "../support/scratch.ts";
@@ -226,6 +227,21 @@ Deno.test("the run's own files are only in the status, even if the worker remove
   assert.deepEqual([quiet.disturbed, quiet.statusLines], [false, ["?? out/"]]);
 });
 
+Deno.test("a path that is excluded after the baseline is left out, even if it was dirty", async () => {
+  await using world = new Scratch();
+  world.sh("echo old > history; mkdir cache; echo old > cache/f");
+  const { listed } = await observe(world, (baseline) => {
+    exclude(baseline, ["history", "cache", "fresh", "a.txt"].map((name) => `${world.repo}/${name}`));
+    world.sh("echo new | tee history cache/f cache/g fresh a.txt > work");
+  });
+  assert.deepEqual(listed, ["added work"]);
+});
+
+Deno.test("a bug of ours is thrown, and does not pass for unknown changes", async () => {
+  await using world = new Scratch();
+  await assert.rejects(observe(world, (baseline) => baseline.start.captured = undefined), TypeError);
+});
+
 Deno.test("a changed executable beside the called script is named", async () => {
   await using world = new Scratch();
   world.write("../scripts/relay", "old", 0o755);
@@ -255,7 +271,7 @@ Deno.test("a linked worktree with a newline in its name, from a subdirectory", a
 
 Deno.test("a failing git gives null and a warning", async () => {
   await using world = new Scratch();
-  assert.equal(await findRepo(world.home), null);
+  assert.equal(await findRepo(world.home, world.env), null);
   for (const work of ["echo junk > .git/index", ""]) {
     const { changes, statusLines, disturbed, warnings } = await observe(world, work);
     assert.deepEqual([changes, statusLines, disturbed], [null, null, null]);

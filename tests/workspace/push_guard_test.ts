@@ -13,7 +13,7 @@ for (const name of ["plain", "a [b]*? \\ 'c'\nd"]) {
     Deno.renameSync(world.repo, cwd);
     world.sh("git worktree add -qb side ../side", cwd);
     Object.assign(world.env, { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "a.b", GIT_CONFIG_VALUE_0: "kept" });
-    Object.assign(world.env, pushGuardEnv(await findRepo(cwd), world.tmp, world.env));
+    Object.assign(world.env, pushGuardEnv(await findRepo(cwd, world.env), world.tmp, world.env));
     for (const push of ["push origin", "push --no-verify --no-signed ../remote", "-C ../side push origin"]) {
       assert.throws(() => world.sh(`git ${push} HEAD:refs/heads/new`, cwd), /workers-may-not-push/);
     }

@@ -1,6 +1,6 @@
-import { relayAgents } from "../../src/agents/table.ts";
-import type { Agent } from "../../src/agents/types.ts";
 import { commonFlags } from "../../src/doors/relay/flags.ts";
+import type { RelayProfile } from "../../src/doors/relay/profile.ts";
+import { relayProfiles } from "../../src/doors/relay/profiles/table.ts";
 import type { FlagTable } from "../../src/system/flags.ts";
 import { readSections, renderSkill, type SkillFiles } from "./template.ts";
 
@@ -11,7 +11,7 @@ function flagTable(flags: FlagTable): string {
   return ["| Flag | Meaning |", "|-|-|", ...rows.map((row) => `| ${row} |`)].join("\n");
 }
 
-function relaySkill({ key, title, binary, flags }: Agent): SkillFiles {
+function relaySkill({ agent: { key, title, binary }, flags }: RelayProfile): SkillFiles {
   return renderSkill(`${key}-delegate`, "relay", {
     key,
     title,
@@ -24,5 +24,5 @@ function relaySkill({ key, title, binary, flags }: Agent): SkillFiles {
 
 /** A `<key>-delegate` skill for each CLI: the shared text, the agent's own data, and its notes. */
 export function relaySkills(): SkillFiles[] {
-  return Object.values(relayAgents).map(relaySkill);
+  return Object.values(relayProfiles).map(relaySkill);
 }

@@ -46,7 +46,7 @@ function scriptSkill(type: TaskType): SkillFiles {
   ];
   return new Map([
     ...folders.flatMap((folder) => [...renderSkill(name, folder, values)]),
-    [`${name}/${PRICES}`, Deno.readTextFileSync(join(import.meta.dirname!, "../../config", PRICES))],
+    [`${name}/${PRICES}`, Deno.readTextFileSync(join(import.meta.dirname!, "../../src/config", PRICES))],
   ]);
 }
 

@@ -4,7 +4,7 @@ import { join } from "../../src/system/path.ts";
 /** Text files by their path relative to `skills/`, with forward slashes. */
 export type SkillFiles = Map<string, string>;
 
-const sourceRoot = join(import.meta.dirname!, "../../../skills/_source");
+const sourceRoot = join(import.meta.dirname!, "../skill_sources");
 
 /** Replaces each `{{name}}`. A value is inserted as it is, and a missing one is an error. */
 export function fill(template: string, values: Record<string, string>, label: string): string {
@@ -14,14 +14,14 @@ export function fill(template: string, values: Record<string, string>, label: st
   });
 }
 
-/** The `## name` sections of a file under `skills/_source`, as values for `fill`. */
+/** The `## name` sections of a file under `tools/skill_sources`, as values for `fill`. */
 export function readSections(path: string): Record<string, string> {
   const sections = readSource(path).matchAll(/^## (\w+)\n(.*?)(?=^## \w+\n|(?!.))/gms);
   return Object.fromEntries(Array.from(sections, ([, name, text]) => [name, text.trim()]));
 }
 
 /**
- * One skill, from every file in a folder under `skills/_source`. `main.md` becomes `SKILL.md`: under that
+ * One skill, from every file in a folder under `tools/skill_sources`. `main.md` becomes `SKILL.md`: under that
  * name, installers would take the source for a skill.
  */
 export function renderSkill(name: string, folder: string, values: Record<string, string> = {}): SkillFiles {

@@ -1,34 +1,16 @@
-import { formatDuration, parseDuration } from "../../system/duration.ts";
-import { UserError } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { join } from "../../system/path.ts";
 import { encode } from "../../system/text.ts";
-import { agyEvents } from "./events.ts";
-import {
-  addDirFlag,
-  addDirOptions,
-  commonFields,
-  effortFlag,
-  fileToolsOnly,
-  modelFlag,
-  nameFlag,
-  option,
-  plainPrompt,
-  readOnlyFlag,
-  resumeFlags,
-} from "../shared/common.ts";
+import { addDirArgs, option, plainPrompt } from "../shared/args.ts";
+import { fileToolsOnly, isConfined } from "../shared/file_tools.ts";
+import { addDirs } from "../shared/options.ts";
 import { refuseProjectCommands } from "../shared/project_commands.ts";
+import { modelRule, nameRule, SESSION_RULE, TEXT_RULE } from "../shared/value_rules.ts";
 import type { Agent, Launch, Settings } from "../types.ts";
+import { agyReader, LOG_FILE } from "./events.ts";
 
 /** It drops the end of a much longer prompt without a word. */
 const MAX_BRIEF_BYTES = 120 * 1024;
-const PRINT_TIMEOUT = "30m";
-const PROJECT_ID =
-  /(?:created project "[^"\n]*" \(id=|project ID(?: updated dynamically to)?: )([0-9a-f-]+)/i;
-
-function isConfined({ access, relayFlags }: Settings): boolean {
-  return access === "read" || (access === "write" && !relayFlags);
-}
 
 // Plan mode alone would run the commands that the user's settings allow. A denial outranks them.
 function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warnings"> {
@@ -50,57 +32,54 @@ export const agy: Agent = {
   binary: "agy",
   install: "curl -fsSL https://antigravity.google/cli/install.sh | bash",
   login: "agy",
-  flags: {
-    model: modelFlag(" ()"),
-    effort: effortFlag(["low", "medium", "high"]),
-    conversation: { ...resumeFlags.session, means: "session" },
-    "resume-last": resumeFlags["resume-last"],
-    project: nameFlag("ID", "._:-", "Work in this Antigravity project."),
-    "new-project": { help: "Work in a new project, as a new run does by default." },
-    "read-only": readOnlyFlag,
-    "dangerously-skip-permissions": {
-      access: "full",
-      help: "Approve every tool call. Only with the user's explicit consent.",
-    },
-    sandbox: { help: "Turn on its terminal sandbox." },
-    "print-timeout": { value: "DUR", help: "Its own time limit. Default 30m; --timeout is then 1m more." },
-    "add-dir": addDirFlag,
+  testedVersion: null,
+  capabilities: {
+    model: modelRule(" ()"),
+    effort: { allowed: ["low", "medium", "high"] },
+    session: SESSION_RULE,
+    readOnly: "plan mode and deny rules",
+    sandbox: null,
+    usage: "tokens",
+    mayStartAfresh: true,
   },
-  support: { readOnly: "plan mode and deny rules", sandbox: null, usage: "tokens", ranVersion: null },
-  mayStartAfresh: true,
-  probeFirst: false,
+  options: {
+    addDirs,
+    /** The Antigravity project for a new session, which otherwise gets a new one. */
+    project: { type: "text", ...nameRule("._:-") },
+    terminalSandbox: { type: "boolean" },
+    /** Its own time limit. */
+    printTimeout: { type: "text", ...TEXT_RULE },
+  },
 
   check(settings) {
-    const { relayFlags: flags = {}, session, resumeLast, brief = "" } = settings;
-    if ([flags.project, flags["new-project"], session || resumeLast].filter(Boolean).length > 1) {
-      throw new UserError("--project, --new-project and a resume are mutually exclusive: pass only one");
-    }
-    if (encode(brief).length > MAX_BRIEF_BYTES) {
-      throw new UserError("Antigravity's brief has a limit of 120 KiB: name files instead of pasting them");
+    if (encode(settings.brief ?? "").length > MAX_BRIEF_BYTES) {
+      throw new DelegateError(
+        "Antigravity's brief has a limit of 120 KiB: name files instead of pasting them",
+      );
     }
     if (!isConfined(settings)) return;
-    refuseProjectCommands("Antigravity", settings.cwd, [".agents/hooks.json", ".agents/mcp_config.json"]);
+    refuseProjectCommands("Antigravity", settings, [".agents/hooks.json", ".agents/mcp_config.json"]);
   },
 
   launch(settings, { brief, privateDir }) {
-    const { cwd, session, resumeLast, relayFlags: flags, scratchDir } = settings;
+    const { cwd, session, resumeLast, options = {}, scratchDir } = settings;
     const { args, ...guarantees } = modeOf(settings);
     const note = isConfined(settings) ? "\nYou have no shell. Answer in the chat, not in a plan file.\n" : "";
-    const project = flags?.project ? ["--project", String(flags.project)] : ["--new-project"];
+    const project = options.project ? option("--project", options.project) : ["--new-project"];
     return {
       args: [
         ...["--input-format", "stream-json", "--output-format", "stream-json", ...args],
         ...session || resumeLast ? [] : [...project, "--add-dir", cwd],
         ...option("--conversation", session),
         ...option("--continue", resumeLast),
-        ...addDirOptions(settings),
+        ...addDirArgs(settings),
         ...option("--add-dir", scratchDir),
         ...option("--model", settings.model),
         ...option("--effort", settings.effort),
-        ...option("--sandbox", flags?.sandbox),
-        // Other doors keep the time themselves.
-        ...option("--print-timeout", flags ? flags["print-timeout"] ?? PRINT_TIMEOUT : "600h"),
-        ...["--log-file", join(privateDir, "agy.log")],
+        ...option("--sandbox", options.terminalSandbox),
+        // Its default would end a run that has no timeout.
+        ...option("--print-timeout", options.printTimeout ?? "600h"),
+        ...["--log-file", join(privateDir, LOG_FILE)],
       ],
       // Its switch against slash commands would turn plan mode off too.
       stdin: `${JSON.stringify({ event: "user", message: { content: plainPrompt(brief) + note } })}\n`,
@@ -109,30 +88,5 @@ export const agy: Agent = {
     };
   },
 
-  ...agyEvents,
-
-  conclude({ native }, { context }) {
-    const path = join(context.privateDir, "agy.log");
-    const log = readText(path);
-    if (log !== undefined) Object.assign(native, { logPath: path, projectId: PROJECT_ID.exec(log)?.[1] });
-  },
-
-  relay: {
-    sessionName: "conversation",
-    timeout: (flags) =>
-      formatDuration(
-        parseDuration(String(flags["print-timeout"] ?? PRINT_TIMEOUT), "--print-timeout") + 60_000,
-      ),
-    fields: (view) => ({
-      ...commonFields("agy", "agyVersion", view),
-      effort: view.settings.effort ?? null,
-      project: view.flags.project ?? null,
-      sandbox: Boolean(view.flags.sandbox),
-      dangerouslySkipPermissions: view.settings.access === "full",
-      conversationId: view.transcript.sessionId ?? null,
-      projectId: view.transcript.native.projectId ?? null,
-      readOnlyViolation: null,
-      logPath: view.transcript.native.logPath ?? null,
-    }),
-  },
+  reader: agyReader,
 };

@@ -1,55 +1,81 @@
-import { firstNumber, firstText, noteTool, objectsIn, sum, usageOf } from "../shared/common.ts";
+import { join } from "../../system/path.ts";
+import type { RawEvent, Reader } from "../events.ts";
 import { classify, type Failure, failure } from "../failures.ts";
-import type { Agent, Transcript, WorkerEvent } from "../types.ts";
+import { readableText } from "../shared/cli_files.ts";
+import { denied, details, message, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
+import { firstNumber, firstText, objectsIn, sum } from "../shared/values.ts";
+
+/** Its log, in the run's directory. Only that names the project. */
+export const LOG_FILE = "agy.log";
+
+const PROJECT_ID =
+  /(?:created project "[^"\n]*" \(id=|project ID(?: updated dynamically to)?: )([0-9a-f-]+)/i;
 
 function failureOf(
-  { status, error, finished_reason }: WorkerEvent,
-  transcript: Transcript,
-): Failure | undefined {
+  { status, error, finished_reason, response }: RawEvent,
+  denials: string[],
+): Failure | null {
   if (finished_reason === "print_timeout") {
     return failure("timeout", "Antigravity reached its own time limit: raise --print-timeout");
   }
   if (status !== "SUCCESS") {
-    const message = firstText(error) ?? `Antigravity ended with status ${firstText(status)}`;
-    return /invalid model selection/.test(message) ? failure("model_not_found", message) : classify(message);
+    const text = firstText(error) ?? `Antigravity ended with status ${firstText(status)}`;
+    return /invalid model selection/.test(text) ? failure("model_not_found", text) : classify(text);
   }
   // A call that would have needed approval ends the run as a success with no answer.
-  if (transcript.message || !transcript.deniedTools.length) return undefined;
+  if (firstText(response)?.trim() || !denials.length) return null;
   return failure(
     "worker_error",
     `Antigravity auto-denied the ${
-      transcript.deniedTools[0]
+      denials[0]
     } permission, and gave up: narrow the brief, or give it full access`,
   );
 }
 
-/** Antigravity's `stream-json`. */
-export const agyEvents: Pick<Agent, "markers" | "read"> = {
-  markers: { every: ['"init"', '"result"'], activity: ['"tool_name"'] },
-
-  read({ conversation_id, step_update: step, result }, transcript) {
-    transcript.sessionId = firstText(conversation_id, result?.conversation_id, transcript.sessionId);
-    if (step?.step_type === "tool" && step.state === "ACTIVE") {
-      transcript.openCalls.set(step.tool_name, firstText(step.tool_name) ?? "a tool");
-    } else if (step?.step_type === "tool") {
-      noteTool(transcript, step.tool_name);
-      transcript.openCalls.delete(step.tool_name);
-    }
-    if (!result?.status) return;
-    const { usage } = result;
-    const cached = usage?.cache_read_tokens;
-    transcript.finished = true;
-    transcript.message = firstText(result.response)?.trim();
-    transcript.turns = firstNumber(result.num_turns);
-    transcript.native.usage = usage;
-    transcript.usage = usageOf({
-      input: sum(usage?.input_tokens, cached),
-      cached,
-      output: usage?.output_tokens,
-    });
-    transcript.deniedTools = objectsIn(result.denied_actions).map(({ action }) =>
-      firstText(action) ?? "tool"
-    );
-    transcript.failure = failureOf(result, transcript);
-  },
-};
+/** Reads Antigravity's `stream-json`. */
+export function agyReader(): Reader {
+  const active = new Set<unknown>();
+  return {
+    namesOf: ({ event, step_update: step, result }) => [
+      result?.status ? "result" : event,
+      step?.step_type === "tool" && "tool_name",
+    ],
+    sessionFields: ["conversation_id", "result.conversation_id"],
+    always: {
+      init: () => [],
+      result({ result }) {
+        if (!result?.status) return [];
+        const { usage } = result;
+        const cached = usage?.cache_read_tokens;
+        const denials = objectsIn(result.denied_actions).map(({ action }) => firstText(action) ?? "tool");
+        return [
+          details({ usage }),
+          message(firstText(result.response)?.trim()),
+          {
+            type: "usage",
+            turns: firstNumber(result.num_turns),
+            usage: usageOf({ input: sum(usage?.input_tokens, cached), cached, output: usage?.output_tokens }),
+          },
+          ...denials.map(denied),
+          { type: "failure", failure: failureOf(result, denials) },
+          { type: "finished" },
+        ];
+      },
+    },
+    progress: {
+      // A step is reported any number of times while it is active, and once when it is over.
+      tool_name({ step_update: step }) {
+        const name = firstText(step?.tool_name);
+        const start = active.has(name) ? [] : [toolStart(name, name)];
+        if (step?.state === "ACTIVE") active.add(name);
+        else active.delete(name);
+        return active.has(name) ? start : [...start, toolEnd(name)];
+      },
+    },
+    end({ context }) {
+      const logPath = join(context.privateDir, LOG_FILE);
+      const log = readableText(logPath);
+      return log === undefined ? [] : [details({ logPath, projectId: PROJECT_ID.exec(log)?.[1] })];
+    },
+  };
+}

@@ -1,6 +1,7 @@
-import { homeDir, readJson } from "../../system/files.ts";
+import { type Context, homeDir } from "../../system/context.ts";
 import { join, resolve } from "../../system/path.ts";
 import type { Account, Credential } from "../shared/account.ts";
+import { readableJson } from "../shared/cli_files.ts";
 import { claudeHome } from "./settings.ts";
 
 /** The variables that choose a cloud provider, and what its user should check when it refuses. */
@@ -14,31 +15,33 @@ const CLOUDS: Record<string, string> = {
 };
 
 /** Where `claude -p` takes its credential from, when started in `cwd`. */
-export function claudeAccount(cwd: string): Account {
-  const moved = Deno.env.get("CLAUDE_CONFIG_DIR");
-  const home = claudeHome();
+export function claudeAccount(context: Context): Account {
+  const { cwd, env } = context;
+  const home = claudeHome(context);
   const settings = [".claude/settings.local.json", ".claude/settings.json", join(home, "settings.json")]
-    .map((path) => ({ path: resolve(cwd, path), content: readJson(resolve(cwd, path)) }));
+    .map((path) => ({ path: resolve(cwd, path), content: readableJson(resolve(cwd, path)) }));
   // A settings file's `env` replaces what the shell exported.
   const setting = (name: string, isOn: RegExp = /\S/): Credential => {
     const file = settings.find(({ content }) => content?.env?.[name] !== undefined);
-    const present = isOn.test(String(file ? file.content.env[name] : Deno.env.get(name) ?? ""));
+    const present = isOn.test(String(file ? file.content!.env[name] : env[name] ?? ""));
     return { source: file ? `${name} in ${file.path}` : name, present };
   };
   const helper = settings.find(({ content }) => content?.apiKeyHelper);
   const login = join(home, ".credentials.json");
-  const state = resolve(moved || homeDir() || "/", ".claude.json");
-  const saved = readJson(state);
+  const state = resolve(cwd, env.CLAUDE_CONFIG_DIR || homeDir(env) || "/", ".claude.json");
+  const saved = readableJson(state);
+  const clouds = Object.keys(CLOUDS).map((name) => setting(name, /^(1|true|yes|on)$/i));
   return {
+    fix: Object.values(CLOUDS).find((_, at) => clouds[at].present),
     credentials: [
-      ...Object.keys(CLOUDS).map((name) => setting(name, /^(1|true|yes|on)$/i)),
+      ...clouds,
       setting("ANTHROPIC_AUTH_TOKEN"),
       { ...setting("ANTHROPIC_API_KEY"), pays: "api_key" },
       { source: `apiKeyHelper in ${helper?.path}`, present: Boolean(helper), pays: "api_key" },
       { ...setting("CLAUDE_CODE_OAUTH_TOKEN"), pays: "subscription" },
       {
         source: `the subscription in ${login}`,
-        present: Boolean(readJson(login)?.claudeAiOauth?.accessToken),
+        present: Boolean(readableJson(login)?.claudeAiOauth?.accessToken),
         pays: "subscription",
       },
       {
@@ -56,9 +59,4 @@ export function claudeAccount(cwd: string): Account {
       needsHome: Deno.build.os === "darwin" && saved !== undefined,
     },
   };
-}
-
-/** The advice for a rejected login, where a cloud provider serves the model. */
-export function cloudAdvice(cwd: string): string | undefined {
-  return CLOUDS[claudeAccount(cwd).credentials.find(({ present }) => present)?.source.split(" ")[0] ?? ""];
 }

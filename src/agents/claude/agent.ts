@@ -1,41 +1,32 @@
-import { listNames, stat } from "../../system/files.ts";
 import { isWindows, join } from "../../system/path.ts";
-import { displacingKey } from "../shared/account.ts";
-import { claudeAccount, cloudAdvice } from "./account.ts";
 import { shellWord } from "../../system/text.ts";
-import { claudeEvents } from "./events.ts";
+import { REPORT_SCHEMA } from "../report_schema.ts";
+import { billingWarnings } from "../shared/account.ts";
+import { option } from "../shared/args.ts";
+import { visibleFile, visibleNames } from "../shared/cli_files.ts";
+import { planMode, requireSandbox } from "../shared/options.ts";
+import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
+import { firstText } from "../shared/values.ts";
+import type { Agent, Settings } from "../types.ts";
+import { claudeAccount } from "./account.ts";
+import { claudeReader } from "./events.ts";
 import { type Profile, profileOf, rulesOf, settingsFile, SHELL } from "./profile.ts";
 import {
   againstAllowRules,
   claudeHome,
   type Rules,
   untrustedSettings,
+  userFile,
   withProjectRestrictions,
 } from "./settings.ts";
-import {
-  allowFlags,
-  commonFields,
-  effortFlag,
-  firstText,
-  maxBudgetFlag,
-  maxTurnsFlag,
-  modelFlag,
-  option,
-  readOnlyFlag,
-  REPORT_SCHEMA,
-  resumeFlags,
-  sum,
-} from "../shared/common.ts";
-import type { Agent, Settings } from "../types.ts";
 
-function shellSandbox(settings: Settings): string {
-  const { tools, sandboxed } = profileOf(settings);
+function shellSandbox({ tools, sandboxed }: Profile): string {
   return sandboxed ? "strict" : tools.includes(SHELL) ? "unsupported-on-native-windows" : "not-applicable";
 }
 
 function holdToTree(profile: Profile, settings: Settings, rules: Rules): string[] {
   const confined = settings.access === "write" && profile.enforcedBy;
-  return confined ? againstAllowRules(rules, settings.cwd) : [];
+  return confined ? againstAllowRules(rules, settings) : [];
 }
 
 /** Claude Code. */
@@ -53,61 +44,67 @@ export const claude: Agent = {
     // Earlier ones ignore `--managed-settings`, so a user's allow rule lets them out of the tree.
     oldest: ({ access }) => access === "full" ? undefined : { version: "2.1.133", need: "to be confined" },
   },
-  account: () => claudeAccount(Deno.cwd()),
-  displacingKey: ({ cwd }) => Promise.resolve(displacingKey(claudeAccount(cwd))),
-  loginAdvice: cloudAdvice,
-  sandbox: {
-    isUsed: (settings) => profileOf(settings).sandboxed,
-    isOptional: ({ relayFlags }) => !relayFlags,
-  },
-  flags: {
-    model: modelFlag("@[]"),
-    effort: effortFlag(["low", "medium", "high", "xhigh", "max", "ultracode"]),
-    "max-turns": maxTurnsFlag,
-    "max-budget-usd": maxBudgetFlag,
-    autocompact: {
-      value: "SIZE",
-      allowed: /^(auto|[1-9]\d*(\.\d+)?[km]?)$/i,
-      rule: "must be auto or a token count such as 400k",
-      help: "When to compact the context: auto, or a token count such as 400k.",
-    },
-    ...resumeFlags,
-    "read-only": readOnlyFlag,
-    "dangerously-skip-permissions": {
-      access: "full",
-      help: "Let file tools write anywhere. Only with the user's explicit consent.",
-    },
-    ...allowFlags,
-  },
-  support: {
+  testedVersion: "2.1.358",
+  capabilities: {
+    model: modelRule("@[]"),
+    effort: { allowed: ["low", "medium", "high", "xhigh", "max", "ultracode"] },
+    session: SESSION_RULE,
+    maxTurns: true,
+    maxBudgetUsd: true,
     readOnly: "reading tools only",
     sandbox: "its own; else file tools only",
     usage: "tokens and cost",
-    ranVersion: "2.1.358",
+    schema: true,
+    cumulative: ["costUsd"],
   },
-  probeFirst: false,
-  takesSchema: true,
-  cumulative: ["costUsd"],
+  options: {
+    planMode,
+    /** It also keeps the shell in the sandbox at full access. */
+    requireSandbox,
+    /** Give a worker that has a shell Glob and Grep too. */
+    searchTools: { type: "boolean" },
+    /** Start no MCP server even at full access. */
+    noMcp: { type: "boolean" },
+    autocompact: {
+      type: "text",
+      allowed: /^(auto|[1-9]\d*(\.\d+)?[km]?)$/i,
+      rule: "must be auto or a token count such as 400k",
+    },
+  },
+  sandbox: {
+    isUsed: (settings) => profileOf(settings).sandboxed,
+    isOptional: ({ options }) => !options?.requireSandbox,
+  },
+  account: claudeAccount,
+
+  // It marks the caller's own session, of which the worker is no part.
+  locate: (path) => path ? { path, env: { CLAUDECODE: undefined } } : undefined,
+
+  check(settings) {
+    if (settings.access === "write") userFile(settings);
+  },
 
   prepare: ({ keepSession, session }) =>
     Promise.resolve(keepSession && !session ? { newSession: crypto.randomUUID() } : {}),
 
-  hasSession(id) {
-    const projects = join(claudeHome(), "projects");
-    return ["", ...listNames(projects)].some((project) => stat(join(projects, project, `${id}.jsonl`)));
+  hasSession(id, context) {
+    const projects = join(claudeHome(context), "projects");
+    return ["", ...visibleNames(projects)].some((project) =>
+      visibleFile(join(projects, project, `${id}.jsonl`))
+    );
   },
 
   launch(settings, { brief, dir }) {
     const profile = profileOf(settings);
     const limit = settings.shellTimeoutMs ? String(settings.shellTimeoutMs) : undefined;
-    const { cwd } = settings;
-    const untrusted = settings.access === "full" ? "" : untrustedSettings(cwd).join(", ");
+    const { cwd, options = {} } = settings;
+    const untrusted = settings.access === "full" ? "" : untrustedSettings(settings).join(", ");
     const own = rulesOf(profile, settings);
-    const rules = untrusted ? withProjectRestrictions(own, cwd) : own;
+    const rules = untrusted ? withProjectRestrictions(own, settings) : own;
     return {
       args: [
         ...["-p", "--output-format", "stream-json", "--verbose", "--tools", profile.tools.join(",")],
-        ...settings.access === "full" && !settings.relayFlags
+        ...settings.access === "full" && !options.noMcp
           ? []
           : ["--strict-mcp-config", "--disallowedTools", "mcp__*"],
         "--disable-slash-commands",
@@ -130,12 +127,11 @@ export const claude: Agent = {
         ...option("--effort", settings.effort),
         ...option("--max-turns", settings.maxTurns),
         ...option("--max-budget-usd", settings.maxBudgetUsd),
-        ...option("--autocompact", settings.relayFlags?.autocompact),
+        ...option("--autocompact", options.autocompact),
         ...option("--json-schema", settings.structured && JSON.stringify(REPORT_SCHEMA)),
       ],
       stdin: brief,
       env: {
-        CLAUDECODE: undefined,
         ...(untrusted && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" }),
         ...(limit && { BASH_DEFAULT_TIMEOUT_MS: limit, BASH_MAX_TIMEOUT_MS: limit }),
       },
@@ -143,7 +139,9 @@ export const claude: Agent = {
         "profile.json": settingsFile(profile, settings, rules),
       },
       enforcedBy: profile.enforcedBy,
+      details: { tools: profile.tools, permissionMode: profile.mode, shellSandbox: shellSandbox(profile) },
       warnings: [
+        ...billingWarnings(claudeAccount(settings)),
         ...profile.warnings ?? [],
         ...untrusted
           ? [
@@ -154,10 +152,10 @@ export const claude: Agent = {
     };
   },
 
-  ...claudeEvents,
+  reader: claudeReader,
 
   interactive: {
-    launch(settings, hook) {
+    launch(settings, { hook }) {
       const profile = profileOf(settings);
       const onEnd = [{ hooks: [{ type: "command", command: hook.map(shellWord).join(" ") }] }];
       // Here the CLI itself asks before it trusts a project's settings.
@@ -174,7 +172,7 @@ export const claude: Agent = {
           ...option("--effort", settings.effort),
         ],
         enforcedBy: profile.enforcedBy,
-        warnings: profile.warnings,
+        warnings: [...billingWarnings(claudeAccount(settings)), ...profile.warnings ?? []],
       };
     },
     ready: /shift\+tab|\? for shortcuts|⏵⏵/,
@@ -184,49 +182,5 @@ export const claude: Agent = {
           ? { failure: firstText(message, error) ?? "the turn failed" }
           : { answer: firstText(message) },
     },
-  },
-
-  relay: {
-    alwaysFinal: true,
-    fields(view) {
-      const { settings, flags, transcript: { native, turns, usage }, dir } = view;
-      return {
-        ...commonFields("claude", "claudeVersion", view),
-        effort: settings.effort ?? null,
-        timeout: flags.timeout ?? null,
-        maxTurns: settings.maxTurns ?? null,
-        maxBudgetUsd: settings.maxBudgetUsd ?? null,
-        autocompact: flags.autocompact ?? null,
-        dangerouslySkipPermissions: settings.access === "full",
-        toolSurface: profileOf(settings).tools,
-        shellSandbox: shellSandbox(settings),
-        permissionMode: native.permissionMode ?? profileOf(settings).mode,
-        resultSubtype: native.result?.subtype ?? null,
-        usage: native.result?.usage ?? null,
-        numTurns: turns ?? null,
-        totalCostUsd: usage?.costUsd ?? null,
-        settingsPath: join(dir, "profile.json"),
-      };
-    },
-    summary: ({ settings, transcript: { native, turns, usage } }) => ({
-      before: [
-        `permission mode: ${native.permissionMode ?? profileOf(settings).mode}  ·  shell sandbox: ${
-          shellSandbox(settings)
-        }`,
-        ...settings.access === "full"
-          ? ["warning: permission checks were bypassed; file tools could write anywhere"]
-          : [],
-      ],
-      after: [
-        ["result subtype: ", firstText(native.result?.subtype)],
-        ["turns: ", turns],
-        ["cost: $", usage?.costUsd && Number(usage.costUsd.toFixed(6))],
-        [
-          "tokens: ",
-          native.result?.usage &&
-          `in ${sum(native.result.usage.input_tokens) ?? "?"}, out ${usage?.outputTokens ?? "?"}`,
-        ],
-      ].flatMap(([label, value]) => value === undefined || value === null ? [] : [`${label}${value}`]),
-    }),
   },
 };

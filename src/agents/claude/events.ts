@@ -1,154 +1,150 @@
 import { isoTime } from "../../system/calendar.ts";
-import { firstNumber, firstText, objectsIn, openTool, sum, usageOf } from "../shared/common.ts";
-import { classify, failure, type FailureKind } from "../failures.ts";
-import type { Agent, Transcript, WorkerEvent } from "../types.ts";
+import type { Handlers, RawEvent, Reader, Usage, WorkerEvent } from "../events.ts";
+import { classify, type Failure, failure, type FailureKind } from "../failures.ts";
+import { denied, details, failed, message, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
+import { firstNumber, firstText, objectsIn, sum } from "../shared/values.ts";
 
 const LIMIT_KINDS = new Map<unknown, FailureKind>([
   ["error_max_turns", "max_turns"],
   ["error_max_budget_usd", "budget"],
 ]);
 
-function readSystemEvent(event: WorkerEvent, transcript: Transcript): void {
-  if (event.subtype === "background_tasks_changed") {
-    transcript.background = objectsIn(event.tasks).map(({ description }) =>
-      firstText(description) ?? "a task"
-    );
-  } else if (event.subtype === "init") {
-    // The end of a background task starts another turn, with a result of its own.
-    transcript.finished = false;
-    transcript.model = firstText(event.model);
-    transcript.native.permissionMode = firstText(event.permissionMode, event.permission_mode);
-    if (event.apiKeySource === "none") {
-      transcript.billing = event.served_by_anthropic === false ? undefined : "subscription";
-    } else if (event.apiKeySource) transcript.billing = "api_key";
-  } else if (event.subtype === "api_retry") {
-    const rejected = event.error === "authentication_failed" || event.error_status === 401;
-    // One rejection can be a token that is about to be refreshed. The CLI would go on for three minutes.
-    if (rejected && transcript.native.rejected && transcript.retries && event.attempt !== 1) {
-      transcript.failure = failure(
-        "auth",
-        `the API rejected the login twice (${firstNumber(event.error_status) ?? 401}, authentication failed)`,
-      );
-      transcript.hopeless = true;
-    }
-    transcript.native.rejected = rejected;
-    transcript.retries++;
-    const status = firstNumber(event.error_status);
-    const message = `the API keeps failing (${firstText(event.error) ?? "unknown"})`;
-    transcript.retryCause = event.error_status === null
-      ? failure("network", "the API gives no answer")
-      : classify(message, status);
-  }
+function billingOf({ apiKeySource, served_by_anthropic }: RawEvent): "subscription" | "api_key" | undefined {
+  if (apiKeySource !== "none") return apiKeySource ? "api_key" : undefined;
+  return served_by_anthropic === false ? undefined : "subscription";
 }
 
-function readResult(event: WorkerEvent, transcript: Transcript): void {
-  const { usage, subtype } = event;
-  const { usage: before, native } = transcript;
-  native.result = { subtype, usage };
-  // While a task runs in the background, a result without the report only ends a turn.
-  native.awaited = event.structured_output || event.is_error ? undefined : transcript.background[0];
-  transcript.finished = !native.awaited;
-  transcript.openCalls.clear();
-  transcript.retries = 0;
-  transcript.message = firstText(event.result);
-  transcript.structured = event.structured_output;
-  transcript.turns = sum(transcript.turns, firstNumber(event.num_turns, event.numTurns)) ?? undefined;
-  for (const { tool_name } of objectsIn(event.permission_denials)) {
-    transcript.deniedTools.push(firstText(tool_name) ?? "a tool");
-  }
-  // The tokens are one turn's, and the cost is a running total.
+function failureOf({ is_error, subtype, errors, result, api_error_status }: RawEvent): Failure | undefined {
+  // An API failure says `success`, with `is_error`.
+  if (is_error !== true && !/^error(_|$)/.test(firstText(subtype) ?? "")) return undefined;
+  const text = firstText(errors?.[0], result, subtype) ?? "the CLI reported an error";
+  const limit = LIMIT_KINDS.get(subtype);
+  return limit ? failure(limit, text) : classify(text, firstNumber(api_error_status));
+}
+
+/** A result's tokens are one turn's, and its cost is a running total. */
+function addUsage(before: Usage | undefined, { usage, total_cost_usd, cost_usd }: RawEvent): Usage {
   const cached = usage?.cache_read_input_tokens;
-  transcript.usage = usageOf({
+  return usageOf({
     input: sum(before?.inputTokens, usage?.input_tokens, usage?.cache_creation_input_tokens, cached),
     cached: sum(before?.cachedInputTokens, cached),
     output: sum(before?.outputTokens, usage?.output_tokens),
-    cost: firstNumber(event.total_cost_usd, event.cost_usd),
+    cost: firstNumber(total_cost_usd, cost_usd),
   });
-  transcript.failure = undefined;
-  // An API failure says `success`, with `is_error`.
-  if (event.is_error !== true && !/^error(_|$)/.test(firstText(subtype) ?? "")) return;
-  const message = firstText(event.errors?.[0], event.result, subtype) ?? "the CLI reported an error";
-  const limit = LIMIT_KINDS.get(subtype);
-  transcript.failure = limit
-    ? failure(limit, message)
-    : classify(message, firstNumber(event.api_error_status));
 }
 
-/** Claude Code's `stream-json`, which other CLIs have taken up. */
-export const claudeEvents: Pick<Agent, "markers" | "read" | "describe" | "conclude"> = {
-  markers: {
-    every: [
-      '"result"',
-      '"api_retry"',
-      '"subtype":"init"',
-      '"background_tasks_changed"',
-      '"rate_limit_event"',
-    ],
-    repeated: ['"session'],
-    activity: ['"system"', '"tool_use"', '"tool_result"'],
-  },
+function contextTokens(usage: RawEvent | undefined): number | undefined {
+  return sum(
+    usage?.input_tokens,
+    usage?.cache_creation_input_tokens,
+    usage?.cache_read_input_tokens,
+    usage?.output_tokens,
+  ) ?? undefined;
+}
 
-  read(event, transcript) {
-    const { session_id, sessionId, session } = event;
-    transcript.sessionId = firstText(
-      session_id,
-      sessionId,
-      session?.id,
-      session?.session_id,
-      transcript.sessionId,
-    );
-    if (event.type === "system") readSystemEvent(event, transcript);
-    if (event.type === "result") readResult(event, transcript);
-    if (event.type === "rate_limit_event") {
-      const { status, resetsAt } = event.rate_limit_info ?? {};
-      transcript.resetsAt = status === "rejected" ? isoTime(resetsAt * 1000) : undefined;
-    }
-    if (event.type === "user") {
-      for (const { tool_use_id } of objectsIn(event.message?.content)) {
-        transcript.openCalls.delete(tool_use_id);
-      }
-    }
-    if (event.type !== "assistant") return;
-    const usage = event.message?.usage;
-    transcript.liveTokens = sum(
-      usage?.input_tokens,
-      usage?.cache_creation_input_tokens,
-      usage?.cache_read_input_tokens,
-      usage?.output_tokens,
-    ) ?? undefined;
-    for (const block of objectsIn(event.message?.content)) {
-      if (block.type === "tool_use") openTool(transcript, block.id, block.name, block.input?.command);
-    }
-  },
+function detailOf(input: RawEvent | undefined): string | undefined {
+  return firstText(input?.command, input?.file_path, input?.pattern, input?.query, input?.report_markdown);
+}
 
-  describe(event) {
-    if (event.subtype === "api_retry") return [`retrying: ${firstText(event.error) ?? "unknown"}`];
-    if (event.type === "result") {
-      return event.is_error ? [`error: ${firstText(event.errors?.[0], event.result)}`] : [];
-    }
-    return objectsIn(event.message?.content).flatMap(({ type, text, name, input, is_error, content }) => {
-      if (type === "tool_use") {
-        return `> ${firstText(name) ?? "a tool"} ${
-          firstText(input?.command, input?.file_path, input?.pattern, input?.query, input?.report_markdown) ??
-            ""
-        }`;
-      }
-      if (type === "tool_result") {
-        return is_error ? `! ${firstText(content, content?.[0]?.text) ?? "failed"}` : [];
-      }
-      return event.type === "assistant" && firstText(text) || [];
-    });
-  },
+/** Reads Claude Code's `stream-json`, which other CLIs have taken up. */
+export function claudeReader(): Reader & { always: Handlers } {
+  const openCalls = new Set<unknown>();
+  let background: string[] = [];
+  let wasRejected = false;
+  let resetsAt: string | undefined;
+  let usage: Usage | undefined;
+  let turns: number | undefined;
+  /** The last result, and the background task that it waited for. */
+  let last: { text?: string; failure?: Failure; awaited?: string } | undefined;
+  const withReset = (cause: Failure): Failure => cause.kind === "rate_limit" ? { ...cause, resetsAt } : cause;
 
-  conclude(transcript, { succeeded }) {
-    if (succeeded && !transcript.native.result) {
-      transcript.failure ??= failure("no_output", "the CLI exited without a result event");
-    }
-    if (succeeded && transcript.native.awaited) {
-      transcript.failure ??= failure(
-        "worker_error",
-        `the CLI exited while its worker still waited for: ${transcript.native.awaited}`,
-      );
-    }
-  },
-};
+  return {
+    namesOf: ({ type, subtype }) => [type === "system" ? subtype : type === "user" ? "tool_result" : type],
+    sessionFields: ["session_id", "sessionId", "session.id", "session.session_id"],
+    always: {
+      init(event) {
+        const permissionMode = firstText(event.permissionMode, event.permission_mode);
+        return [
+          { type: "session", model: firstText(event.model), billing: billingOf(event) },
+          ...permissionMode ? [details({ permissionMode })] : [],
+          // The end of a background task starts another turn, with a result of its own.
+          ...last
+            ? [{ type: "resumed" } as const, { type: "background", commands: background } as const]
+            : [],
+        ];
+      },
+      background_tasks_changed({ tasks }) {
+        background = objectsIn(tasks).map(({ description }) => firstText(description) ?? "a task");
+        return [{ type: "background", commands: background }];
+      },
+      rate_limit_event({ rate_limit_info: limit }) {
+        resetsAt = limit?.status === "rejected" ? isoTime(limit.resetsAt * 1000) : undefined;
+        return [];
+      },
+      api_retry({ error, error_status, attempt }) {
+        const status = firstNumber(error_status);
+        const isRejected = error === "authentication_failed" || status === 401;
+        // One rejection can be a token that is about to be refreshed. The CLI would go on for three minutes.
+        const isFatal = isRejected && wasRejected && attempt !== 1;
+        wasRejected = isRejected;
+        if (isFatal) {
+          const text = `the API rejected the login twice (${status ?? 401}, authentication failed)`;
+          return [{ type: "failure", failure: failure("auth", text), isFatal }];
+        }
+        const cause = error_status === null
+          ? failure("network", "the API gives no answer")
+          : classify(`the API keeps failing (${firstText(error) ?? "unknown"})`, status);
+        return [{ type: "retry", cause: withReset(cause) }];
+      },
+      result(event) {
+        const { subtype, structured_output: structured } = event;
+        // While a task runs in the background, a result without the report only ends a turn.
+        const awaited = structured || event.is_error ? undefined : background[0];
+        last = { text: firstText(event.result), failure: failureOf(event), awaited };
+        usage = addUsage(usage, event);
+        turns = sum(turns, firstNumber(event.num_turns, event.numTurns)) ?? undefined;
+        wasRejected = false;
+        const ends = Array.from(openCalls, (id) => toolEnd(id));
+        openCalls.clear();
+        return [
+          ...ends,
+          ...objectsIn(event.permission_denials).map(({ tool_name }) => denied(tool_name)),
+          details({ result: { subtype, usage: event.usage } }),
+          { type: "usage", usage, turns },
+          { type: "background", commands: background },
+          { type: "failure", failure: last.failure ?? null },
+          awaited ? { type: "resumed" } : { type: "finished", structured },
+        ];
+      },
+    },
+    progress: {
+      assistant: ({ message: answer }) => [
+        { type: "usage", contextTokens: contextTokens(answer?.usage) },
+        ...objectsIn(answer?.content).flatMap(({ type, id, name, input, text }): WorkerEvent[] => {
+          if (type !== "tool_use") return firstText(text) ? [message(text)] : [];
+          openCalls.add(id);
+          wasRejected = false;
+          return [toolStart(id, name, detailOf(input))];
+        }),
+      ],
+      tool_result: ({ message: answer }) =>
+        objectsIn(answer?.content).filter(({ type }) => type === "tool_result")
+          .map(({ tool_use_id: id, is_error, content }) => {
+            openCalls.delete(id);
+            return toolEnd(id, is_error ? firstText(content, content?.[0]?.text) ?? "failed" : undefined);
+          }),
+    },
+    end({ succeeded }) {
+      let cause = last?.failure && withReset(last.failure);
+      if (succeeded && !last) cause = failure("no_output", "the CLI exited without a result event");
+      if (succeeded && last?.awaited) {
+        cause ??= failure(
+          "worker_error",
+          `the CLI exited while its worker still waited for: ${last.awaited}`,
+        );
+      }
+      // Only a result holds the report. The messages before it are remarks.
+      return [message(last?.text), ...failed(cause)];
+    },
+  };
+}

@@ -1,10 +1,11 @@
 // What holds Claude Code to an access level: its tools, its permission mode and its settings file.
 import { isUnderCodexSandboxHelper } from "../../system/codex_sandbox.ts";
-import { findProgram, tempDir } from "../../system/files.ts";
+import { tempDir } from "../../system/context.ts";
 import { isWindows } from "../../system/path.ts";
+import { findProgram } from "../../system/programs.ts";
 import { encode } from "../../system/text.ts";
+import { fileToolsOnly } from "../shared/file_tools.ts";
 import type { Rules } from "./settings.ts";
-import { fileToolsOnly } from "../shared/common.ts";
 import type { Settings } from "../types.ts";
 
 export const SHELL: string = isWindows ? "PowerShell" : "Bash";
@@ -27,22 +28,25 @@ export interface Profile {
   warnings?: string[];
 }
 
-/** What would give the worker a shell, if it can have none. A relay leaves a missing sandbox for the CLI to refuse. */
-function missingSandboxFix({ relayFlags, sandboxFault }: Settings): string | undefined {
+/** What would give the worker a shell, if it can have none. */
+function missingSandboxFix({ env, options, sandboxFault, unconfinedShell }: Settings): string | undefined {
   if (sandboxFault) return sandboxFault;
   if (Deno.uid() === 0 && isUnderCodexSandboxHelper()) return "as root, run this outside Codex's sandbox";
-  if (relayFlags || Deno.build.os === "darwin") return undefined;
-  if (isWindows) return "run this under WSL";
-  return ["bwrap", "socat"].every(findProgram) ? undefined : "install bubblewrap and socat";
+  if (isWindows) return unconfinedShell ? undefined : "run this under WSL";
+  // The CLI itself refuses to start without a sandbox that it is told to use.
+  if (options?.requireSandbox || Deno.build.os === "darwin") return undefined;
+  return ["bwrap", "socat"].every((name) => findProgram(name, env))
+    ? undefined
+    : "install bubblewrap and socat";
 }
 
 /** The profile for the settings' access level. */
 export function profileOf(settings: Settings): Profile {
-  const { access, shell, web, relayFlags } = settings;
+  const { access, web, options = {} } = settings;
   const reading = ["Read", "Glob", "Grep"];
   const editing = [...reading, "Edit", "Write"];
   if (access === "read") {
-    const mode = relayFlags ? "plan" : "dontAsk";
+    const mode = options.planMode ? "plan" : "dontAsk";
     return {
       tools: [...reading, ...web ? WEB_TOOLS : []],
       mode,
@@ -51,22 +55,19 @@ export function profileOf(settings: Settings): Profile {
     };
   }
   // The shell searches too, and each tool's description is paid for in every request.
-  const tools = relayFlags ? [...editing, SHELL] : ["Read", "Edit", "Write", SHELL];
+  const tools = options.searchTools ? [...editing, SHELL] : ["Read", "Edit", "Write", SHELL];
   if (access === "full") {
     return {
       tools,
       mode: "bypassPermissions",
-      sandboxed: Boolean(relayFlags) && !isWindows,
+      sandboxed: Boolean(options.requireSandbox) && !isWindows,
       enforcedBy: null,
     };
   }
   const mode = "acceptEdits";
   const fix = missingSandboxFix(settings);
-  if (shell !== false && !fix) {
-    return { tools, mode, sandboxed: !isWindows, enforcedBy: isWindows ? null : "Claude Code's sandbox" };
-  }
-  const guarantee = fileToolsOnly("Claude Code", fix);
-  return { tools: editing, mode, sandboxed: false, ...guarantee, ...shell === false && { warnings: [] } };
+  if (fix) return { tools: editing, mode, sandboxed: false, ...fileToolsOnly("Claude Code", fix) };
+  return { tools, mode, sandboxed: !isWindows, enforcedBy: isWindows ? null : "Claude Code's sandbox" };
 }
 
 /** Our own rules for tools. */
@@ -82,7 +83,7 @@ export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: 
   const { access, allowNet = [], allowWrite = [], gitPaths = [], scratchDir } = settings;
   // The sandbox describes each added directory to the model, at 1.5 KB a request. A rule for reading is free.
   const directories = [...allowWrite, ...scratchDir && !sandboxed ? [scratchDir] : []];
-  const temp = settings.env?.TMPDIR ?? tempDir();
+  const temp = tempDir(settings.env);
   const sandbox = {
     enabled: true,
     failIfUnavailable: true,

@@ -1,8 +1,9 @@
 // Claude Code merges the user's and the project's settings with ours. This keeps them from undoing a level.
-import { homeDir, readJson, stat } from "../../system/files.ts";
+import { type Context, homeDir } from "../../system/context.ts";
 import { isInside, join, resolve } from "../../system/path.ts";
+import type { RawEvent } from "../events.ts";
+import { readableJson, userSettings, visibleFile } from "../shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "../shared/project_dirs.ts";
-import type { WorkerEvent } from "../types.ts";
 
 /** Rules for tools, as a settings file has them. */
 export interface Rules {
@@ -14,7 +15,7 @@ export interface Rules {
 interface SettingsFile {
   /** What a rule's path is relative to, if it starts with one slash. */
   base: string;
-  content: WorkerEvent | undefined;
+  content: RawEvent | undefined;
 }
 
 /** What an untrusted project may set. Much of the rest names a program, an endpoint or a variable. */
@@ -31,38 +32,48 @@ const HARMLESS_SANDBOX = new Set([
 ]);
 
 /** Claude Code's own directory. */
-export function claudeHome(): string {
-  return resolve(Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeDir() ?? "/", ".claude"));
+export function claudeHome({ cwd, env }: Context): string {
+  return resolve(cwd, env.CLAUDE_CONFIG_DIR || join(homeDir(env) ?? "/", ".claude"));
 }
 
-function projectFiles(cwd: string): SettingsFile[] {
+/** The user's own settings. Throws if they cannot be read. */
+export function userFile(context: Context): SettingsFile {
+  const base = claudeHome(context);
+  return { base, content: userSettings(join(base, "settings.json")) };
+}
+
+function projectFiles(context: Context): SettingsFile[] {
+  const { cwd, env } = context;
   // The local file counts from the top of the repository too, and in a worktree from its checkout.
-  const tops = new Set([cwd, treeDirs(cwd).at(-1) ?? cwd, mainCheckout(cwd) ?? cwd]);
+  const tops = new Set([cwd, treeDirs(context).at(-1) ?? cwd, mainCheckout(context)]);
   return [
     [cwd, "settings.json"],
     ...Array.from(tops, (dir) => [dir, "settings.local.json"]),
   ].flatMap(([dir, name]) => {
     const path = join(dir, ".claude", name);
-    return dir !== homeDir() && stat(path)?.size ? [{ base: cwd, content: readJson(path) }] : [];
+    return dir !== homeDir(env) && visibleFile(path)?.size
+      ? [{ base: cwd, content: readableJson(path) }]
+      : [];
   });
 }
 
-function isTrusted(cwd: string): boolean {
-  const state = readJson(join(Deno.env.get("CLAUDE_CONFIG_DIR") || homeDir() || "/", ".claude.json"));
-  return Object.keys(state?.projects ?? {}).some((path) =>
-    state.projects[path]?.hasTrustDialogAccepted &&
-    [cwd, mainCheckout(cwd) ?? cwd].some((dir) => isInside(path, dir))
+function isTrusted(context: Context): boolean {
+  const { cwd, env } = context;
+  const state = readableJson(resolve(cwd, env.CLAUDE_CONFIG_DIR || homeDir(env) || "/", ".claude.json"));
+  return Object.entries<RawEvent | null>(state?.projects ?? {}).some(([path, project]) =>
+    project?.hasTrustDialogAccepted &&
+    [cwd, mainCheckout(context)].some((dir) => isInside(resolve(cwd, path), dir))
   );
 }
 
 /** The settings of an untrusted project that could run a program or redirect the login. Headless, the CLI obeys them. */
-export function untrustedSettings(cwd: string): string[] {
-  const names = projectFiles(cwd).flatMap(({ content }) => [
+export function untrustedSettings(context: Context): string[] {
+  const names = projectFiles(context).flatMap(({ content }) => [
     ...content ? Object.keys(content).filter((name) => !HARMLESS.has(name)) : ["invalid JSON"],
     ...Object.keys(content?.sandbox ?? {}).filter((name) => !HARMLESS_SANDBOX.has(name))
       .map((name) => `sandbox.${name}`),
   ]);
-  return names.length && !isTrusted(cwd) ? [...new Set(names)] : [];
+  return names.length && !isTrusted(context) ? [...new Set(names)] : [];
 }
 
 function rulesIn(files: SettingsFile[], kind: keyof Rules): string[] {
@@ -77,12 +88,12 @@ function withRestrictions(own: Rules, files: SettingsFile[]): Rules {
 }
 
 /** `own`, with what the project forbids, for a run that does not load the project's settings. */
-export function withProjectRestrictions(own: Rules, cwd: string): Rules {
-  const files = projectFiles(cwd);
+export function withProjectRestrictions(own: Rules, context: Context): Rules {
+  const files = projectFiles(context);
   // The sandbox takes its own lists from these rules too.
   const hidden = (tool: string, list: string): string[] =>
     files.flatMap(({ content }) => content?.sandbox?.filesystem?.[list] ?? []).map(String)
-      .map((path) => `${tool}(${path.startsWith("~") ? path : `/${resolve(cwd, path)}`})`);
+      .map((path) => `${tool}(${path.startsWith("~") ? path : `/${resolve(context.cwd, path)}`})`);
   const deny = [...own.deny ?? [], ...hidden("Read", "denyRead"), ...hidden("Edit", "denyWrite")];
   return withRestrictions({ ...own, deny }, files);
 }
@@ -91,9 +102,8 @@ export function withProjectRestrictions(own: Rules, cwd: string): Rules {
  * The arguments that set aside allow rules, if one would let an edit or a command out of the tree. Only managed
  * settings can, and they then set aside every other rule too, so ours and those that forbid are repeated there.
  */
-export function againstAllowRules(own: Rules, cwd: string): string[] {
-  const user = { base: claudeHome(), content: readJson(join(claudeHome(), "settings.json")) };
-  const files = [user, ...projectFiles(cwd)];
+export function againstAllowRules(own: Rules, context: Context): string[] {
+  const files = [userFile(context), ...projectFiles(context)];
   const excludes = files.some(({ content }) => content?.sandbox?.excludedCommands?.length);
   const opens = rulesIn(files, "allow").some((rule) =>
     /^(\*|(Multi|Notebook)?Edit|Write)/.test(rule) || (excludes && rule.startsWith("Bash"))

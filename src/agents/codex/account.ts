@@ -1,10 +1,11 @@
 import { codexHome } from "../../system/codex_home.ts";
-import { readJson } from "../../system/files.ts";
+import type { Context, Env } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
-import { type Account, displacingKey, type ReadToml, variable } from "../shared/account.ts";
-import type { WorkerEvent } from "../types.ts";
+import type { RawEvent } from "../events.ts";
+import { type Account, billingWarnings, variable } from "../shared/account.ts";
+import { readableJson, readableToml } from "../shared/cli_files.ts";
 
-function providerAccount(name: string, provider: WorkerEvent): Account {
+function providerAccount(name: string, provider: RawEvent, env: Env): Account {
   const key = provider.env_key;
   if (key === undefined) {
     return { credentials: [{ source: `the settings of provider ${name}`, present: true }] };
@@ -18,31 +19,31 @@ function providerAccount(name: string, provider: WorkerEvent): Account {
     };
   }
   return {
-    credentials: [variable(key)],
+    credentials: [variable(key, env)],
     otherwise: "logged_out",
     fix: `Export ${key}, which provider ${name} reads.`,
   };
 }
 
 /** Where `codex exec` takes its credential from. It ignores OPENAI_API_KEY, unless a provider names that. */
-export function codexAccount(readToml: ReadToml): Account {
-  const config = readToml(join(codexHome(), "config.toml"));
+export async function codexAccount(context: Context): Promise<Account> {
+  const config = await readableToml(join(codexHome(context), "config.toml"));
   if (!config) return { credentials: [] };
   const name = String(config.model_provider ?? "openai");
   const provider = config.model_providers?.[name];
   if (name !== "openai" && (provider?.env_key || !provider?.requires_openai_auth)) {
-    return provider ? providerAccount(name, provider) : { credentials: [] };
+    return provider ? providerAccount(name, provider, context.env) : { credentials: [] };
   }
-  const file = join(codexHome(), "auth.json");
+  const file = join(codexHome(context), "auth.json");
   const store = config.cli_auth_credentials_store ?? "file";
-  const saved = store === "file" ? readJson(file) : undefined;
+  const saved = store === "file" ? readableJson(file) : undefined;
   const isApiKey = saved?.auth_mode ? saved.auth_mode === "apikey" : saved?.OPENAI_API_KEY;
   return {
     credentials: [
-      { ...variable("CODEX_API_KEY"), pays: "api_key" },
+      { ...variable("CODEX_API_KEY", context.env), pays: "api_key" },
       {
         source: `the ${isApiKey ? "API key" : "ChatGPT login"} in ${file}`,
-        present: Boolean(isApiKey ? saved.OPENAI_API_KEY : saved?.tokens),
+        present: Boolean(isApiKey ? saved?.OPENAI_API_KEY : saved?.tokens),
         pays: isApiKey ? "api_key" : "subscription",
       },
     ],
@@ -55,9 +56,7 @@ export function codexAccount(readToml: ReadToml): Account {
   };
 }
 
-/** CODEX_API_KEY, if it pays in place of a ChatGPT login. */
-export async function codexDisplacingKey(): Promise<string | undefined> {
-  if (!variable("CODEX_API_KEY").present) return undefined;
-  const { loadToml } = await import("../../system/toml.ts");
-  return displacingKey(codexAccount((path) => loadToml(path).content));
+/** The warning for a CODEX_API_KEY that pays in place of a ChatGPT login. Without one, no config is parsed. */
+export async function apiKeyWarnings(context: Context): Promise<string[]> {
+  return variable("CODEX_API_KEY", context.env).present ? billingWarnings(await codexAccount(context)) : [];
 }

@@ -1,33 +1,22 @@
 import { isUnderCodexSandboxHelper } from "../../system/codex_sandbox.ts";
-import { UserError } from "../../system/errors.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { join } from "../../system/path.ts";
-import { checkCleanEnv, cleanEnvFields, cleanEnvFlags, inheritedNames } from "../../doors/relay/clean_env.ts";
-import { codexAccount, codexDisplacingKey } from "./account.ts";
-import { overruleConfig } from "./config.ts";
-import { resetTime } from "./limits.ts";
-import { refuseSavedRules } from "./rules.ts";
-import {
-  allowFlags,
-  effortFlag,
-  firstText,
-  modelFlag,
-  noteTool,
-  objectsIn,
-  option,
-  readOnlyFlag,
-  REPORT_SCHEMA,
-  resumeFlags,
-  usageOf,
-} from "../shared/common.ts";
-import { classify } from "../failures.ts";
+import { REPORT_SCHEMA } from "../report_schema.ts";
+import { option, repeated } from "../shared/args.ts";
+import { modeOption } from "../shared/options.ts";
+import { EFFORT_RULE, modelRule, SESSION_RULE } from "../shared/value_rules.ts";
+import { firstText } from "../shared/values.ts";
 import type { Access, Agent } from "../types.ts";
+import { apiKeyWarnings, codexAccount } from "./account.ts";
+import { overruleConfig } from "./config.ts";
+import { codexReader } from "./events.ts";
+import { refuseSavedRules } from "./rules.ts";
 
 const SANDBOXES: Record<Access, string> = {
   read: "read-only",
   write: "workspace-write",
   full: "danger-full-access",
 };
-const TOOL_ITEMS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
 const TITLE_REQUEST = /^Generate a concise, single-line task title/;
 
 /** A user's approval settings and saved rules would otherwise run commands outside the sandbox. */
@@ -61,53 +50,49 @@ export const codex: Agent = {
         : { version: "0.133.0", need: "for Delegate" },
   },
   account: codexAccount,
-  displacingKey: codexDisplacingKey,
   // It brings a bubblewrap of its own, and can do without a new /proc.
   sandbox: {
     isUsed: ({ access }) => access !== "full" && !isUnderCodexSandboxHelper(),
     trial: ["sandbox", "--", "/bin/sh", "-c", ":"],
   },
-  flags: {
-    model: modelFlag(),
-    effort: effortFlag(),
-    ...resumeFlags,
-    "read-only": readOnlyFlag,
-    sandbox: {
-      value: "MODE",
-      allowed: Object.values(SANDBOXES),
-      access: { "read-only": "read", "workspace-write": "write", "danger-full-access": "full" },
-      help: "read-only, workspace-write (default) or, with the user's explicit consent, danger-full-access.",
-    },
-    "skip-git-repo-check": { help: "Run outside a git repository." },
-    ...cleanEnvFlags,
-    ...allowFlags,
+  testedVersion: "0.177.4",
+  capabilities: {
+    model: modelRule(),
+    effort: EFFORT_RULE,
+    session: SESSION_RULE,
+    readOnly: "its read-only sandbox",
+    sandbox: "its own",
+    usage: "tokens",
+    schema: true,
+    // It takes an id that is no UUID for a thread's name.
+    mayStartAfresh: true,
+    cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
   },
-  support: { readOnly: "its read-only sandbox", sandbox: "its own", usage: "tokens", ranVersion: "0.177.4" },
-  // It takes an id that is no UUID for a thread's name.
-  mayStartAfresh: true,
-  probeFirst: true,
-  takesSchema: true,
-  cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
+  options: {
+    sandbox: modeOption({ [SANDBOXES.read]: "read", [SANDBOXES.write]: "write", [SANDBOXES.full]: "full" }),
+    /** Let Codex refuse a directory that is in no git repository. */
+    requireRepo: { type: "boolean" },
+    /** Run the project's hooks though the user has not reviewed them. */
+    trustHooks: { type: "boolean", isGrant: true },
+  },
 
   check(settings) {
     if (settings.access === "read" && isUnderCodexSandboxHelper()) {
-      throw new UserError(
+      throw new DelegateError(
         "Codex's read-only sandbox cannot start inside Codex's sandbox: run this with escalated permissions",
       );
     }
-    checkCleanEnv(settings);
   },
 
-  overrule: overruleConfig,
-
-  launch(settings, { brief, dir, finalPath, overrides = [] }) {
-    const { access, session, resumeLast, relayFlags, structured, allowNet = [], allowWrite = [] } = settings;
+  async launch(settings, { brief, dir, finalPath, guards }) {
+    const { access, session, resumeLast, options = {}, structured, allowNet = [], allowWrite = [] } =
+      settings;
     const nested = access === "write" && isUnderCodexSandboxHelper();
     // `resume` rejects these, so they go before it.
     const sandbox = [
       "-s",
       SANDBOXES[nested ? "full" : access],
-      ...allowWrite.flatMap((path) => ["--add-dir", path]),
+      ...repeated("--add-dir", allowWrite),
     ];
     const output = ["--json", "-o", finalPath];
     return {
@@ -120,41 +105,47 @@ export const codex: Agent = {
         ...option("-m", settings.model),
         ...option("-c", settings.effort && `model_reasoning_effort=${settings.effort}`),
         ...access === "full" ? [] : NO_ESCALATION,
-        ...overrides,
+        ...await overruleConfig(settings, guards),
         ...access === "write" && !nested ? networkOptions(allowNet) : [],
         ...option("-c", settings.web && 'web_search="live"'),
         ...option("--ephemeral", settings.keepSession === false),
-        ...option("--dangerously-bypass-hook-trust", settings.trustHooks),
+        ...option("--dangerously-bypass-hook-trust", options.trustHooks),
         ...option("--output-schema", structured && join(dir, "schema.json")),
-        ...option("--skip-git-repo-check", relayFlags ? relayFlags["skip-git-repo-check"] : true),
+        ...option("--skip-git-repo-check", !options.requireRepo),
         "-",
       ],
       stdin: brief,
-      inherit: inheritedNames(settings, "CODEX_HOME"),
       files: structured ? { "schema.json": JSON.stringify(REPORT_SCHEMA) } : undefined,
       enforcedBy: nested
         ? "the caller's Codex sandbox"
         : access === "full"
         ? null
         : `Codex's ${SANDBOXES[access]} sandbox`,
-      warnings: nested
-        ? ["Codex's sandbox does not nest, so the worker had the same limits as its caller."]
-        : [],
+      details: { sandbox: SANDBOXES[access] },
+      warnings: [
+        ...await apiKeyWarnings(settings),
+        ...nested ? ["Codex's sandbox does not nest, so the worker had the same limits as its caller."] : [],
+      ],
     };
   },
 
+  reader: codexReader,
+
   interactive: {
-    launch({ cwd, access, model, effort, allowNet = [], allowWrite = [] }, hook) {
-      if (access !== "full") refuseSavedRules(cwd);
+    async launch(settings, { hook, guards }) {
+      const { access, model, effort, allowNet = [], allowWrite = [] } = settings;
+      if (access !== "full") refuseSavedRules(settings);
       return {
         args: [
           // The daemon would outlive the pane.
           ...["--no-daemon", "-s", SANDBOXES[access], "-a", "never", "-c", `notify=${JSON.stringify(hook)}`],
-          ...allowWrite.flatMap((path) => ["--add-dir", path]),
+          ...repeated("--add-dir", allowWrite),
           ...access === "write" ? networkOptions(allowNet) : [],
           ...option("-m", model),
           ...option("-c", effort && `model_reasoning_effort=${effort}`),
+          ...await overruleConfig(settings, guards),
         ],
+        warnings: await apiKeyWarnings(settings),
         enforcedBy: access === "full" ? null : `Codex's ${SANDBOXES[access]} sandbox`,
       };
     },
@@ -172,84 +163,5 @@ export const codex: Agent = {
       const last = lines.slice(lines.findLastIndex((line) => /^[■•›]/.test(line))).join("\n");
       return /^■ (?!Conversation interrupted)(.+?)(\n\n|\n─|$)/s.exec(last)?.[1].replace(/\s+/g, " ");
     },
-  },
-
-  markers: {
-    every: ['"thread', '"turn.completed"', '"turn.failed"'],
-    last: ['"agent_message"'],
-    activity: ['"error"', '"item.started"', '"item.completed"'],
-  },
-
-  read(event, transcript) {
-    const { type, item, thread, usage } = event;
-    transcript.sessionId = firstText(
-      event.thread_id,
-      event.threadId,
-      thread?.thread_id,
-      thread?.id,
-      transcript.sessionId,
-    );
-    // Any item but a warning shows that the model is answering.
-    if (item && item.type !== "error") transcript.retries = 0;
-    if (type === "error") {
-      transcript.retries++;
-      transcript.retryCause = classify(firstText(event.message) ?? "");
-    } else if (type === "turn.failed") {
-      transcript.finished = true;
-      transcript.failure = classify(firstText(event.error?.message) ?? "the turn failed");
-    } else if (type === "turn.completed") {
-      transcript.finished = true;
-      // It ends the commands that are still running.
-      transcript.background = [...transcript.openCalls.values()];
-      transcript.turns = (transcript.turns ?? 0) + 1;
-      transcript.usage = usageOf({
-        input: usage?.input_tokens,
-        cached: usage?.cached_input_tokens,
-        output: usage?.output_tokens,
-      });
-    } else if (item?.type === "agent_message") {
-      transcript.message = firstText(item.text);
-    } else if (TOOL_ITEMS.includes(item?.type)) {
-      if (type === "item.completed") noteTool(transcript, item.type);
-      transcript.activity = firstText(item.command, item.type);
-      if (type === "item.completed") transcript.openCalls.delete(item.id);
-      else transcript.openCalls.set(item.id, transcript.activity!);
-    }
-  },
-
-  describe({ type, item, message, error }) {
-    if (type === "error" || type === "turn.failed") return [`error: ${firstText(message, error?.message)}`];
-    if (type !== "item.completed") return [];
-    if (item?.type === "command_execution") {
-      return [
-        `> ${firstText(item.command)}${
-          Number.isInteger(item.exit_code) && item.exit_code ? ` (exit ${item.exit_code})` : ""
-        }`,
-      ];
-    }
-    if (item?.type === "file_change") {
-      return objectsIn(item.changes).map(({ kind, path }) => `> ${kind} ${path}`);
-    }
-    return [firstText(item?.text, item?.message) ?? `> ${firstText(item?.type)}`];
-  },
-
-  conclude(transcript, { finalText }) {
-    transcript.message = firstText(finalText()?.trim(), transcript.message?.trim());
-    const { failure, sessionId } = transcript;
-    if (failure?.kind === "rate_limit") transcript.resetsAt = resetTime(failure.message, sessionId);
-  },
-
-  relay: {
-    sessionName: "thread",
-    keepsLevel: true,
-    fields: ({ settings, flags, transcript, version }) => ({
-      codexVersion: version,
-      threadId: transcript.sessionId ?? null,
-      sandbox: SANDBOXES[settings.access],
-      effort: settings.effort ?? null,
-      resumeLast: Boolean(flags["resume-last"]),
-      session: flags.session ?? null,
-      ...cleanEnvFields(settings),
-    }),
   },
 };

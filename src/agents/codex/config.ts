@@ -1,9 +1,12 @@
 // Codex's config can strip the variables that guard a worker's commands, and approve MCP tools that write.
 import { codexHome } from "../../system/codex_home.ts";
-import { readText } from "../../system/files.ts";
+import type { Context } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
+import type { RawEvent } from "../events.ts";
+import { repeated } from "../shared/args.ts";
+import { readableText, readableToml } from "../shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "../shared/project_dirs.ts";
-import type { Guards, Settings, WorkerEvent } from "../types.ts";
+import type { Guards, Settings } from "../types.ts";
 
 const POLICY = "shell_environment_policy";
 
@@ -12,23 +15,21 @@ function table(entries: [string, string][]): string {
 }
 
 /** The config files in force, the weakest first; none if they say nothing that matters here. */
-async function layersAt(cwd: string): Promise<WorkerEvent[]> {
-  const own = ["/etc/codex", codexHome()].map((dir) => join(dir, "config.toml"));
-  const project = treeDirs(cwd).map((dir) => join(dir, ".codex/config.toml")).reverse();
-  if (
-    ![...own, ...project].some((path) => /shell_environment_policy|mcp_servers/.test(readText(path) ?? ""))
-  ) {
-    return [];
-  }
-  const { loadToml } = await import("../../system/toml.ts");
-  const load = (path: string): WorkerEvent => loadToml(path).content ?? {};
-  const layers = own.map(load);
-  const trust = [...treeDirs(cwd), mainCheckout(cwd) ?? cwd]
+async function layersAt(context: Context): Promise<RawEvent[]> {
+  const own = ["/etc/codex", codexHome(context)].map((dir) => join(dir, "config.toml"));
+  const project = treeDirs(context).map((dir) => join(dir, ".codex/config.toml")).reverse();
+  const matters = (path: string): boolean =>
+    /shell_environment_policy|mcp_servers/.test(readableText(path) ?? "");
+  if (![...own, ...project].some(matters)) return [];
+  const load = (paths: string[]): Promise<RawEvent[]> =>
+    Promise.all(paths.map(async (path) => await readableToml(path) ?? {}));
+  const layers = await load(own);
+  const trust = [...treeDirs(context), mainCheckout(context)]
     .map((dir) => layers[1].projects?.[dir]?.trust_level).find(Boolean);
-  return trust === "trusted" ? [...layers, ...project.map(load)] : layers;
+  return trust === "trusted" ? [...layers, ...await load(project)] : layers;
 }
 
-function keepGuards(layers: WorkerEvent[], guards: Guards): string[] {
+function keepGuards(layers: RawEvent[], guards: Guards): string[] {
   const { set = {}, ...filtering } = Object.assign({}, ...layers.map((layer) => layer[POLICY]));
   if (!Object.keys(filtering).length && !set.GIT_CONFIG_COUNT) return [];
   const variables = guards(set);
@@ -44,12 +45,12 @@ function keepGuards(layers: WorkerEvent[], guards: Guards): string[] {
 }
 
 /** MCP servers run outside the sandbox. In the mode `writes`, a tool that may write needs an approval that never comes. */
-function readingToolsOnly(layers: WorkerEvent[]): string[] {
+function readingToolsOnly(layers: RawEvent[]): string[] {
   const names = new Set(layers.flatMap((layer) => Object.keys(layer.mcp_servers ?? {})));
   const strict = (mode: unknown): string => mode === "prompt" ? '"prompt"' : '"writes"';
   const servers = Array.from(names, (name): [string, string] => {
     const parts = layers.map((layer) => layer.mcp_servers?.[name] ?? {});
-    const tools = Object.entries<WorkerEvent>(Object.assign({}, ...parts.map((part) => part.tools)))
+    const tools = Object.entries<RawEvent>(Object.assign({}, ...parts.map((part) => part.tools)))
       .filter(([, tool]) => tool.approval_mode)
       .map((
         [tool, { approval_mode }],
@@ -61,8 +62,10 @@ function readingToolsOnly(layers: WorkerEvent[]): string[] {
 }
 
 /** The options that overrule those parts of the config. */
-export async function overruleConfig({ cwd, access }: Settings, guards: Guards): Promise<string[]> {
-  const layers = await layersAt(cwd);
-  return [...keepGuards(layers, guards), ...access === "read" ? readingToolsOnly(layers) : []]
-    .flatMap((setting) => ["-c", setting]);
+export async function overruleConfig(settings: Settings, guards: Guards): Promise<string[]> {
+  const layers = await layersAt(settings);
+  return repeated("-c", [
+    ...keepGuards(layers, guards),
+    ...settings.access === "read" ? readingToolsOnly(layers) : [],
+  ]);
 }

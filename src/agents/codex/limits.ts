@@ -1,6 +1,8 @@
 // When a usage limit of Codex's ends. Its events give that only in words, to the minute, and not always.
 import { isoTime } from "../../system/calendar.ts";
 import { codexHome } from "../../system/codex_home.ts";
+import type { Context } from "../../system/context.ts";
+import { bestEffort } from "../../system/errors.ts";
 import { listNames, readRange } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { decode } from "../../system/text.ts";
@@ -19,8 +21,8 @@ function findRollout(dir: string, thread: string): string | undefined {
 }
 
 /** The latest reset among the windows that are used up, as the response's headers last gave them. */
-function fromRollout(thread: string): number {
-  const path = findRollout(join(codexHome(), "sessions"), thread);
+function fromRollout(thread: string, context: Context): number {
+  const path = findRollout(join(codexHome(context), "sessions"), thread);
   if (!path) return NaN;
   using file = Deno.openSync(path);
   const { size } = file.statSync();
@@ -37,8 +39,7 @@ function fromMessage(message: string): number {
 }
 
 /** When the limit that `message` reports ends, if Codex tells. */
-export function resetTime(message: string, thread: string | undefined): string | undefined {
-  return [thread ? fromRollout(thread) : NaN, fromMessage(message)].filter((time) => time > Date.now()).map(
-    isoTime,
-  )[0];
+export function resetTime(message: string, thread: string | undefined, context: Context): string | undefined {
+  const saved = thread ? bestEffort(() => fromRollout(thread, context)) : undefined;
+  return [saved ?? NaN, fromMessage(message)].filter((time) => time > Date.now()).map(isoTime)[0];
 }

@@ -1,7 +1,9 @@
 // Gemini CLI's sandbox needs a container, so a policy holds it to a level and it gets no shell.
-import { homeDir, readJson, readText, stat } from "../../system/files.ts";
-import { isInside, join } from "../../system/path.ts";
-import { fileToolsOnly } from "../shared/common.ts";
+import { type Env, homeDir } from "../../system/context.ts";
+import { isInside, join, resolve } from "../../system/path.ts";
+import { repeated } from "../shared/args.ts";
+import { readableText, userSettings, visibleFile } from "../shared/cli_files.ts";
+import { fileToolsOnly } from "../shared/file_tools.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 import type { Launch, Settings } from "../types.ts";
 
@@ -42,50 +44,53 @@ function policy({ access, web }: Settings, reportDir?: string): string {
 }
 
 /** Blanks for the variables that a project's `.env` would add, since it replaces none that is set. */
-function withoutDotenv(dirs: string[]): Record<string, string> {
-  const text = dirs.map((dir) => readText(join(dir, ".env"))).find((text) => text !== undefined) ?? "";
+function withoutDotenv(dirs: string[], env: Env): Record<string, string> {
+  const text = dirs.map((dir) => readableText(join(dir, ".env"))).find((text) => text !== undefined) ?? "";
   const names = Array.from(
     text.matchAll(/^[^\S\n\r\u2028\u2029]*(?:export\s+)?([A-Za-z_]\w*)\s*[=:]/gm),
     ([, name]) => name,
   );
   return Object.fromEntries(
-    names.filter((name) => !LOGIN.test(name) && !Deno.env.has(name)).map((name) => [name, ""]),
+    names.filter((name) => !LOGIN.test(name) && env[name] === undefined).map((name) => [name, ""]),
   );
 }
 
 /** The part of a launch that sets the level. The policy goes in `dir`; `reportDir` takes a pane's report. */
 export function modeOf(settings: Settings, dir: string, reportDir?: string): Launch {
-  const { access, cwd, allowWrite = [], scratchDir } = settings;
-  const included = [...allowWrite, ...scratchDir ? [scratchDir] : []]
-    .flatMap((path) => ["--include-directories", path]);
+  const { access, allowWrite = [], scratchDir } = settings;
+  const included = repeated("--include-directories", [...allowWrite, ...scratchDir ? [scratchDir] : []]);
   if (access === "full") {
     return { args: ["--approval-mode", "yolo", "--skip-trust", ...included], enforcedBy: null };
   }
-  const dirs = projectDirs(cwd);
+  const dirs = projectDirs(settings);
   // It runs only in a trusted folder. One with config of its own is for the user to trust.
-  const hasConfig = dirs.some((dir) => PROJECT_CONFIG.some((name) => stat(join(dir, ".gemini", name))));
+  const hasConfig = dirs.some((dir) =>
+    PROJECT_CONFIG.some((name) => visibleFile(join(dir, ".gemini", name)))
+  );
   const path = join(dir, "gemini-policy.toml");
   return {
     args: [
       ...["--approval-mode", access === "read" ? "default" : "auto_edit", "--admin-policy", path],
       ...["--allowed-mcp-server-names", "none", ...hasConfig ? [] : ["--skip-trust"], ...included],
     ],
-    env: hasConfig ? {} : withoutDotenv(dirs),
+    env: hasConfig ? {} : withoutDotenv(dirs, settings.env),
     files: { [path]: policy(settings, reportDir) },
     ...access === "read" ? { enforcedBy: "Gemini CLI's deny rules" } : fileToolsOnly("Gemini CLI"),
   };
 }
 
 /** Spares the interface's question whether to trust the directories that we add. The user's list is not changed. */
-export function trustingAdded({ cwd, allowWrite = [], scratchDir }: Settings): Pick<Launch, "env" | "files"> {
-  const own = Deno.env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") ||
-    join(Deno.env.get("GEMINI_CLI_HOME") || homeDir() || "/", ".gemini", "trustedFolders.json");
+export function trustingAdded(
+  { cwd, env, allowWrite = [], scratchDir }: Settings,
+): Pick<Launch, "env" | "files"> {
+  const own = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ||
+    join(env.GEMINI_CLI_HOME || homeDir(env) || "/", ".gemini", "trustedFolders.json");
   const added = [...allowWrite, scratchDir!].filter((dir) => !isInside(dir, cwd)).map((
     dir,
   ) => [dir, "TRUST_FOLDER"]);
   const path = join(scratchDir!, "gemini-trust.json");
   return {
     env: { GEMINI_CLI_TRUSTED_FOLDERS_PATH: path },
-    files: { [path]: JSON.stringify({ ...readJson(own), ...Object.fromEntries(added) }) },
+    files: { [path]: JSON.stringify({ ...userSettings(resolve(cwd, own)), ...Object.fromEntries(added) }) },
   };
 }

@@ -1,29 +1,8 @@
-import {
-  allowFlags,
-  commonFields,
-  firstText,
-  modelFlag,
-  openTool,
-  option,
-  plainPrompt,
-  readOnlyFlag,
-  resumeFlags,
-  usageOf,
-} from "../shared/common.ts";
-import { classify, failure, type FailureKind } from "../failures.ts";
-import { modeOf, trustingAdded } from "./access.ts";
+import { option, plainPrompt } from "../shared/args.ts";
+import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
 import type { Agent } from "../types.ts";
-
-/** What it says on stderr when it does not start. */
-const REFUSALS: [RegExp, FailureKind, string][] = [
-  [
-    /not running in a trusted directory/,
-    "preflight",
-    "the project's .gemini config can run programs: review it, then start `gemini` here and trust the folder",
-  ],
-  [/Error resuming session/, "session_not_found", "Gemini CLI has no such session in this directory"],
-  [/Please set an Auth method|you must specify the GEMINI_API_KEY/, "auth", "Gemini CLI is not logged in"],
-];
+import { modeOf, trustingAdded } from "./access.ts";
+import { geminiReader } from "./events.ts";
 
 /** Google's Gemini CLI. */
 export const gemini: Agent = {
@@ -33,19 +12,14 @@ export const gemini: Agent = {
   install: "npm install -g @google/gemini-cli",
   login: "gemini",
   homeVariable: "GEMINI_CLI_HOME",
-  flags: {
-    model: modelFlag(),
-    ...resumeFlags,
-    "read-only": readOnlyFlag,
-    "full-access": {
-      access: "full",
-      help: "Add an unconfined shell. Only with the user's explicit consent.",
-    },
-    "allow-write": allowFlags["allow-write"],
+  testedVersion: "0.72.0",
+  capabilities: {
+    model: modelRule(),
+    session: SESSION_RULE,
+    readOnly: "deny rules",
+    sandbox: null,
+    usage: "tokens",
   },
-  support: { readOnly: "deny rules", sandbox: null, usage: "tokens", ranVersion: "0.72.0" },
-  // The probe takes as long as a short run.
-  probeFirst: false,
 
   launch(settings, { brief, privateDir }) {
     const { args, ...mode } = modeOf(settings, privateDir);
@@ -78,44 +52,5 @@ export const gemini: Agent = {
     },
   },
 
-  markers: {
-    every: ['"init"', '"assistant"', '"tool_use"', '"result"', '"error"'],
-    activity: ['"tool_result"'],
-  },
-
-  read(event, transcript) {
-    const { type, stats, error } = event;
-    if (type === "tool_result") transcript.openCalls.delete(event.tool_id);
-    if (type === "init") {
-      transcript.sessionId = firstText(event.session_id);
-      transcript.model = firstText(event.model);
-    } else if (type === "message" && event.role === "assistant") {
-      transcript.message = (transcript.message ?? "") + (firstText(event.content) ?? "");
-    } else if (type === "tool_use") {
-      openTool(transcript, event.tool_id, event.tool_name, event.parameters?.command);
-      // What came before was a remark, not the report.
-      transcript.message = "";
-    } else if (type === "tool_result" && /policy_violation|tool_not_registered/.test(error?.type)) {
-      transcript.deniedTools.push(firstText(event.tool_id)?.split("__")[0] ?? "a tool");
-    } else if (type === "error" && event.severity === "error") {
-      transcript.failure = classify(firstText(event.message) ?? "Gemini CLI reported an error");
-    } else if (type === "result") {
-      transcript.finished = true;
-      transcript.native.usage = stats;
-      transcript.usage = usageOf({
-        input: stats?.input_tokens,
-        cached: stats?.cached,
-        output: stats?.output_tokens,
-      });
-      if (event.status === "success") return;
-      transcript.failure ??= classify(firstText(error?.message) ?? "Gemini CLI reported an error");
-    }
-  },
-
-  conclude(transcript, { succeeded, stderr }) {
-    const refusal = !succeeded && !transcript.sessionId && REFUSALS.find(([words]) => words.test(stderr));
-    if (refusal) transcript.failure = failure(refusal[1], refusal[2]);
-  },
-
-  relay: { timeout: "30m", fields: (view) => commonFields("gemini", "geminiVersion", view) },
+  reader: geminiReader,
 };

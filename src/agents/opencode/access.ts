@@ -1,10 +1,13 @@
 // OpenCode has no sandbox, and its plan agent runs commands. Only permission rules hold it to a level.
-import { attempt, UserError } from "../../system/errors.ts";
-import { listNames, readText, stat } from "../../system/files.ts";
+import type { Context, Env } from "../../system/context.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { basename, join } from "../../system/path.ts";
-import { fileToolsOnly } from "../shared/common.ts";
+import { parseJson } from "../../system/text.ts";
+import type { RawEvent } from "../events.ts";
+import { readableText, visibleFile, visibleNames } from "../shared/cli_files.ts";
+import { fileToolsOnly, isConfined } from "../shared/file_tools.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
-import type { Launch, Settings, WorkerEvent } from "../types.ts";
+import type { Launch, Settings } from "../types.ts";
 
 const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
 /** A letter spelled as an escape could hide the key. */
@@ -12,37 +15,32 @@ const NAMES_PLUGIN = /"plugins?"(?!\s*:\s*\[\s*\])|\\u00[67]/;
 /** What would run with the user's rights in a later round. */
 const PROTECTED = [".git", ".git/*", "*.opencode/*", ...CONFIG_FILES.map((name) => `*${name}`)];
 
-/** Whether the worker gets no shell. A relay's writing worker has always had one. */
-export function isConfined({ access, relayFlags }: Settings): boolean {
-  return access === "read" || (access === "write" && !relayFlags);
-}
-
 /** The config that the caller passes in the variable that ours must share. */
-function inheritedConfig(): WorkerEvent {
-  const config = attempt(() => JSON.parse(Deno.env.get("OPENCODE_CONFIG_CONTENT")?.trim() || "{}"));
+function inheritedConfig(env: Env): RawEvent {
+  const config = parseJson(env.OPENCODE_CONFIG_CONTENT?.trim() || "{}");
   if (config?.constructor === Object) return config;
-  throw new UserError(
+  throw new DelegateError(
     "OPENCODE_CONFIG_CONTENT is not a plain JSON object: fix it, or move it to a file named by OPENCODE_CONFIG",
   );
 }
 
 /** What names a plugin of the project's. OpenCode runs those even with `--pure` and the project's config off. */
-function projectPlugin(cwd: string): string | undefined {
-  return projectDirs(cwd).flatMap((dir) => [
+function projectPlugin(context: Context): string | undefined {
+  return projectDirs(context).flatMap((dir) => [
     ...[".opencode/plugin", ".opencode/plugins"].map((name) => join(dir, name))
-      .filter((path) => listNames(path).some((name) => /\.[jt]s$/.test(name))),
+      .filter((path) => visibleNames(path).some((name) => /\.[jt]s$/.test(name))),
     ...CONFIG_FILES.flatMap((name) => [join(dir, name), join(dir, ".opencode", name)])
-      .filter((path) => NAMES_PLUGIN.test(readText(path) ?? "")),
+      .filter((path) => NAMES_PLUGIN.test(readableText(path) ?? "")),
   ])[0];
 }
 
 /** Refuses a run that could not be held to its level. */
 export function checkConfinement(settings: Settings): void {
   if (!isConfined(settings)) return;
-  inheritedConfig();
-  const plugin = projectPlugin(settings.cwd);
+  inheritedConfig(settings.env);
+  const plugin = projectPlugin(settings);
   if (!plugin) return;
-  throw new UserError(
+  throw new DelegateError(
     `OpenCode would run the plugins in ${plugin} with your rights: choose another CLI, or give it full access`,
   );
 }
@@ -73,10 +71,10 @@ export function confinement(
   reports: boolean = false,
 ): Pick<Launch, "env" | "enforcedBy" | "warnings"> {
   if (!isConfined(settings)) return { enforcedBy: null };
-  const inherited = inheritedConfig();
+  const inherited = inheritedConfig(settings.env);
   // Without the project's config it would not load these.
   const rules = ["AGENTS.md", "CLAUDE.md"]
-    .map((name) => projectDirs(settings.cwd).map((dir) => join(dir, name)).filter(stat))
+    .map((name) => projectDirs(settings).map((dir) => join(dir, name)).filter(visibleFile))
     .find((paths) => paths.length) ?? [];
   const config = {
     ...inherited,

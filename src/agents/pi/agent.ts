@@ -1,14 +1,16 @@
-import { UserError } from "../../system/errors.ts";
-import { effortFlag, modelFlag, option, plainPrompt, readOnlyFlag, resumeFlags } from "../shared/common.ts";
-import { piEvents, piFields } from "./events.ts";
-import { guardedTools, isGuarded } from "./guard.ts";
-import { providerFlag, providerOf, providerSummary } from "../shared/provider.ts";
+import { DelegateError } from "../../system/errors.ts";
+import { option, plainPrompt } from "../shared/args.ts";
+import { hasFileToolsOnly } from "../shared/file_tools.ts";
+import { allMessages, provider, trustProject } from "../shared/options.ts";
+import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
 import type { Agent, Launch, LaunchContext, Settings } from "../types.ts";
+import { piReader } from "./events.ts";
+import { guardedTools } from "./guard.ts";
 
 const READERS = ["read", "grep", "find", "ls"];
 
 function toolsOf(settings: Settings, context: LaunchContext): Launch {
-  if (isGuarded(settings)) return guardedTools("Pi", READERS, settings, context);
+  if (hasFileToolsOnly(settings)) return guardedTools("Pi", READERS, settings, context);
   if (settings.access !== "read") return { args: [], enforcedBy: null };
   return { args: ["--tools", READERS.join()], enforcedBy: "Pi's tool list" };
 }
@@ -21,19 +23,21 @@ export const pi: Agent = {
   install: "npm install -g @earendil-works/pi-coding-agent",
   login: "pi auth login PROVIDER",
   homeVariable: "PI_CODING_AGENT_DIR",
-  flags: {
-    provider: providerFlag,
-    model: modelFlag(),
-    thinking: { ...effortFlag(["off", "minimal", "low", "medium", "high", "xhigh", "max"]), means: "effort" },
-    ...resumeFlags,
-    "read-only": readOnlyFlag,
-    approve: { help: "Trust the project's .pi settings and extensions, which run with the user's rights." },
+  testedVersion: "1.12.0",
+  capabilities: {
+    model: modelRule(),
+    effort: { allowed: ["off", "minimal", "low", "medium", "high", "xhigh", "max"] },
+    session: SESSION_RULE,
+    readOnly: "its tool list",
+    sandbox: null,
+    usage: "tokens and cost",
   },
-  support: { readOnly: "its tool list", sandbox: null, usage: "tokens and cost", ranVersion: "1.12.0" },
-  probeFirst: true,
+  options: { provider, trustProject, allMessages },
 
-  check(settings) {
-    if (providerOf(settings) && !settings.model) throw new UserError("Pi takes a provider only with --model");
+  check({ options, model }) {
+    if (options?.provider && !model) {
+      throw new DelegateError("Pi takes a provider only with --model");
+    }
   },
 
   launch(settings, context) {
@@ -41,12 +45,12 @@ export const pi: Agent = {
     return {
       ...tools,
       args: [
-        ...["--mode", "json", ...option("--provider", providerOf(settings))],
+        ...["--mode", "json", ...option("--provider", settings.options?.provider)],
         ...option("--model", settings.model),
         ...option("--thinking", settings.effort),
         ...option("--session", settings.session),
         ...option("--continue", settings.resumeLast),
-        settings.relayFlags?.approve ? "--approve" : "--no-approve",
+        settings.options?.trustProject ? "--approve" : "--no-approve",
         ...tools.args,
         // A tool list leaves MCP tools on.
         ...option("--no-mcp", tools.enforcedBy !== null),
@@ -55,11 +59,5 @@ export const pi: Agent = {
     };
   },
 
-  ...piEvents,
-
-  relay: {
-    timeout: "30m",
-    summary: providerSummary,
-    fields: (view) => piFields("pi", view),
-  },
+  reader: piReader,
 };

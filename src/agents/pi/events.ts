@@ -1,23 +1,11 @@
-import {
-  commonFields,
-  firstNumber,
-  firstText,
-  noteMessage,
-  objectsIn,
-  openTool,
-  sum,
-  usageOf,
-} from "../shared/common.ts";
-import { classify } from "../failures.ts";
-import { providerFields } from "../shared/provider.ts";
-import type { RelayView } from "../profiles.ts";
-import type { Agent, Transcript, WorkerEvent } from "../types.ts";
+import type { RawEvent, Reader, Usage, WorkerEvent } from "../events.ts";
+import { classify, type Failure, failure } from "../failures.ts";
+import { details, paragraphs, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
+import { firstNumber, firstText, objectsIn, sum } from "../shared/values.ts";
+import type { Settings } from "../types.ts";
 
-function addUsage(transcript: Transcript, usage: WorkerEvent): void {
-  const before = transcript.usage;
-  transcript.liveTokens = firstNumber(usage.totalTokens);
-  transcript.native.usage = usage;
-  transcript.usage = usageOf({
+function addUsage(before: Usage | undefined, usage: RawEvent): Usage {
+  return usageOf({
     input: sum(before?.inputTokens, usage.input, usage.cacheRead, usage.cacheWrite),
     cached: sum(before?.cachedInputTokens, usage.cacheRead),
     output: sum(before?.outputTokens, usage.output),
@@ -26,53 +14,57 @@ function addUsage(transcript: Transcript, usage: WorkerEvent): void {
   });
 }
 
-function readEnd({ stopReason, errorMessage, errorStatus }: WorkerEvent, transcript: Transcript): void {
-  if (stopReason !== "error" && stopReason !== "aborted") {
-    transcript.failure = undefined;
-    transcript.retries = 0;
-    transcript.turns = (transcript.turns ?? 0) + 1;
-    return;
-  }
+function failureOf({ stopReason, errorMessage, errorStatus }: RawEvent): Failure | undefined {
+  if (stopReason !== "error" && stopReason !== "aborted") return undefined;
   const text = firstText(errorMessage) ?? `the worker ended with stopReason "${stopReason}"`;
-  transcript.failure = classify(text, firstNumber(errorStatus, Number(/^\d{3}\b/.exec(text)?.[0])));
+  return classify(text, firstNumber(errorStatus, Number(/^\d{3}\b/.exec(text)?.[0])));
 }
 
-/** Pi's `--mode json`, which Oh My Pi has kept. Pi exits 0 after a failed request, so the last answer decides. */
-export const piEvents: Pick<Agent, "markers" | "read"> = {
-  markers: {
-    every: ['"session"', '"message_end"', '"auto_retry_start"', '"agent_settled"'],
-    activity: ['"tool_execution_start"', '"tool_execution_end"'],
-  },
+function textOf({ content }: RawEvent): string {
+  return firstText(content) ??
+    objectsIn(content).filter(({ type }) => type === "text").map(({ text }) => firstText(text)).join("\n\n");
+}
 
-  read({ type, id, toolCallId, toolName, message }, transcript, settings) {
-    transcript.finished = type === "agent_settled";
-    if (type === "session") transcript.sessionId = firstText(id);
-    if (type === "tool_execution_start") openTool(transcript, toolCallId, toolName);
-    if (type === "tool_execution_end") transcript.openCalls.delete(toolCallId);
-    if (type === "auto_retry_start") {
-      transcript.retries++;
-      transcript.retryCause = transcript.failure;
-    }
-    if (type !== "message_end" || message?.role !== "assistant") return;
-    const texts = objectsIn(message.content).filter((part) => part.type === "text").map((part) =>
-      firstText(part.text)
-    );
-    noteMessage(transcript, firstText(message.content) ?? texts.join("\n\n"), settings);
-    transcript.model = firstText(message.model, transcript.model);
-    transcript.native.provider = firstText(message.provider, transcript.native.provider);
-    transcript.native.stopReason = firstText(message.stopReason);
-    if (message.usage) addUsage(transcript, message.usage);
-    readEnd(message, transcript);
-  },
-};
-
-/** The result fields of either CLI's relay. */
-export function piFields(key: string, view: RelayView): Record<string, unknown> {
+/** Reads Pi's `--mode json`, which Oh My Pi has kept. Pi exits 0 after a failed request, so the last answer decides. */
+export function piReader(settings: Settings): Reader {
+  const paragraph = paragraphs(settings);
+  let provider: string | undefined;
+  let usage: Usage | undefined;
+  let turns: number | undefined;
+  let cause: Failure | undefined;
+  const readAnswer = (answer: RawEvent): WorkerEvent[] => {
+    provider = firstText(answer.provider, provider);
+    cause = failureOf(answer);
+    if (!cause) turns = (turns ?? 0) + 1;
+    if (answer.usage) usage = addUsage(usage, answer.usage);
+    return [
+      {
+        type: "session",
+        model: firstText(answer.model),
+        details: { provider, stopReason: firstText(answer.stopReason) },
+      },
+      ...answer.usage ? [details({ usage: answer.usage })] : [],
+      paragraph(textOf(answer)),
+      { type: "usage", usage, turns, contextTokens: firstNumber(answer.usage?.totalTokens) },
+      { type: "failure", failure: cause ?? null },
+    ];
+  };
   return {
-    ...commonFields(key, `${key}Version`, view),
-    ...providerFields(view),
-    thinking: view.settings.effort ?? null,
-    projectTrusted: Boolean(view.flags.approve),
-    stopReason: view.transcript.native.stopReason ?? null,
+    namesOf: ({ type }) => [type],
+    always: {
+      session: ({ id }) => [{ type: "session", id: firstText(id) }],
+      message_end: (
+        { message },
+      ) => [{ type: "resumed" }, ...message?.role === "assistant" ? readAnswer(message) : []],
+      auto_retry_start: () => [
+        { type: "resumed" },
+        { type: "retry", cause: cause ?? failure("worker_error", "no answer") },
+      ],
+      agent_settled: () => [{ type: "finished" }],
+    },
+    progress: {
+      tool_execution_start: ({ toolCallId, toolName }) => [toolStart(toolCallId, toolName)],
+      tool_execution_end: ({ toolCallId }) => [toolEnd(toolCallId)],
+    },
   };
 }

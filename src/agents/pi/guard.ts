@@ -1,6 +1,6 @@
 // The file tools of Pi and Oh My Pi write wherever they are told to. An extension can veto their calls.
 import { join } from "../../system/path.ts";
-import { fileToolsOnly } from "../shared/common.ts";
+import { fileToolsOnly } from "../shared/file_tools.ts";
 import type { Launch, LaunchContext, Settings } from "../types.ts";
 
 // Both CLIs expand `~`, `@`, URLs and the like, so only a path that can mean nothing else is let through.
@@ -32,11 +32,6 @@ export default (pi) =>
     return { block: true, reason: "You may only edit files, by their plain path, in " + roots.join(" and ") };
   });
 `;
-
-/** Whether a worker is to write with file tools alone. A relay's has always had a shell. */
-export function isGuarded({ access, relayFlags }: Settings): boolean {
-  return access === "write" && !relayFlags;
-}
 
 /** What gives a worker the `readers`, and edits that stay in its directories and out of `.git`. */
 export function guardedTools(

@@ -1,5 +1,5 @@
-// What `doctor` can find out about who pays for a CLI's runs. No secret's value leaves these functions.
-import type { WorkerEvent } from "../types.ts";
+// Who pays for a CLI's runs. No secret's value leaves these functions.
+import type { Env } from "../../system/context.ts";
 
 /** One place that a CLI takes its credential from. */
 export interface Credential {
@@ -25,24 +25,21 @@ export interface Account {
   credentials: Credential[];
   /** What follows when none is present. Without it the login state is unknown. */
   otherwise?: "logged_out" | LoginQuestion;
-  /** The cure for being logged out, where the agent's `login` is not. */
+  /** The cure for a missing or rejected login, where the agent's `login` is not. */
   fix?: string;
 }
 
-/** A TOML file's content; empty if it is missing, undefined if invalid. Passed in, so no run loads a parser. */
-export type ReadToml = (path: string) => WorkerEvent | undefined;
-
 /** A credential in an environment variable. */
-export function variable(name: string): Credential {
-  return { source: name, present: Boolean(Deno.env.get(name)?.trim()) };
+export function variable(name: string, env: Env): Credential {
+  return { source: name, present: Boolean(env[name]?.trim()) };
 }
 
-/** The API key that comes before a subscription, and so pays in its place. */
-export function displacingKey({ credentials }: Account): string | undefined {
+/** The warning for an API key that comes before a subscription, and so pays in its place. */
+export function billingWarnings({ credentials }: Account): string[] {
   const [first, ...others] = credentials.filter(({ present }) => present);
   return first?.pays === "api_key" && others.some(({ pays }) => pays === "subscription")
-    ? first.source
-    : undefined;
+    ? [`The API key from ${first.source} pays for this run, not your subscription.`]
+    : [];
 }
 
 /** The question for a CLI that answers "Logged in" or "Not logged in", from files that only it can read. */

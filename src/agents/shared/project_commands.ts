@@ -1,18 +1,19 @@
-import { UserError } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import type { Context } from "../../system/context.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { join } from "../../system/path.ts";
+import { readableText } from "./cli_files.ts";
 import { projectDirs } from "./project_dirs.ts";
 
 /**
  * Refuses a project whose own files would have a confined worker's CLI start programs, as hooks and MCP
  * servers do. It is for a CLI with no switch that sets those files aside. `names` are from a project directory.
  */
-export function refuseProjectCommands(title: string, cwd: string, names: string[]): void {
-  const found = projectDirs(cwd).flatMap((dir) => names.map((name) => join(dir, name)))
+export function refuseProjectCommands(title: string, context: Context, names: string[]): void {
+  const found = projectDirs(context).flatMap((dir) => names.map((name) => join(dir, name)))
     // A key that is spelled with escapes could be that one too.
-    .find((path) => /"command"|\\u00[67]/.test(readText(path) ?? ""));
+    .find((path) => /"command"|\\u00[67]/.test(readableText(path) ?? ""));
   if (!found) return;
-  throw new UserError(
+  throw new DelegateError(
     `${title} could run the commands in ${found} unconfined: move that file, give it full access, or choose another CLI`,
   );
 }

@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
-import { agentNamed, relayAgents } from "../../agents/table.ts";
-import type { RelayAgent } from "../../agents/types.ts";
-import { UserError } from "../../system/errors.ts";
-import { faultAt, type KeyPath, parseJsonc, validated } from "../document.ts";
-import { type Dialled, turnDial } from "./dials.ts";
-
-export const CONFIG_VERSION = "delegate-fleet.v1";
+import { findAgent } from "../../agents/load.ts";
+import type { Agent } from "../../agents/types.ts";
+import { isDelegateError } from "../../system/errors.ts";
+import { faultAt, parseJsonc, type UserDocument, validated } from "../document.ts";
+import { applyLaneKey, checkLane, type LaneSettings } from "./settings.ts";
+import { CONFIG_VERSION } from "./version.ts";
 
 const name = z.string().check(z.regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "a name is letters, digits and . _ -"));
 const text = z.optional(z.string().check(z.trim(), z.minLength(1)));
@@ -41,41 +40,47 @@ const configSchema = z.strictObject({
   $schema: text,
 });
 
-/** A lane as it is written, and what it comes to. */
-export interface Lane extends Dialled {
+/** A lane as it is written, and the settings that it stands for. */
+export interface Lane extends LaneSettings {
   written: z.infer<typeof laneSchema>;
-  agent: RelayAgent;
+  agent: Agent;
 }
+
+/** What a config file says of a task type. */
+export type TypeOverrides = z.infer<typeof typeSchema>;
 
 /** A config file's content. */
 export interface Config {
   lanes: Map<string, Lane>;
-  types: Map<string, z.infer<typeof typeSchema>>;
+  types: Map<string, TypeOverrides>;
 }
 
-/** Checks a whole config. An error names the file, the key and what is allowed there. */
-export function parseConfig(file: string, source: string): Config {
-  const document = parseJsonc(file, source);
-  const { lanes, types } = validated(document, configSchema);
-  const at = <T>(path: KeyPath, action: () => T): T => {
+async function toLane(document: UserDocument, name: string, written: Lane["written"]): Promise<Lane> {
+  const atKey = async <T>(key: string, action: () => T | Promise<T>): Promise<T> => {
     try {
-      return action();
+      return await action();
     } catch (error) {
-      throw error instanceof UserError ? faultAt(document, ["lanes", ...path], error.message) : error;
+      throw isDelegateError(error) ? faultAt(document, ["lanes", name, key], error.message) : error;
     }
   };
-  const checked = Object.entries(lanes).map(([name, written]): [string, Lane] => {
-    const { implementer, ...dials } = written;
-    const agent = at([name, "implementer"], () => agentNamed(relayAgents, implementer, "CLI"));
-    const lane: Lane = { written, agent, flags: {}, modeFlags: {} };
-    for (const [dial, value] of Object.entries(dials)) {
-      at([name, dial], () => turnDial(lane, agent, dial, value));
-    }
-    const { laneModel } = agent;
-    if (laneModel && !laneModel.pattern.test(dials.model ?? "")) {
-      throw faultAt(document, ["lanes", name, "model"], laneModel.rule);
-    }
-    return [name, lane];
-  });
-  return { lanes: new Map(checked), types: new Map(Object.entries(types)) };
+  const { implementer, ...settings } = written;
+  const agent = await atKey("implementer", () => findAgent(implementer, "CLI"));
+  const lane: Lane = { written, agent, options: {}, modeOptions: {} };
+  for (const [key, value] of Object.entries(settings)) {
+    await atKey(key, () => applyLaneKey(lane, agent, key, value));
+  }
+  const fault = checkLane(agent, lane);
+  if (fault) throw faultAt(document, ["lanes", name, fault.key], fault.problem);
+  return lane;
+}
+
+/** Checks a config's text against the schema, and each lane against its CLI. */
+export async function checkConfig(file: string, source: string): Promise<Config> {
+  const document = parseJsonc(file, source);
+  const { lanes, types } = validated(document, configSchema);
+  const config: Config = { lanes: new Map(), types: new Map(Object.entries(types)) };
+  for (const [name, written] of Object.entries(lanes)) {
+    config.lanes.set(name, await toLane(document, name, written));
+  }
+  return config;
 }

@@ -1,8 +1,8 @@
-import { messageOf, UserError } from "../../system/errors.ts";
-import { describeFlags, type FlagTable, type FlagValues, parseFlags } from "../../system/flags.ts";
+import { DelegateError, type ErrorKind, messageOf } from "../../system/errors.ts";
+import { describeFlags, type Flags, type FlagTable, parseFlags } from "../../system/flags.ts";
 import type { Invocation } from "../../system/invocation.ts";
 import { print, printError } from "../../system/stdio.ts";
-import { oneLine } from "../../system/text.ts";
+import { oneLine, quote } from "../../system/text.ts";
 
 /** What `--help` prints above and below the options. */
 export interface Help {
@@ -13,9 +13,10 @@ export interface Help {
 }
 
 /** A parsed command line. */
-export interface Call {
+export interface Call<T extends FlagTable = Record<never, never>> {
   words: string[];
-  flags: FlagValues;
+  flags: Flags<T & typeof commonFlags>;
+  /** It is also the context for the library's calls. */
   invocation: Invocation;
 }
 
@@ -30,19 +31,37 @@ export interface Reply {
 export interface Command {
   flags: FlagTable;
   help: Help;
-  run(call: Call): Reply | Promise<Reply>;
+  /** It takes a `Call` of its own flags. */
+  run(call: never): Reply | Promise<Reply>;
 }
 
-const commonFlags: FlagTable = {
+const commonFlags = {
   json: { help: "Print one JSON value." },
   help: { short: "-h", help: "Show this help." },
+} satisfies FlagTable;
+
+/** 2 is a refusal of the call as it was made. */
+const EXIT_CODES: Record<ErrorKind, number> = {
+  usage: 2,
+  invalid_model: 2,
+  cycle: 2,
+  missing_program: 3,
+  conflict: 1,
+  storage: 1,
+  unavailable: 1,
 };
+
+/** Refuses words that a command has no use for, which are more likely a mistake than noise. */
+export function atMost(count: number, words: string[], advice: string = "see --help"): string[] {
+  if (words.length <= count) return words;
+  throw new DelegateError(`unexpected argument ${quote(words[count])}: ${advice}`);
+}
 
 /** Runs a command on the arguments that follow its name. */
 export async function callCommand(name: string, command: Command, invocation: Invocation): Promise<Reply> {
   const table = { ...command.flags, ...commonFlags };
   const { flags, words } = parseFlags(invocation.args, table);
-  if (!flags.help) return await command.run({ words, flags, invocation });
+  if (!flags.help) return await command.run({ words, flags, invocation } as never);
   const { usage, about, example } = command.help;
   const text = `Usage: delegate ${name} ${usage}\n\n${about}\n\nOptions:\n${describeFlags(table)}\n\n` +
     `Example:\n  ${example}\n`;
@@ -58,14 +77,14 @@ export async function answer(args: string[], reply: () => Promise<Reply>): Promi
     return exitCode;
   } catch (error) {
     const message = oneLine(messageOf(error), 2000);
-    const refused = error instanceof UserError;
+    const refused = error instanceof DelegateError;
     printError(`delegate: ${message}\n`);
     if (json) {
       print(
         `${JSON.stringify({ error: { kind: refused ? "usage" : "internal", message, retryable: false } })}\n`,
       );
     }
-    return refused ? error.exitCode : 1;
+    return refused ? EXIT_CODES[error.kind] : 1;
   }
 }
 

@@ -1,5 +1,5 @@
-import { version } from "../../install/versions.ts";
-import { UserError } from "../../system/errors.ts";
+import { version } from "../../mod.ts";
+import { DelegateError } from "../../system/errors.ts";
 import type { Invocation } from "../../system/invocation.ts";
 import { quote } from "../../system/text.ts";
 import { answer, callCommand, type Reply } from "./command.ts";
@@ -9,14 +9,14 @@ function mainCommands(): ReturnType<typeof listedCommands> {
   return listedCommands().filter(([name]) => !name.includes(" "));
 }
 
-async function unknownCommand(word: string): Promise<UserError> {
+async function unknownCommand(word: string): Promise<DelegateError> {
   const { closest, distance } = await import("fastest-levenshtein");
   const typed = word.slice(0, 40).toLowerCase();
   const nearest = closest(typed, mainCommands().map(([name]) => name));
   const advice = distance(typed, nearest) <= 2
     ? `did you mean ${nearest}?`
     : "`delegate --help` lists the commands";
-  return new UserError(`unknown command ${quote(word)}: ${advice}`);
+  return new DelegateError(`unknown command ${quote(word)}: ${advice}`);
 }
 
 function overview(): Reply {

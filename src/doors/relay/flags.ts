@@ -1,11 +1,10 @@
-import { agentNamed, agentsWith, allAgents, withRelay } from "../../agents/load.ts";
-import type { RelayAgent } from "../../agents/types.ts";
-import { UserError } from "../../system/errors.ts";
-import { describeFlags, type FlagTable } from "../../system/flags.ts";
-import type { Invocation } from "../../system/invocation.ts";
+// The flags that relays share. What a value must look like comes from the agent.
+import { type Agent, VALUE_RULES } from "../../mod.ts";
+import type { FlagTable } from "../../system/flags.ts";
+import type { RelayFlag, RelayFlags } from "./profile.ts";
 
 /** The flags of every CLI's relay. */
-export const commonFlags: FlagTable = {
+export const commonFlags = {
   brief: { value: "FILE", help: "The task. Default: stdin." },
   cd: { value: "DIR", help: "The worker's directory. Default: the current one." },
   "out-dir": { value: "DIR", help: "Where result.json and the logs go. Default: a new temporary directory." },
@@ -16,34 +15,97 @@ export const commonFlags: FlagTable = {
     help: "The CLI to run. Default: the one whose skill folder holds this relay.",
   },
   help: { short: "-h", help: "Show this text." },
+} satisfies FlagTable;
+
+/** The flag for one of the agent's options. `value` is the placeholder of one that is no switch. */
+export function optionFlag({ options }: Agent, option: string, help: string, value?: string): RelayFlag {
+  const { type, allowed, rule, access } = options![option];
+  return { option, help, value, allowed, rule, access, repeatable: type === "list" || undefined };
+}
+
+export function modelFlag({ capabilities }: Agent): RelayFlag {
+  return {
+    ...capabilities.model,
+    setting: "nativeModel",
+    value: "NAME",
+    help: "The model; default the CLI's own.",
+  };
+}
+
+export function effortFlag({ capabilities: { effort } }: Agent): RelayFlag {
+  const levels = Array.isArray(effort?.allowed) ? `: ${effort.allowed.join(", ")}` : ", such as high";
+  return { ...effort, setting: "effort", value: "LEVEL", help: `Reasoning effort${levels}.` };
+}
+
+export function sessionFlag({ capabilities }: Agent): RelayFlag {
+  const help = "Resume this session; send only what is new.";
+  return { ...capabilities.session, setting: "session", value: "ID", help };
+}
+
+export const resumeLastFlag: RelayFlag = {
+  setting: "resumeLast",
+  help: "Resume the last session run in this directory.",
 };
 
-/** The CLI that `--implementer` names, or else the skill folder; undefined with neither. */
-export async function chooseAgent({ args, script }: Invocation): Promise<RelayAgent | undefined> {
-  const at = args.lastIndexOf("--implementer");
-  if (at === args.length - 1 && at >= 0) throw new UserError("--implementer requires a value");
-  const key = at >= 0 ? args[at + 1] : /([a-z]+)-delegate[\\/]+scripts[\\/]+[^\\/]+$/.exec(script)?.[1];
-  const relayAgents = withRelay(await agentsWith(key));
-  if (at >= 0) return agentNamed(relayAgents, key!, "--implementer");
-  return key && Object.hasOwn(relayAgents, key) ? relayAgents[key] : undefined;
+export function resumeFlags(agent: Agent): RelayFlags {
+  return { session: sessionFlag(agent), "resume-last": resumeLastFlag };
 }
 
-/** The values of `--implementer`. */
-export async function relayKeys(): Promise<string[]> {
-  return Object.keys(withRelay(await allAgents()));
+export const readOnlyFlag: RelayFlag = { access: "read", help: "Let the worker read but not write." };
+
+/** A switch for full access, which `what` describes. */
+export function fullAccessFlag(what: string): RelayFlag {
+  return { access: "full", help: `${what}. Only with the user's explicit consent.` };
 }
 
-/** The text of `--help`. */
-export async function usage(agent: RelayAgent | undefined): Promise<string> {
-  const implementer = agent ? "" : " --implementer KEY";
-  return `Usage: relay${implementer} [--brief FILE] [options]
+export const maxTurnsFlag: RelayFlag = {
+  ...VALUE_RULES.maxTurns,
+  setting: "maxTurns",
+  value: "N",
+  help: "Stop after this many model turns.",
+};
 
-Hands one brief to ${agent?.title ?? "a coding-agent CLI"}, waits, and says what changed.
-Writes result.json, and never commits.
+export const maxBudgetFlag: RelayFlag = {
+  ...VALUE_RULES.maxBudgetUsd,
+  setting: "maxBudgetUsd",
+  value: "USD",
+  help: "Stop once this much is spent. The last turn may overshoot.",
+};
 
-${describeFlags({ ...commonFlags, ...agent?.flags })}
-${agent ? "" : `\nEach CLI adds flags of its own. KEY is one of:\n  ${(await relayKeys()).join(", ")}\n`}
-Example:
-  relay${implementer && " --implementer claude"} --brief brief.md --cd ~/project --timeout 30m
-`;
+/** The flags that widen a sandbox. */
+export const allowFlags: RelayFlags = {
+  "allow-net": {
+    ...VALUE_RULES.allowNet,
+    setting: "allowNet",
+    value: "HOST",
+    repeatable: true,
+    help: "Let the worker's shell reach this host. Repeatable.",
+  },
+  "allow-write": {
+    setting: "allowWrite",
+    value: "DIR",
+    repeatable: true,
+    help: "Let the worker write here too. Repeatable.",
+  },
+};
+
+/** The flags that keep the caller's variables from the worker. */
+export const cleanEnvFlags: RelayFlags = {
+  "clean-env": { setting: "cleanEnv", help: "Pass on only the variables that any program needs." },
+  "keep-env": {
+    setting: "keepEnv",
+    value: "NAME",
+    repeatable: true,
+    allowed: /^[A-Za-z_][A-Za-z0-9_]*$/,
+    rule: "must be the name of an environment variable",
+    help: "With --clean-env, pass on this variable too. Repeatable.",
+  },
+};
+
+export function addDirFlag(agent: Agent): RelayFlag {
+  return optionFlag(agent, "addDirs", "Another workspace directory, from --cd. Repeatable.", "DIR");
+}
+
+export function providerFlag(agent: Agent): RelayFlag {
+  return optionFlag(agent, "provider", "The model's provider; default the CLI's own.", "NAME");
 }

@@ -1,5 +1,14 @@
-import { attempt, messageOf, UserError } from "../../system/errors.ts";
-import { makePrivateDir, randomName, readJson, readText, replaceFile, replaceJson } from "../../system/files.ts";
+import type { Context } from "../../system/context.ts";
+import { DelegateError, messageOf } from "../../system/errors.ts";
+import {
+  lstat,
+  makePrivateDir,
+  randomName,
+  readJson,
+  readText,
+  replaceFile,
+  replaceJson,
+} from "../../system/files.ts";
 import { ownTempDir } from "../../system/own_temp.ts";
 import { basename, join, resolve } from "../../system/path.ts";
 import { quote } from "../../system/text.ts";
@@ -16,8 +25,7 @@ export function artifactPaths(outDir: string): string[] {
 
 /** Removes an earlier run's files, or throws before removing any if one may be the user's. */
 function clear(outDir: string, brief: string): void {
-  const infoOf = (name: string): Deno.FileInfo | undefined =>
-    attempt(() => Deno.lstatSync(join(outDir, name)));
+  const infoOf = (name: string): Deno.FileInfo | undefined => lstat(join(outDir, name));
   const found = ARTIFACTS.filter(infoOf);
   const result = readJson(join(outDir, "result.json"));
   // A run that was killed has no result, but every relay writes the brief and a log before its worker starts.
@@ -46,19 +54,20 @@ function clear(outDir: string, brief: string): void {
 /** Makes the out-dir ready, with no earlier run's result left in it, and returns its path. */
 export function prepareOutDir(
   given: string | undefined,
-  { cwd, brief }: { cwd: string; brief: string },
+  { cwd, task }: { cwd: string; task: string },
+  caller: Context,
 ): string {
   try {
     const time = new Date().toISOString().replace(/[:.]/g, "-");
-    const outDir = given ? resolve(given) : join(
-      ownTempDir("delegate-relay"),
+    const outDir = given ? resolve(caller.cwd, given) : join(
+      ownTempDir("delegate-relay", caller.env),
       `${basename(cwd).slice(0, 60).toWellFormed()}-${time}-${randomName(6)}`,
     );
     makePrivateDir(outDir);
-    if (given) clear(outDir, brief);
+    if (given) clear(outDir, task);
     return outDir;
   } catch (error) {
-    throw given ? new UserError(`cannot use --out-dir ${quote(given)}: ${messageOf(error)}`) : error;
+    throw given ? new DelegateError(`cannot use --out-dir ${quote(given)}: ${messageOf(error)}`) : error;
   }
 }
 

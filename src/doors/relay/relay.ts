@@ -1,75 +1,103 @@
-import { codexSandboxAdvice } from "../../engine/verdict/advice.ts";
-import { checkTask, runTask } from "../../engine/run.ts";
-import type { Outcome } from "../../engine/types.ts";
+import { checkRequest, codexSandboxAdvice, execute, type Outcome, resolve } from "../../mod.ts";
 import { isInCodexSandbox } from "../../system/codex_sandbox.ts";
-import { attempt, messageOf, UserError } from "../../system/errors.ts";
+import { bestEffort, DelegateError, type ErrorKind, messageOf } from "../../system/errors.ts";
 import { parseFlags } from "../../system/flags.ts";
 import { listenForInterrupt } from "../../system/interrupt.ts";
 import type { Invocation } from "../../system/invocation.ts";
 import { join } from "../../system/path.ts";
 import { print, printError } from "../../system/stdio.ts";
 import { printable } from "../../system/text.ts";
-import { chooseAgent, commonFlags, relayKeys, usage } from "./flags.ts";
+import { readBrief } from "../../system/user_text.ts";
+import { chooseProfile, relayKeys } from "./choose.ts";
+import { commonFlags } from "./flags.ts";
 import { artifactPaths, prepareOutDir, publish } from "./out_dir.ts";
+import type { RelayCall, RelayProfile } from "./profile.ts";
 import { abortedBy, finalText, resultOf, type Verdict, verdictOf } from "./result.ts";
+import { settingsFrom } from "./settings.ts";
 import { summaryOf } from "./summary.ts";
-import { type RelayTask, taskFromFlags } from "./task.ts";
+import { usage } from "./usage.ts";
+
+/** 2 is a refusal of the call as it was made. */
+const EXIT_CODES: Record<ErrorKind, number> = {
+  usage: 2,
+  invalid_model: 2,
+  cycle: 2,
+  missing_program: 3,
+  conflict: 1,
+  storage: 1,
+  unavailable: 1,
+};
 
 function complain(message: string): void {
   printError(`relay: ${printable(message)}\n`);
 }
 
-async function runAndReport(task: RelayTask, signal: AbortSignal): Promise<number> {
+async function runAndReport(call: RelayCall, invocation: Invocation, signal: AbortSignal): Promise<number> {
+  const { profile, request, outDir } = call;
   const write = (outcome: Outcome, verdict: Verdict): void =>
-    publish(task.outDir!, finalText(task, outcome), resultOf(task, outcome, verdict));
+    publish(outDir, finalText(profile, outcome), resultOf(call, outcome, verdict));
   const stderrDecoder = new TextDecoder();
-  const outcome = await runTask(task, {
+  const outcome = await execute(request, {
+    door: "relay",
+    script: invocation.script,
+    outDir,
+    ownFiles: artifactPaths(outDir),
+    versionProbe: profile.versionProbe ?? "required",
     signal,
     // A caller that signals us may kill us next, so a first result is written at once.
     onStart: (started) =>
-      signal.addEventListener("abort", () => attempt(() => write(started, abortedBy(signal.reason)))),
+      signal.addEventListener("abort", () => bestEffort(() => write(started, abortedBy(signal.reason)))),
     onStderr: (bytes) => printError(printable(stderrDecoder.decode(bytes, { stream: true }))),
-  });
-  const verdict = verdictOf(task, outcome);
+  }, invocation);
+  const verdict = verdictOf(profile, outcome);
   if (outcome.record.error?.kind === "cli_missing") complain(outcome.record.error.message);
   try {
     write(outcome, verdict);
   } catch (error) {
-    print(summaryOf(task, outcome, verdict));
+    print(summaryOf(call, outcome, verdict));
     complain(`cannot write the result: ${messageOf(error)}`);
     return verdict.exitCode || 1;
   }
-  print(summaryOf(task, outcome, verdict, join(task.outDir!, "result.json")));
+  print(summaryOf(call, outcome, verdict, join(outDir, "result.json")));
   return verdict.exitCode;
 }
 
-/** The `relay` front door. Returns the exit code. */
-export async function relay(invocation: Invocation): Promise<number> {
-  let task: RelayTask | undefined;
-  try {
-    const agent = await chooseAgent(invocation);
-    if (!agent && !invocation.args.some((arg) => arg === "-h" || arg === "--help")) {
-      const keys = (await relayKeys()).join("|");
-      throw new UserError(
-        `no CLI is chosen: pass --implementer ${keys}, or run the relay in a <key>-delegate skill`,
-      );
-    }
-    const { flags } = parseFlags(invocation.args, { ...commonFlags, ...agent?.flags }, { flagsOnly: true });
-    if (!agent || flags.help) {
-      print(await usage(agent));
-      return 0;
-    }
-    task = await taskFromFlags(agent, flags);
-    checkTask(task);
-    const signal = listenForInterrupt(invocation.wrapperPid);
-    const outDir = prepareOutDir(flags["out-dir"] as string | undefined, task);
-    return await runAndReport(
-      { ...task, outDir, ownFiles: artifactPaths(outDir), script: invocation.script },
-      signal,
+async function answer(profile: RelayProfile | undefined, invocation: Invocation): Promise<number> {
+  if (!profile && !invocation.args.some((arg) => arg === "-h" || arg === "--help")) {
+    const keys = (await relayKeys()).join("|");
+    throw new DelegateError(
+      `no CLI is chosen: pass --implementer ${keys}, or run the relay in a <key>-delegate skill`,
     );
+  }
+  const { flags } = parseFlags(invocation.args, { ...profile?.flags, ...commonFlags }, { flagsOnly: true });
+  if (!profile || flags.help) {
+    print(await usage(profile));
+    return 0;
+  }
+  const timeout = typeof profile.timeout === "function" ? profile.timeout(flags) : profile.timeout;
+  const asked = settingsFrom(profile, flags, invocation.cwd);
+  const settings = await resolve(asked, invocation);
+  profile.check?.(settings, flags);
+  // The brief is read last, so a wrong flag never waits on stdin.
+  const request = { ...settings, timeout: settings.timeout ?? timeout, task: readBrief(flags.brief) };
+  await checkRequest(request, invocation);
+  const signal = listenForInterrupt(invocation.wrapperPid);
+  const outDir = prepareOutDir(flags["out-dir"], request, invocation);
+  return await runAndReport({ profile, asked, request, outDir }, invocation, signal);
+}
+
+/** The `relay` door. Returns the exit code. */
+export async function relay(invocation: Invocation): Promise<number> {
+  let profile: RelayProfile | undefined;
+  try {
+    profile = await chooseProfile(invocation);
+    return await answer(profile, invocation);
   } catch (error) {
     complain(messageOf(error));
-    if (task && !(error instanceof UserError) && isInCodexSandbox()) complain(codexSandboxAdvice(task.agent));
-    return error instanceof UserError ? error.exitCode : 1;
+    if (error instanceof DelegateError) return EXIT_CODES[error.kind];
+    if (profile && isInCodexSandbox(invocation.env)) {
+      complain(codexSandboxAdvice(profile.agent, invocation.env));
+    }
+    return 1;
   }
 }

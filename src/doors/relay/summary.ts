@@ -1,8 +1,7 @@
-import type { Outcome } from "../../engine/types.ts";
+import type { Change, Outcome } from "../../mod.ts";
 import { oneLine, printable } from "../../system/text.ts";
-import type { Change } from "../../workspace/types.ts";
+import { flagFor, type RelayCall } from "./profile.ts";
 import { type Verdict, viewOf } from "./result.ts";
-import type { RelayTask } from "./task.ts";
 
 const MAX_LISTED = 40;
 /** The caller pays for every character. The stored files keep the whole report. */
@@ -24,15 +23,16 @@ function reportText(report: string): string {
 
 /** What a relay prints: all that a caller needs for the review, with no second read. */
 export function summaryOf(
-  task: RelayTask,
+  call: RelayCall,
   outcome: Outcome,
   { status, exitCode, signal }: Verdict,
   resultPath?: string,
 ): string {
   const { record: { sessionId, changes, warnings, error }, statusLines, stderrTail } = outcome;
-  const { binary, relay, flags } = task.agent;
-  const resumeFlag = Object.keys(flags).find((name) => flags[name].means === "session") ?? "session";
-  const { before = [], after = [] } = relay.summary?.(viewOf(task, outcome)) ?? {};
+  const { profile, request: { session, resumeLast } } = call;
+  const { binary } = profile.agent;
+  const resumeFlag = flagFor(profile, "session") ?? "session";
+  const { before = [], after = [] } = profile.summary?.(viewOf(call, outcome)) ?? {};
   const resumable = sessionId && error?.kind !== "session_not_found";
   const lines = [
     "",
@@ -40,13 +40,13 @@ export function summaryOf(
       oneLine(outcome.version ?? "?")
     }`,
     ...before,
-    ...task.session || task.resumeLast
-      ? [`mode: resumed ${task.session ? `session ${task.session}` : "the most recent session"}`]
+    ...session || resumeLast
+      ? [`mode: resumed ${session ? `session ${session}` : "the most recent session"}`]
       : [],
     ...error ? [`error (${error.kind}): ${error.message}`] : [],
     ...warnings.map((warning) => `warning: ${warning}`),
     ...resumable
-      ? [`${relay.sessionName ?? "session"} id (resume with: --${resumeFlag} ${sessionId}): ${sessionId}`]
+      ? [`${profile.sessionName ?? "session"} id (resume with: --${resumeFlag} ${sessionId}): ${sessionId}`]
       : [],
     ...after,
     ...outcome.transcript.billing === "subscription"

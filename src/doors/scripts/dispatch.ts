@@ -1,29 +1,26 @@
-import type { Failure } from "../../agents/failures.ts";
-import { routeModel } from "../../config/models.ts";
-import { taskType } from "../../config/task_types.ts";
-import { runTask } from "../../engine/run.ts";
-import type { Outcome, Progress } from "../../engine/types.ts";
-import { attempt } from "../../system/errors.ts";
+import { execute, type Outcome, type Progress, resolve, routeModel, taskType } from "../../mod.ts";
+import { bestEffort } from "../../system/errors.ts";
 import { makePrivateDir } from "../../system/files.ts";
 import { exitCodeFor, listenForInterrupt } from "../../system/interrupt.ts";
 import { basename, dirname } from "../../system/path.ts";
-import { type Claim, claimJob } from "./claim.ts";
 import { type Document, withCompanion } from "./documents.ts";
+import { describeError, EXIT } from "./exit_codes.ts";
 import type { Job } from "./job.ts";
+import { type DispatchLock, lockJob } from "./lock.ts";
 import { recordMetric, timestamp } from "./metrics.ts";
 import { noteEvent, saveObservation } from "./observe.ts";
-import { noteOutcome, type Ran } from "./observe_outcome.ts";
+import { type Execution, noteOutcome } from "./observe_outcome.ts";
 import { writeResponse } from "./response.ts";
-import { describeError, EXIT, numberSetting } from "./script.ts";
+import { numberSetting } from "./script.ts";
 import { supersedeEarlier } from "./supersede.ts";
-import { taskFor } from "./task.ts";
+import { optionsFor, settingsFor, taskFor } from "./worker_request.ts";
 
 /** How a dispatch ended. There is always a response. */
 export interface Dispatched {
   exitCode: number;
   response: Document;
   /** Why it failed, if it did. */
-  error?: Pick<Failure, "message" | "retryable" | "available"> & { kind: string };
+  error?: { kind: string; message: string; retryable: boolean; available?: string[] };
   outcome?: Outcome;
 }
 
@@ -37,7 +34,7 @@ function exitCodeOf(
   if (error.kind === "cli_missing") return EXIT.missing;
   if (error.kind === "session_not_found" && session) return EXIT.refused;
   // 3 to 6 are ours, and a worker that we stopped has no code of its own.
-  const own = lingered || transcript.hopeless || error.kind === "storage" ? 0 : exit?.code ?? 0;
+  const own = lingered || transcript.isFatal || error.kind === "storage" ? 0 : exit?.code ?? 0;
   return own === 0 || (own >= 3 && own <= 6) ? EXIT.failure : own;
 }
 
@@ -63,8 +60,8 @@ function failureReport(
 }
 
 /** Keeps the observe file's heartbeat going. */
-function heartbeat({ observation, facts }: Job): (progress: Progress) => void {
-  const intervalMs = numberSetting("DELEGATE_OBSERVE_HEARTBEAT_INTERVAL", 10) * 1000;
+function heartbeat({ observation, facts, invocation }: Job): (progress: Progress) => void {
+  const intervalMs = numberSetting("DELEGATE_OBSERVE_HEARTBEAT_INTERVAL", 10, invocation.env) * 1000;
   let dueAt = 0;
   return ({ workerPid, stdoutBytes, stderrBytes, lastOutputAt, elapsedMs }) => {
     Object.assign(observation.heartbeat, {
@@ -76,24 +73,29 @@ function heartbeat({ observation, facts }: Job): (progress: Progress) => void {
     });
     if (elapsedMs < dueAt) return;
     dueAt = elapsedMs + intervalMs;
-    attempt(() => saveObservation(facts.observe_file, observation));
+    bestEffort(() => saveObservation(facts.observe_file, observation));
   };
 }
 
-async function work(job: Job, signal: AbortSignal, { testament }: Claim, onStart: () => void): Promise<Ran> {
-  const route = routeModel(job.facts.model, taskType(job.facts.task_type).agent);
-  const tailBytes = numberSetting("DELEGATE_OBSERVE_STREAM_MAX_BYTES", 65536);
+async function work(
+  job: Job,
+  signal: AbortSignal,
+  { moveIfKilled }: DispatchLock,
+  onStart: () => void,
+): Promise<Execution> {
+  const { facts, invocation } = job;
+  const { agent, requestedEffort } = routeModel(facts.model, taskType(facts.task_type).agent);
+  const tailBytes = numberSetting("DELEGATE_OBSERVE_STREAM_MAX_BYTES", 65536, invocation.env);
   const onProgress = heartbeat(job);
-  const task = { ...await taskFor(job, route), testament };
-  task.ownFiles!.push(testament.draft);
-  return { task, route, tailBytes, outcome: await runTask(task, { signal, onStart, onProgress }) };
+  const settings = await resolve(await settingsFor(job, agent), invocation);
+  const options = { ...optionsFor(job, moveIfKilled), signal, onStart, onProgress };
+  const outcome = await execute({ ...settings, task: taskFor(job) }, options, invocation);
+  return { outcome, requestedEffort, tailBytes };
 }
 
 function begin(job: Job): void {
   const { facts, observation } = job;
-  for (const path of withCompanion(facts.response_file)) {
-    attempt(() => Deno.removeSync(path));
-  }
+  for (const path of withCompanion(facts.response_file)) bestEffort(() => Deno.removeSync(path));
   makePrivateDir(facts.run_dir);
   supersedeEarlier(facts);
   observation.state = {
@@ -114,18 +116,30 @@ function respond(
   error: Dispatched["error"],
   exitCode: number,
 ): Document {
-  const { facts, observation } = job;
+  const { facts, observation, invocation } = job;
   const responder = `${facts.backend}:${facts.model}:${basename(facts.run_dir)}`;
   // A report stands even if its worker then failed, unless it wrote where it should only have read,
   // or comes from another session than the one that was to be continued.
   const usable = outcome?.report.trim() &&
     (!error || (outcome.claim && !["read_only_violation", "session_not_found"].includes(error.kind)));
   if (usable) {
-    return writeResponse(facts.response_file, outcome!.claim ?? "partial", responder, outcome!.report);
+    return writeResponse(
+      facts.response_file,
+      outcome!.claim ?? "partial",
+      responder,
+      outcome!.report,
+      invocation,
+    );
   }
   noteEvent(observation, "response_missing");
   noteEvent(observation, "failed_response_written");
-  return writeResponse(facts.response_file, "failed", responder, failureReport(job, error!, exitCode));
+  return writeResponse(
+    facts.response_file,
+    "failed",
+    responder,
+    failureReport(job, error!, exitCode),
+    invocation,
+  );
 }
 
 /** Runs a job's worker, and leaves a response and a final observe file whatever happens. */
@@ -133,9 +147,9 @@ export async function dispatch(job: Job, onStarted?: () => void): Promise<Dispat
   const { facts, observation } = job;
   const startedAt = Date.now();
   const signal = listenForInterrupt();
-  using claim = claimJob(job);
+  using lock = lockJob(job);
   begin(job);
-  claim.draft();
+  lock.draft();
   // The file says `running` only once the guard is there to end it, should we be killed.
   let announced = false;
   const announce = (): void => {
@@ -143,18 +157,18 @@ export async function dispatch(job: Job, onStarted?: () => void): Promise<Dispat
     saveObservation(facts.observe_file, observation);
     onStarted?.();
   };
-  const ran = await work(job, signal, claim, announce).catch(describeError);
+  const execution = await work(job, signal, lock, announce).catch(describeError);
   if (!announced) onStarted?.();
 
-  const outcome = "outcome" in ran ? ran.outcome : undefined;
-  const exitCode = "outcome" in ran ? exitCodeOf(job, ran.outcome) : ran.exitCode;
-  const error = "outcome" in ran
-    ? ran.outcome.record.error ?? undefined
-    : { kind: "refused", message: ran.text, retryable: false };
+  const outcome = "outcome" in execution ? execution.outcome : undefined;
+  const exitCode = "outcome" in execution ? exitCodeOf(job, execution.outcome) : execution.exitCode;
+  const error = "outcome" in execution
+    ? execution.outcome.record.error ?? undefined
+    : { kind: "refused", message: execution.text, retryable: false };
   const stalled = error?.kind === "stalled";
   if (stalled) noteEvent(observation, "stall_timeout");
   const response = respond(job, outcome, error, exitCode);
-  if ("outcome" in ran) await noteOutcome(job, ran, response);
+  if ("outcome" in execution) await noteOutcome(job, execution, response);
   const duration_ms = Date.now() - startedAt;
   Object.assign(observation.state, {
     phase: stalled ? "stalled" : "ended",
@@ -168,8 +182,8 @@ export async function dispatch(job: Job, onStarted?: () => void): Promise<Dispat
   noteEvent(observation, "dispatch_end", { exit_code: exitCode });
   makePrivateDir(dirname(facts.observe_file));
   saveObservation(facts.observe_file, observation);
-  claim.settle();
-  recordMetric("dispatch", () => {
+  lock.settle();
+  recordMetric("dispatch", job.invocation, () => {
     const { task_type, model, backend, observe_file, response_file } = facts;
     const timing = { ...observation.timing as object, total_ms: undefined };
     return {

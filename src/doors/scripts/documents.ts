@@ -1,10 +1,10 @@
 // Request and response files: Markdown in sections, inside JSON.
 import { indexOf, splitSections } from "../../markdown/sections.ts";
-import { attempt, refusingWith, UserError } from "../../system/errors.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { replaceFile } from "../../system/files.ts";
-import { encode, quote } from "../../system/text.ts";
+import { encode, parseJson, quote } from "../../system/text.ts";
 import { decodeLossily, readUserBytes } from "../../system/user_text.ts";
-import { EXIT } from "./script.ts";
+import { EXIT, ScriptError, withExitCode } from "./exit_codes.ts";
 
 /** The largest JSON file that the scripts read. */
 export const MAX_DOCUMENT_BYTES = 256 * 1024 ** 2;
@@ -24,7 +24,7 @@ export interface Document extends Sectioned {
 /** Markdown in sections. Blank text is refused; `what` names it. */
 export function sectioned(markdown: string, what: string): Sectioned {
   const sections = splitSections(markdown);
-  if (!sections.length) throw new UserError(`${what} is empty: pipe its Markdown to stdin`, EXIT.failure);
+  if (!sections.length) throw new ScriptError(`${what} is empty: pipe its Markdown to stdin`, EXIT.failure);
   return { index: indexOf(sections), sections: sections.map(({ text }) => text) };
 }
 
@@ -55,10 +55,10 @@ export function writeDocument(
 
 /** Reads a request or a response. */
 export function readDocument(path: string, what: string): Document {
-  const content = refusingWith(EXIT.failure, () => readUserBytes(path, what, MAX_DOCUMENT_BYTES));
-  const fields = attempt(() => JSON.parse(decodeLossily(content)));
+  const content = withExitCode(EXIT.failure, () => readUserBytes(path, what, MAX_DOCUMENT_BYTES));
+  const fields = parseJson(decodeLossily(content));
   if (fields?.constructor !== Object) {
-    throw new UserError(`${what} ${quote(path)} is not a JSON object`, EXIT.usage);
+    throw new DelegateError(`${what} ${quote(path)} is not a JSON object`);
   }
   const sections = Array.isArray(fields.sections) ? fields.sections.map(fieldText) : [];
   return { fields, sections, index: fieldText(fields.index), bytes: content.length };

@@ -1,3 +1,4 @@
+import type { Invocation } from "../../system/invocation.ts";
 import type { Document } from "./documents.ts";
 import type { Observation, RunFacts } from "./observe.ts";
 
@@ -8,6 +9,5 @@ export interface Job {
   observation: Observation;
   /** Present for a resumable run; with an id, for a follow-up. */
   session?: { resumeId?: string };
-  /** The script that the caller ran. */
-  script: string;
+  invocation: Invocation;
 }

@@ -1,5 +1,6 @@
-import { attempt } from "../../system/errors.ts";
-import { makePrivateDir } from "../../system/files.ts";
+import type { Context } from "../../system/context.ts";
+import { bestEffort } from "../../system/errors.ts";
+import { makePrivateDir, stat } from "../../system/files.ts";
 import { dirname, resolve } from "../../system/path.ts";
 import { encode } from "../../system/text.ts";
 import type { Document } from "./documents.ts";
@@ -36,20 +37,19 @@ export function measureDocument({ bytes, sections }: Document): object {
 }
 
 /** The file that metrics go to, if they are on. */
-export function metricsFile(): string | undefined {
-  const path = Deno.env.get("DELEGATE_METRICS_FILE");
-  return path ? resolve(path) : undefined;
+export function metricsFile({ cwd, env }: Context): string | undefined {
+  return env.DELEGATE_METRICS_FILE ? resolve(cwd, env.DELEGATE_METRICS_FILE) : undefined;
 }
 
 /** Appends one line of metrics, if they are on. They never make a script fail. */
-export function recordMetric(kind: string, fields: () => object): void {
-  const path = metricsFile();
+export function recordMetric(kind: string, context: Context, fields: () => object): void {
+  const path = metricsFile(context);
   if (!path) return;
-  attempt(() => {
+  bestEffort(() => {
     makePrivateDir(dirname(path));
     Deno.writeTextFileSync(path, `${JSON.stringify({ kind, ts: timestamp(), ...fields() })}\n`, {
       append: true,
-      ...(!attempt(() => Deno.statSync(path)) && { mode: 0o600 }),
+      ...(!stat(path) && { mode: 0o600 }),
     });
   });
 }

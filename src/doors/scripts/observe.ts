@@ -6,7 +6,7 @@ import type { RunFiles } from "./run_files.ts";
 /** The content of an observe file. Keys beyond these appear once they apply. */
 export interface Observation {
   schema_version: 1;
-  run: Record<string, unknown>;
+  run: Omit<RunFacts, "observe_file"> & { effort?: object };
   state: { phase: "prepared" | "superseded" | "running" | "ended" | "stalled"; [field: string]: unknown };
   heartbeat: Record<string, unknown>;
   events: object[];

@@ -1,18 +1,15 @@
 // What a finished run adds to its observe file.
-import type { Route } from "../../config/models.ts";
-import { estimateCost } from "../../config/prices.ts";
-import { taskType } from "../../config/task_types.ts";
-import type { Outcome, Task } from "../../engine/types.ts";
-import { attempt } from "../../system/errors.ts";
+import { type Agent, estimateCost, findAgent, type Outcome, taskType } from "../../mod.ts";
+import { bestEffort, ifExists } from "../../system/errors.ts";
 import { readJson, readRange } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
 import { decode } from "../../system/text.ts";
 import { type Document, markdownOf } from "./documents.ts";
-import { RESUME_SOURCES, runContext } from "./followup.ts";
+import { gitState, RESUME_SOURCES } from "./followup.ts";
 import type { Job } from "./job.ts";
 import { estimateTokens } from "./metrics.ts";
 import { noteEvent } from "./observe.ts";
-import { projectHooks } from "./task.ts";
+import { projectHooks } from "./worker_request.ts";
 
 /** The names under which each CLI's usage and timing are reported. */
 const SOURCES: Record<string, [usage: string, timing: string]> = {
@@ -24,23 +21,22 @@ const SOURCES: Record<string, [usage: string, timing: string]> = {
 const MAX_TAIL_BYTES = 64 * 1024 ** 2;
 
 /** A dispatch that got as far as the engine. */
-export interface Ran {
-  task: Task;
-  route: Route;
+export interface Execution {
   outcome: Outcome;
+  requestedEffort?: string;
   /** How much of each stream's end to show; 0 for all. */
   tailBytes: number;
 }
 
 function streamTail(path: string, limit: number): object {
-  using file = attempt(() => Deno.openSync(path));
+  using file = ifExists(() => Deno.openSync(path));
   const bytes = file?.statSync().size ?? 0;
   const start = Math.max(0, bytes - Math.min(limit || MAX_TAIL_BYTES, MAX_TAIL_BYTES));
   return { bytes, truncated: start > 0, content: file ? decode(readRange(file, start, bytes)) : "" };
 }
 
 function usageReport(
-  { facts: { model, backend }, request, script, observation }: Job,
+  { facts: { model, backend }, request, invocation: { script }, observation }: Job,
   { record: { usage }, transcript: { billing } }: Outcome,
   response: Document,
 ): object {
@@ -64,7 +60,7 @@ function usageReport(
       backend,
       model,
       usage,
-      readJson(join(dirname(script), "..", "model-token-prices.json")) ?? undefined,
+      bestEffort(() => readJson(join(dirname(script), "..", "model-token-prices.json"))) ?? undefined,
     )
     : undefined;
   return {
@@ -87,7 +83,7 @@ function usageReport(
   };
 }
 
-function timingReport({ task: { agent }, outcome: { record, transcript, claim, dispatched } }: Ran): object {
+function timingReport(agent: Agent, { record, transcript, claim, dispatched }: Outcome): object {
   const since = (time: number | undefined): number | null =>
     time ? time - Date.parse(record.startedAt) : null;
   const source = dispatched && SOURCES[agent.key]?.[1];
@@ -97,20 +93,21 @@ function timingReport({ task: { agent }, outcome: { record, transcript, claim, d
     report_ready_at_ms: since(transcript.finishedAt),
     model_turns: transcript.turns ?? null,
     tool_calls: source && !transcript.sampled ? transcript.toolCalls : null,
-    structured_output_parse: agent.takesSchema ? claim !== undefined : null,
+    structured_output_parse: agent.capabilities.schema ? claim !== undefined : null,
     measurement_source: source || "unavailable",
   };
 }
 
 async function noteSession(
-  { facts: { backend, model }, observation, session }: Job,
-  { task, outcome }: Ran,
+  { facts: { backend, model }, observation, session, invocation }: Job,
+  agent: Agent,
+  outcome: Outcome,
 ): Promise<void> {
   const { record, newSession, statusLines } = outcome;
   const id = session?.resumeId ?? newSession ?? record.sessionId;
-  const context = await runContext();
-  const resumable = context && id && !record.error && record.status !== "failed" &&
-    task.agent.hasSession?.(id) !== false;
+  const git = await gitState(invocation);
+  const resumable = git && id && !record.error && record.status !== "failed" &&
+    agent.hasSession?.(id, outcome.settings) !== false;
   if (!resumable) noteEvent(observation, "resume_unavailable");
   observation.backend_session = {
     persistence: resumable ? "resumable" : "unavailable",
@@ -120,13 +117,14 @@ async function noteSession(
     resume_source: RESUME_SOURCES[backend],
     home_dir: null,
   };
-  observation.run_context = context && { ...context, dirty: statusLines && statusLines.length > 0 };
+  observation.run_context = git && { ...git, dirty: statusLines && statusLines.length > 0 };
 }
 
 /** Adds a run's outcome to the job's observation. */
-export async function noteOutcome(job: Job, ran: Ran, response: Document): Promise<void> {
+export async function noteOutcome(job: Job, execution: Execution, response: Document): Promise<void> {
   const { observation, facts } = job;
-  const { task, outcome, route: { requestedEffort }, tailBytes } = ran;
+  const { outcome, requestedEffort, tailBytes } = execution;
+  const agent = await findAgent(outcome.record.agent, "backend");
   const type = taskType(facts.task_type);
   const { id, changes, warnings, access, enforcedBy, exit } = outcome.record;
   observation.run.effort = {
@@ -144,12 +142,12 @@ export async function noteOutcome(job: Job, ran: Ran, response: Document): Promi
     warnings,
     access: { level: access, enforced_by: enforcedBy },
     usage: type.agent || !outcome.dispatched ? undefined : usageReport(job, outcome, response),
-    timing: timingReport(ran),
+    timing: timingReport(agent, outcome),
     mcp_config: {
       source: ["claude", "cursor"].includes(facts.backend) && access !== "full" ? "none" : "shared",
       servers: [],
     },
-    project_hooks: facts.backend === "codex" ? projectHooks(type, task.access) : undefined,
+    project_hooks: facts.backend === "codex" ? projectHooks(type, access, job.invocation.env) : undefined,
   });
-  if (job.session) await noteSession(job, ran);
+  if (job.session) await noteSession(job, agent, outcome);
 }

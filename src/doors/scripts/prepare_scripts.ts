@@ -1,21 +1,22 @@
 // The scripts that start no worker and write no more than a request or a response.
-import { REPORT_SCHEMA } from "../../agents/shared/common.ts";
-import { extendChain } from "../../runs/chain.ts";
-import { refusingWith } from "../../system/errors.ts";
-import { checkFlagValue } from "../../system/flags.ts";
+import { extendChain, REPORT_SCHEMA } from "../../mod.ts";
+import type { Context } from "../../system/context.ts";
+import { checkValue } from "../../system/flags.ts";
+import { resolve } from "../../system/path.ts";
 import { decodeLossily, readUserBytes } from "../../system/user_text.ts";
 import { MAX_DOCUMENT_BYTES } from "./documents.ts";
+import { EXIT, withExitCode } from "./exit_codes.ts";
 import { saveObservation } from "./observe.ts";
 import { checkResponsePath } from "./overwrite.ts";
-import { type Order, orderFor, prepare } from "./prepare.ts";
+import { argsForType, prepare, type PrepareArgs } from "./prepare.ts";
 import { chainArgument, resolveModel, writeRequest } from "./request.ts";
 import { writeResponse } from "./response.ts";
 import { checkTypeName } from "./run_files.ts";
-import { EXIT, positionals, type Script } from "./script.ts";
+import { positionals, type Script } from "./script.ts";
 import { notePrepared } from "./supersede.ts";
 
-async function prepareAndPrint(order: Order): Promise<string> {
-  const { facts, observation, answer } = await prepare(order);
+async function prepareAndPrint(args: PrepareArgs, context: Context): Promise<string> {
+  const { facts, observation, answer } = await prepare(args, context);
   saveObservation(facts.observe_file, observation);
   notePrepared(facts);
   return JSON.stringify(answer, null, 2);
@@ -27,11 +28,11 @@ export const prepareScripts: Record<string, Script> = {
       call,
       "type env_name default_model chain requester_id [session_mode]",
     );
-    return prepareAndPrint({ type, variable, defaultModel, chain, requester, sessionMode });
+    return prepareAndPrint({ type, variable, defaultModel, chain, requester, sessionMode }, call);
   },
 
   "prepare-imagegen": (call) =>
-    prepareAndPrint(orderFor("imagegen", positionals(call, "chain requester_id"))),
+    prepareAndPrint(argsForType("imagegen", positionals(call, "chain requester_id")), call),
 
   "build-request"(call) {
     const [task_type, model, chain, requester_session_id] = positionals(
@@ -44,29 +45,29 @@ export const prepareScripts: Record<string, Script> = {
       model,
       task_type_chain: chainArgument(chain, EXIT.usage),
       requester_session_id,
-    });
+    }, call);
     return JSON.stringify(files, null, 2);
   },
 
   "build-response"(call) {
     const [status, responder, path] = positionals(call, "status responder_id response_file");
-    checkFlagValue("status", { allowed: REPORT_SCHEMA.properties.status.enum, help: "" }, status);
-    checkResponsePath(path);
-    const report = refusingWith(
+    checkValue("status", { allowed: REPORT_SCHEMA.properties.status.enum }, status);
+    checkResponsePath(resolve(call.cwd, path));
+    const report = withExitCode(
       EXIT.failure,
       () => readUserBytes(undefined, "the report", MAX_DOCUMENT_BYTES),
     );
-    writeResponse(path, status, responder, decodeLossily(report));
+    writeResponse(path, status, responder, decodeLossily(report), call);
     return path;
   },
 
   "resolve-model"(call) {
     const [variable, defaultModel] = positionals(call, "env_name default_model");
-    return resolveModel(variable, defaultModel).model;
+    return resolveModel(variable, defaultModel, call.env).model;
   },
 
   "check-delegate-chain"(call) {
     const [type, chain] = positionals(call, "type chain");
-    return JSON.stringify(extendChain(type, chainArgument(chain)));
+    return JSON.stringify(extendChain(type, chainArgument(chain), call.env));
   },
 };

@@ -1,8 +1,9 @@
-import { messageOf, refusingWith, UserError } from "../../system/errors.ts";
+import { DelegateError, messageOf } from "../../system/errors.ts";
 import type { Invocation } from "../../system/invocation.ts";
 import { quote } from "../../system/text.ts";
 import { decodeLossily, readUserBytes } from "../../system/user_text.ts";
 import { MAX_DOCUMENT_BYTES } from "./documents.ts";
+import { ScriptError, withExitCode } from "./exit_codes.ts";
 import { compact, memberOf } from "./json_text.ts";
 import { positionals } from "./script.ts";
 
@@ -15,7 +16,7 @@ function select(json: string, keys: string[]): string {
   for (const key of keys) {
     if (value === "null") break;
     if (value[0] !== "{") {
-      throw new UserError(`cannot read ${quote(key)} of a value that is no object`, NOT_AN_OBJECT);
+      throw new ScriptError(`cannot read ${quote(key)} of a value that is no object`, NOT_AN_OBJECT);
     }
     value = memberOf(value, key) ?? "null";
   }
@@ -26,17 +27,17 @@ function select(json: string, keys: string[]): string {
 export function readJsonScript(invocation: Invocation): string {
   const [path, file] = positionals(invocation, "path [file]");
   if (path !== "." && !/^(\.[\w-]+)+$/.test(path)) {
-    throw new UserError(`invalid path ${quote(path)}: use . or .key.key, with no array access`);
+    throw new DelegateError(`invalid path ${quote(path)}: use . or .key.key, with no array access`);
   }
   const json = decodeLossily(
-    refusingWith(UNREADABLE, () => readUserBytes(file || undefined, "the JSON", MAX_DOCUMENT_BYTES)),
+    withExitCode(UNREADABLE, () => readUserBytes(file || undefined, "the JSON", MAX_DOCUMENT_BYTES)),
   );
   try {
     JSON.parse(json);
     return select(json, path.split(".").filter(Boolean));
   } catch (error) {
-    throw error instanceof UserError
+    throw error instanceof DelegateError
       ? error
-      : new UserError(`cannot read the JSON: ${messageOf(error)}`, INVALID);
+      : new ScriptError(`cannot read the JSON: ${messageOf(error)}`, INVALID);
   }
 }

@@ -1,6 +1,7 @@
 import { DAY_MS, localTime } from "../../system/calendar.ts";
-import { attempt, UserError } from "../../system/errors.ts";
-import { listNames, makePrivateDir, randomName, readJson, remove, stat, tempDir } from "../../system/files.ts";
+import { type Context, tempDir } from "../../system/context.ts";
+import { bestEffort, DelegateError } from "../../system/errors.ts";
+import { listNames, makePrivateDir, randomName, readJson, remove, stat } from "../../system/files.ts";
 import { isOwnDir } from "../../system/own_temp.ts";
 import { join, resolve } from "../../system/path.ts";
 import { quote } from "../../system/text.ts";
@@ -17,8 +18,8 @@ export interface RunFiles {
 const RUN_DIR = /^delegate_.+_\d{8}_\d{6}_[A-Za-z0-9]{5}$/;
 
 /** The directory that runs' files go to. */
-function workDir(): string {
-  return resolve(Deno.env.get("DELEGATE_WORK_DIR") || tempDir());
+function workDir({ cwd, env }: Context): string {
+  return resolve(cwd, env.DELEGATE_WORK_DIR || tempDir(env));
 }
 
 /** The paths that belong with a run directory. */
@@ -34,12 +35,12 @@ export function filesBeside(base: string): RunFiles {
 /** Refuses a task type that could not be part of a file's name. */
 export function checkTypeName(type: string): void {
   if (/^[^\x00-\x1f\x7f/\\]{1,64}$/.test(type)) return;
-  throw new UserError(`invalid task type ${quote(type)}: use a short name such as chore`);
+  throw new DelegateError(`invalid task type ${quote(type)}: use a short name such as chore`);
 }
 
 /** Claims the paths of a new run, by creating its directory. */
-export function createRunFiles(type: string): RunFiles {
-  const work = workDir();
+export function createRunFiles(type: string, context: Context): RunFiles {
+  const work = workDir(context);
   makePrivateDir(work);
   const stamp = localTime().replace(/[-:]/g, "").replace("T", "_");
   for (;;) {
@@ -53,17 +54,22 @@ export function createRunFiles(type: string): RunFiles {
   }
 }
 
-/** Deletes old run directories, if the user has asked for that. Only an observe file vouches that one is ours. */
-export function removeOldRuns(): void {
-  const days = numberSetting("DELEGATE_RUN_RETENTION_DAYS", 0);
+/** Deletes a run directory that is older than `days`. Only an observe file vouches that it is ours. */
+function removeIfOld(path: string, days: number): void {
+  if (!isOwnDir(path) || Date.now() - (stat(path)?.mtime?.getTime() ?? Infinity) < (days + 1) * DAY_MS) {
+    return;
+  }
+  const phase = readJson(filesBeside(path).observe_file)?.state?.phase;
+  if (phase && phase !== "running") remove(path);
+}
+
+/** Deletes old run directories, if the user has asked for that. */
+export function removeOldRuns(context: Context): void {
+  const days = numberSetting("DELEGATE_RUN_RETENTION_DAYS", 0, context.env);
   if (!days) return;
-  const work = workDir();
-  for (const name of listNames(work).filter((name) => RUN_DIR.test(name))) {
-    const path = join(work, name);
-    if (Date.now() - (stat(path)?.mtime?.getTime() ?? Infinity) < (days + 1) * DAY_MS || !isOwnDir(path)) {
-      continue;
-    }
-    const phase = attempt(() => readJson(filesBeside(path).observe_file).state.phase);
-    if (phase && phase !== "running") remove(path);
+  const work = workDir(context);
+  const names = bestEffort(() => listNames(work)) ?? [];
+  for (const name of names.filter((name) => RUN_DIR.test(name))) {
+    bestEffort(() => removeIfOld(join(work, name), days));
   }
 }

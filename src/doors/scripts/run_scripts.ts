@@ -1,14 +1,15 @@
 // The scripts that do it all in one call: prepare, dispatch and read.
-import { repoOf } from "../../engine/place.ts";
+import { repoOf } from "../../mod.ts";
 import type { Invocation } from "../../system/invocation.ts";
 import { printError } from "../../system/stdio.ts";
 import { encode } from "../../system/text.ts";
 import { dispatch } from "./dispatch.ts";
 import { checkDispatchable } from "./dispatch_scripts.ts";
-import { type Order, orderFor, prepare } from "./prepare.ts";
+import { describeError } from "./exit_codes.ts";
+import { argsForType, prepare, type PrepareArgs } from "./prepare.ts";
 import { readResponse } from "./readers.ts";
 import { resolveModel } from "./request.ts";
-import { describeError, numberSetting, positionals, type Printed, type Script } from "./script.ts";
+import { numberSetting, positionals, type Printed, type Script } from "./script.ts";
 import { checkSelector } from "./select.ts";
 
 /** The changes that are listed. The caller pays for each, and the observe file has them all. */
@@ -20,7 +21,7 @@ function cut(text: string, limit: number): string {
   return new TextDecoder().decode(encode(text.slice(0, limit + 1)).subarray(0, limit), { stream: true });
 }
 
-async function runOrder(call: Invocation, readOrder: () => [Order, selector?: string]): Promise<Printed> {
+async function runAll(call: Invocation, readArgs: () => [PrepareArgs, selector?: string]): Promise<Printed> {
   const answer = {
     exit_code: 0,
     status: "failed",
@@ -34,19 +35,19 @@ async function runOrder(call: Invocation, readOrder: () => [Order, selector?: st
     warnings: [],
   };
   try {
-    const [order, given] = readOrder();
-    const selector = given || (order.type === "review" ? "decision" : "auto");
-    const limit = numberSetting("DELEGATE_RUN_CONTENT_MAX", 16384);
-    checkSelector("response", selector);
-    checkDispatchable(order.type, resolveModel(order.variable, order.defaultModel).model, false);
-    // Git answers while the request is being written.
-    repoOf(Deno.cwd());
-    const prepared = await prepare(order);
+    const [args, given] = readArgs();
+    const selector = given || (args.type === "review" ? "decision" : "auto");
+    const limit = numberSetting("DELEGATE_RUN_CONTENT_MAX", 16384, call.env);
+    checkSelector("response", selector, call.env);
+    checkDispatchable(args.type, resolveModel(args.variable, args.defaultModel, call.env).model, false);
+    // Git answers while the request is being written. The dispatch awaits the same promise.
+    repoOf(call);
+    const prepared = await prepare(args, call);
     const { response_file, observe_file, run_dir } = prepared.facts;
     Object.assign(answer, { response_file, observe_file, run_dir });
     const announce = (): void => printError(`observe_file: ${observe_file}\n`);
     const { exitCode, response, outcome, error } = await dispatch(
-      { ...prepared, script: call.script },
+      { ...prepared, invocation: call },
       announce,
     );
     const { id = null, changes = null, warnings = [] } = outcome?.record ?? {};
@@ -61,7 +62,7 @@ async function runOrder(call: Invocation, readOrder: () => [Order, selector?: st
         ...unlisted > 0 ? [`${unlisted} more changes are listed in the observe file.`] : [],
       ],
     });
-    const { text, abridged = false } = readResponse(response_file, response, selector);
+    const { text, abridged = false } = readResponse(response_file, response, selector, call);
     const content = cut(`${text}\n`, limit);
     Object.assign(answer, {
       status: response.fields.status,
@@ -77,15 +78,15 @@ async function runOrder(call: Invocation, readOrder: () => [Order, selector?: st
 
 function scriptFor(type: string): Script {
   return (call) =>
-    runOrder(call, () => {
+    runAll(call, () => {
       const args = positionals(call, "chain requester_id [selector]");
-      return [orderFor(type, args), args[2]];
+      return [argsForType(type, args), args[2]];
     });
 }
 
 export const runScripts: Record<string, Script> = {
   run: (call) =>
-    runOrder(call, () => {
+    runAll(call, () => {
       const [type, variable, defaultModel, chain, requester, selector] = positionals(
         call,
         "type env_name default_model chain requester_id [selector]",

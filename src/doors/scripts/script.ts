@@ -1,11 +1,10 @@
 // What all the scripts share: positional arguments, variables, and one way to end.
-import { messageOf, UserError } from "../../system/errors.ts";
+import type { Env } from "../../system/context.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { type Invocation, scriptName } from "../../system/invocation.ts";
 import { print, printError } from "../../system/stdio.ts";
-import { oneLine, printable, quote } from "../../system/text.ts";
-
-/** The exit codes that callers branch on. */
-export const EXIT = { failure: 1, usage: 2, missing: 3, refused: 5, badModel: 6, stalled: 124 } as const;
+import { printable, quote } from "../../system/text.ts";
+import { describeError } from "./exit_codes.ts";
 
 /** What a script prints, less the final newline, and its exit code if that is not 0. */
 export type Printed = string | { text: string; exitCode: number };
@@ -17,23 +16,15 @@ export type Script = (invocation: Invocation) => Printed | Promise<Printed>;
 export function positionals({ args, script }: Invocation, usage: string): string[] {
   const required = usage.split(" ").filter((name) => !name.startsWith("[")).length;
   if (args.length >= required && args[0] !== "--help") return args;
-  throw new UserError(`usage: ${scriptName(script)}.sh ${usage}`, EXIT.usage);
+  throw new DelegateError(`usage: ${scriptName(script)}.sh ${usage}`);
 }
 
 /** A whole number from the environment, or its default where it is unset or empty. */
-export function numberSetting(name: string, usual: number): number {
-  const text = Deno.env.get(name)?.trim();
+export function numberSetting(name: string, usual: number, env: Env): number {
+  const text = env[name]?.trim();
   if (!text) return usual;
   if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new UserError(`invalid ${name} ${quote(text)}: it must be a whole number`, EXIT.usage);
-}
-
-/** How an error is shown, and the exit code that it calls for. */
-export function describeError(error: unknown): { text: string; exitCode: number } {
-  return {
-    text: oneLine(messageOf(error), 2000),
-    exitCode: error instanceof UserError ? error.exitCode : EXIT.failure,
-  };
+  throw new DelegateError(`invalid ${name} ${quote(text)}: it must be a whole number`);
 }
 
 /** Runs the script that we were called as, or else the first of `scripts`. Returns the exit code. */

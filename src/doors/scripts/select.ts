@@ -1,7 +1,8 @@
-import { UserError } from "../../system/errors.ts";
+import type { Env } from "../../system/context.ts";
 import { quote } from "../../system/text.ts";
 import { type Document, fieldText } from "./documents.ts";
-import { EXIT, numberSetting } from "./script.ts";
+import { EXIT, ScriptError } from "./exit_codes.ts";
+import { numberSetting } from "./script.ts";
 
 /** The part of a document that a selector names. */
 export interface Selection {
@@ -22,8 +23,8 @@ const META = {
 
 type Kind = keyof typeof META;
 
-function inlineMax(): number {
-  return numberSetting("DELEGATE_RESPONSE_INLINE_MAX", 10240);
+function inlineMax(env: Env): number {
+  return numberSetting("DELEGATE_RESPONSE_INLINE_MAX", 10240, env);
 }
 
 function everything({ sections }: Document): string {
@@ -39,9 +40,8 @@ function clip(text: string, count: number): string {
   return text.slice(0, end);
 }
 
-function digest(document: Document, names: string[]): Selection {
+function digest(document: Document, names: string[], threshold: number): Selection {
   const { sections, index, bytes, fields } = document;
-  const threshold = inlineMax();
   const status = `status: ${fieldText(fields.status)}`;
   if (bytes < threshold) return { text: `${status}\n${everything(document)}`, threshold, inline: true };
   const lines = [status, "===== index =====", index];
@@ -60,22 +60,22 @@ function digest(document: Document, names: string[]): Selection {
 }
 
 /** Refuses a selector that no document of this kind could answer. */
-export function checkSelector(kind: Kind, selector: string): void {
+export function checkSelector(kind: Kind, selector: string, env: Env): void {
   const names = ["index", "meta", "all", ...kind === "response" ? ["status", ...DIGESTS.keys()] : []];
   if (!names.includes(selector) && !/^\d+$/.test(selector)) {
-    throw new UserError(
+    throw new ScriptError(
       `unknown selector ${quote(selector)}: use ${names.join(", ")} or a section number`,
       EXIT.failure,
     );
   }
-  if (DIGESTS.has(selector)) inlineMax();
+  if (DIGESTS.has(selector)) inlineMax(env);
 }
 
 /** Applies a selector. */
-export function select(kind: Kind, document: Document, selector: string): Selection {
-  checkSelector(kind, selector);
+export function select(kind: Kind, document: Document, selector: string, env: Env): Selection {
+  checkSelector(kind, selector, env);
   const { fields, sections } = document;
-  if (DIGESTS.has(selector)) return digest(document, DIGESTS.get(selector)!);
+  if (DIGESTS.has(selector)) return digest(document, DIGESTS.get(selector)!, inlineMax(env));
   if (selector === "all") return { text: everything(document) };
   if (selector === "index" || selector === "status") return { text: fieldText(fields[selector]) };
   if (selector === "meta") {
@@ -88,7 +88,7 @@ export function select(kind: Kind, document: Document, selector: string): Select
     };
   }
   if (Number(selector) < sections.length) return { text: sections[Number(selector)] };
-  throw new UserError(
+  throw new ScriptError(
     `there is no section ${selector}: the ${kind} has ${sections.length}, from 0`,
     NO_SUCH_SECTION,
   );

@@ -1,34 +1,34 @@
 import { type Failure, failure } from "../../agents/failures.ts";
-import { type Sandbox, usableSandbox } from "../../confine/sandbox.ts";
-import { messageOf } from "../../system/errors.ts";
-import { warnOf } from "../../workspace/changes/watched_files.ts";
+import { usableSandbox } from "../../confine/sandbox.ts";
+import type { Sandbox } from "../../confine/types.ts";
+import { isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
+import { warnOf } from "../../system/text.ts";
 import { watchingTree } from "../changes.ts";
+import type { Run } from "../run.ts";
+import type { Job } from "../types.ts";
 import { runCommand } from "./command.ts";
-import type { Run } from "../open_run.ts";
-import type { Task } from "../types.ts";
 
 /** As a shell reports a command that it cannot start. */
 const CANNOT_START = 126;
 
-/** The sandbox for a task's checks; undefined where they need none. Throws if one is needed and none starts. */
-export async function sandboxForChecks(
-  task: Pick<Task, "verify" | "verifyUnsandboxed" | "access" | "cwd" | "allowNet" | "worktree">,
-): Promise<Sandbox | undefined> {
-  const { verify, verifyUnsandboxed, access, cwd, allowNet = [], worktree } = task;
+/** The sandbox for a job's checks; undefined where they need none. Throws if one is needed and none starts. */
+export async function sandboxForChecks(job: Omit<Job, "task" | "record">): Promise<Sandbox | undefined> {
+  const { verify, verifyUnsandboxed, access, cwd, allowNet = [], worktree, context } = job;
   const needed = verify?.length || (worktree?.confinedSetup && worktree.setup);
   if (!needed || verifyUnsandboxed || access === "full") return undefined;
-  return await usableSandbox({ cwd, writable: [], allowNet });
+  return await usableSandbox({ cwd, writable: [], allowNet }, context);
 }
 
-async function runAll(run: Run, sandbox: Sandbox | undefined): Promise<Failure | undefined> {
-  const { task: { verify = [] }, outcome: { record } } = run;
+async function runAll(run: Run): Promise<Failure | undefined> {
+  const { job: { verify = [] }, outcome: { record } } = run;
   record.checks = [];
   for (const command of verify) {
     try {
-      const { check, stopped } = await runCommand(run, command, sandbox);
+      const { check, stopped } = await runCommand(run, command, run.sandbox);
       record.checks.push(check);
       if (stopped) return stopped;
     } catch (error) {
+      if (!systemCode(error) && !isDelegateError(error)) throw error;
       // The worker may have removed its own directory.
       record.checks.push({ command, exitCode: CANNOT_START, output: messageOf(error) });
     }
@@ -40,8 +40,8 @@ async function runAll(run: Run, sandbox: Sandbox | undefined): Promise<Failure |
 }
 
 /** Runs the task's checks, and records them. Returns why the run fails, if it does. */
-export async function runChecks(run: Run, sandbox: Sandbox | undefined): Promise<Failure | undefined> {
-  const { result, written, rewritten } = await watchingTree(run, () => runAll(run, sandbox));
+export async function runChecks(run: Run): Promise<Failure | undefined> {
+  const { result, written, rewritten } = await watchingTree(run, () => runAll(run));
   const paths = new Set(written?.changes?.map(({ path }) => path)).difference(new Set(rewritten));
   run.outcome.record.warnings.push(
     ...warnOf("the checks wrote files, which are not in the changes", [...paths]),

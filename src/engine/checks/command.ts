@@ -1,15 +1,16 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import type { Access } from "../../agents/types.ts";
-import type { Limits, Sandbox } from "../../confine/sandbox.ts";
+import type { Limits, Sandbox } from "../../confine/types.ts";
+import { stopper } from "../../process/stop.ts";
+import { supervise } from "../../process/supervise.ts";
 import type { Check } from "../../store/record.ts";
-import { formatDuration } from "../../system/duration.ts";
+import { tempDir } from "../../system/context.ts";
 import { remove } from "../../system/files.ts";
 import { isWindows } from "../../system/path.ts";
-import { after, every } from "../../system/timers.ts";
+import { every } from "../../system/timers.ts";
+import { onCancel, onTimeout } from "../limits.ts";
+import type { Run } from "../run.ts";
 import { environmentFor } from "../worker/environment.ts";
-import { type Run, timeLeft } from "../open_run.ts";
-import { supervise } from "../../process/supervise.ts";
-import { cancellation } from "../worker/session.ts";
 
 const TAIL_CHARS = 4000;
 const GRACE_MS = 1000;
@@ -35,15 +36,15 @@ export interface CommandEnd {
   stopped?: Failure;
 }
 
-function limitsOf({ task, repo }: Run, access: Access, tempDir: string): Limits {
-  const { cwd, allowNet = [], allowWrite = [] } = task;
+function limitsOf({ job, repo }: Run, access: Access, tempDir: string): Limits {
+  const { cwd, allowNet = [], allowWrite = [] } = job;
   const writable = access === "read" ? [] : [repo?.root ?? cwd, ...allowWrite];
   const readOnly = repo ? [repo.gitDir, repo.commonDir, repo.hooksDir] : [];
   return { cwd, writable, readOnly, allowNet, tempDir };
 }
 
 async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEnd> {
-  const { task, containment, hooks: { signal, onCommand } } = run;
+  const { job, containment, hooks: { onCommand } } = run;
   let output = "";
   const keep = (decoder: TextDecoder) => (bytes: Uint8Array): void => {
     output = (output + decoder.decode(bytes.subarray(-4 * TAIL_CHARS), { stream: true })).slice(-TAIL_CHARS);
@@ -52,26 +53,23 @@ async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEn
   const sinks = { stdout: keep(new TextDecoder()), stderr: keep(new TextDecoder()) };
   const child = supervise(containment, {
     ...argv,
-    cwd: task.cwd,
-    env: environmentFor(run, { env: argv.env }),
+    cwd: job.cwd,
+    env: environmentFor(run, argv.env),
     ...sinks,
   });
-  let stopped: Failure | undefined;
-  const stop = (reason: Failure): void => {
-    stopped ??= reason;
-    child.stop(GRACE_MS);
-  };
-  const cancel = (): void => stop(cancellation(signal!));
-  const timeOut = (): void =>
-    stop(failure("timeout", `the timeout of ${formatDuration(task.timeoutMs!)} passed during: ${command}`));
+  const stopping = stopper<Failure>(child);
+  const stop = (reason: Failure): void => stopping.stop(reason, GRACE_MS);
   using timers = new DisposableStack();
   timers.defer(every(REAP_MS, containment.reap));
-  if (task.timeoutMs) timers.defer(after(timeLeft(run)!, timeOut));
-  if (signal?.aborted) cancel();
-  signal?.addEventListener("abort", cancel);
-  timers.defer(() => signal?.removeEventListener("abort", cancel));
+  timers.defer(
+    onTimeout(run, (limit) => stop(failure("timeout", `the timeout of ${limit} passed during: ${command}`))),
+  );
+  timers.defer(onCancel(run, stop));
   const { code } = await child.ended;
-  return { check: { command, exitCode: code, output: output.toWellFormed().trimEnd() }, stopped };
+  return {
+    check: { command, exitCode: code, output: output.toWellFormed().trimEnd() },
+    stopped: stopping.reason,
+  };
 }
 
 /** Runs one of the caller's commands in the worker's directory, within the run's timeout and with no process left. */
@@ -79,14 +77,15 @@ export async function runCommand(
   run: Run,
   command: string,
   sandbox: Sandbox | undefined,
-  access: Access = run.task.access,
+  access: Access = run.job.access,
 ): Promise<CommandEnd> {
   if (!sandbox) return await runArgv(run, command, throughShell(command));
-  const tempDir = Deno.makeTempDirSync({ prefix: "delegate-check-" });
+  const { context } = run.job;
+  const ownTemp = Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-check-" });
   try {
-    await using wrapped = await sandbox.wrap(command, limitsOf(run, access, tempDir));
+    await using wrapped = await sandbox.wrap(command, limitsOf(run, access, ownTemp), context);
     return await runArgv(run, command, wrapped);
   } finally {
-    remove(tempDir);
+    remove(ownTemp);
   }
 }

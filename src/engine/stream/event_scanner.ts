@@ -1,16 +1,18 @@
-import type { Markers, WorkerEvent } from "../../agents/types.ts";
+import type { Reader, WorkerEvent } from "../../agents/events.ts";
 import { readRange } from "../../system/files.ts";
 import { decode } from "../../system/text.ts";
 import { type MarkerSearch, markerSearch } from "./marker_search.ts";
-import { parseLine, parseObject } from "./parse_line.ts";
+import { type Marker, markersOf } from "./markers.ts";
+import { parseObject } from "./parse_line.ts";
+import { readLine, readSession } from "./read_line.ts";
 
 const NEWLINE = 10;
 const NOTHING = new Uint8Array();
 const BLOCK = 65536;
 /** At least as long as any marker. */
 const SEAM = 40;
-/** Activity lines are parsed up to this much at once, and this much a second: far above a model's pace. */
-const ACTIVITY_BURST = 2 * 1024 ** 2;
+/** Lines that a flood may hide are parsed up to this much at once, and this much a second: far above a model's pace. */
+const BURST = 2 * 1024 ** 2;
 const MAX_LINE = 256 * 1024 ** 2;
 
 /**
@@ -18,32 +20,34 @@ const MAX_LINE = 256 * 1024 ** 2;
  * not text, and reads a wanted line back from the file, so a line that is not wanted costs no memory.
  */
 export class EventScanner {
-  /** Whether activity was passed over, which leaves counts short. */
+  /** Whether events were passed over, which leaves counts short. */
   skipped = false;
   #search: MarkerSearch;
-  #kinds: (keyof Markers)[];
+  #kinds: Marker["kind"][];
   #seam = new Uint8Array(2 * SEAM);
   #size: number;
   /** Everything before this position has been dealt with. */
   #done: number;
   /** A wanted line that has not been read yet. Its end is -1 until it arrives. */
   #open?: { at: number; end: number; essential: boolean };
-  /** Where each `last` or `repeated` marker was last seen, unless that line has been read. */
+  /** Where each `latest` marker was last seen; -1 if never, or if that line has been read. */
   #lastSeen: number[];
+  /** Likewise for any field that names the session. */
+  #sessionSeen = -1;
   /** The end of the stream, while it is still in memory. */
   #chunk: Uint8Array = NOTHING;
-  #allowance = ACTIVITY_BURST;
+  #allowance = BURST;
 
   /** The stream begins at `start` in the file. */
   constructor(
     private file: Deno.FsFile,
     private start: number,
-    markers: Markers,
+    private reader: Reader,
     private onEvent: (event: WorkerEvent) => void,
   ) {
-    const kinds = ["every", "activity", "last", "repeated"] as const;
-    this.#kinds = kinds.flatMap((kind) => (markers[kind] ?? []).map(() => kind));
-    this.#search = markerSearch(kinds.flatMap((kind) => markers[kind] ?? []));
+    const markers = markersOf(reader);
+    this.#kinds = markers.map(({ kind }) => kind);
+    this.#search = markerSearch(markers.map(({ text }) => text));
     this.#lastSeen = this.#kinds.map(() => -1);
     this.#size = this.#done = start;
   }
@@ -72,10 +76,10 @@ export class EventScanner {
 
   /** Notes that time has passed. A whole event that still lacks its newline is read now. */
   tick(ms: number): void {
-    this.#allowance = Math.min(ACTIVITY_BURST, this.#allowance + ACTIVITY_BURST * ms / 1000);
+    this.#allowance = Math.min(BURST, this.#allowance + BURST * ms / 1000);
     if (!this.#open?.essential) return;
-    const start = this.#startOfLine(this.#open.at, Math.max(this.#done, this.#size - ACTIVITY_BURST));
-    if (this.#size - start >= ACTIVITY_BURST) return;
+    const start = this.#startOfLine(this.#open.at, Math.max(this.#done, this.#size - BURST));
+    if (this.#size - start >= BURST) return;
     if (!parseObject(decode(readRange(this.file, start, this.#size)))) return;
     this.#open.end = this.#size;
     this.#readOpenLine();
@@ -88,21 +92,24 @@ export class EventScanner {
       this.#readOpenLine();
     }
     let readUpTo = this.start;
-    for (const [marker, at] of [...this.#lastSeen.entries()].sort(([, a], [, b]) => a - b)) {
-      if (at < readUpTo) continue;
-      const [start, end] = [this.#startOfLine(at, readUpTo), this.#endOfLine(at)];
-      if (this.#kinds[marker] === "last" || end - start <= ACTIVITY_BURST) this.#read(start, readUpTo = end);
+    for (const at of this.#lastSeen.toSorted((a, b) => a - b)) {
+      if (at >= readUpTo) this.#read(this.#startOfLine(at, readUpTo), readUpTo = this.#endOfLine(at));
     }
+    if (this.#sessionSeen < readUpTo) return;
+    const [start, end] = [this.#startOfLine(this.#sessionSeen, readUpTo), this.#endOfLine(this.#sessionSeen)];
+    // Many events name the session, so it is not worth reading a huge line for.
+    if (end - start <= BURST) readSession(this.reader, decode(this.#bytes(start, end))).forEach(this.onEvent);
   }
 
   #found(at: number, marker: number): void {
     if (this.#open && this.#open.end >= 0 && this.#open.end < at) this.#readOpenLine();
     const kind = this.#kinds[marker];
     if (at < this.#done) return;
-    if (kind === "last" || kind === "repeated") this.#lastSeen[marker] = at;
-    else if (this.#open) this.#open.essential ||= kind === "every";
-    else if (kind === "activity" && this.#allowance <= 0) this.skipped = true;
-    else this.#open = { at, end: this.#endInChunk(at), essential: kind === "every" };
+    if (kind === "latest") this.#lastSeen[marker] = at;
+    if (kind === "session") this.#sessionSeen = at;
+    else if (this.#open) this.#open.essential ||= kind === "always";
+    else if (kind !== "always" && this.#allowance <= 0) this.skipped = true;
+    else this.#open = { at, end: this.#endInChunk(at), essential: kind === "always" };
   }
 
   #readOpenLine(): void {
@@ -110,18 +117,19 @@ export class EventScanner {
     const start = this.#startOfLine(at, this.#done);
     this.#open = undefined;
     this.#done = end;
-    if (!essential && end - start > ACTIVITY_BURST) {
+    if (!essential && end - start > BURST) {
       this.skipped = true;
       return;
     }
     if (!essential) this.#allowance -= end - start + 256;
     this.#lastSeen = this.#lastSeen.map((seen) => seen < start ? seen : -1);
+    if (this.#sessionSeen >= start) this.#sessionSeen = -1;
     this.#read(start, end);
   }
 
   #read(start: number, end: number): void {
     if (end - start > MAX_LINE) throw new RangeError("the worker sent an event over the limit of 256 MiB");
-    parseLine(decode(this.#bytes(start, end))).forEach(this.onEvent);
+    for (const event of readLine(this.reader, decode(this.#bytes(start, end))) ?? []) this.onEvent(event);
   }
 
   #bytes(start: number, end: number): Uint8Array {

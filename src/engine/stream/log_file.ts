@@ -1,4 +1,4 @@
-import { attempt } from "../../system/errors.ts";
+import { bestEffort } from "../../system/errors.ts";
 import { readRange, remove, stat, writeAll } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { decode } from "../../system/text.ts";
@@ -25,7 +25,7 @@ export class LogFile implements Disposable {
   }
 
   #link(): boolean {
-    return attempt(() => (Deno.linkSync(this.path, this.#shownAt!), true)) ?? false;
+    return bestEffort(() => (Deno.linkSync(this.path, this.#shownAt!), true)) ?? false;
   }
 
   append(bytes: Uint8Array): void {

@@ -1,5 +1,5 @@
-import type { WorkerEvent } from "../../agents/types.ts";
-import { attempt } from "../../system/errors.ts";
+import type { RawEvent } from "../../agents/events.ts";
+import { parseJson } from "../../system/text.ts";
 
 /** Each stray closing brace costs a pass over the line. */
 const MAX_STRAYS = 16;
@@ -7,13 +7,13 @@ const MAX_STRAYS = 16;
 const MAX_NESTING = 100;
 
 /** Takes out what a reader could trip over: parts that lie too deep, and a key that breaks conversion to text. */
-function pruned(value: WorkerEvent, depth: number): WorkerEvent {
+function pruned(value: RawEvent, depth: number): RawEvent {
   if (Object.hasOwn(value, "toString")) Reflect.deleteProperty(value, "toString");
   for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-    const inner = (value as WorkerEvent)[key];
+    const inner = (value as RawEvent)[key];
     if (typeof inner !== "object" || !inner) continue;
     if (depth < MAX_NESTING) pruned(inner, depth + 1);
-    else (value as WorkerEvent)[key] = null;
+    else (value as RawEvent)[key] = null;
   }
   return value;
 }
@@ -38,19 +38,20 @@ function openingOf(line: string, end: number): number {
 }
 
 /** The text as one JSON object, if it is one. */
-export function parseObject(text: string): WorkerEvent | undefined {
+export function parseObject(text: string): RawEvent | undefined {
   // A failed parse is slow, so what cannot be an object is not tried.
-  return /^\s*\{\s*"/.test(text) ? attempt(() => pruned(JSON.parse(text), 1)) : undefined;
+  const value = /^\s*\{\s*"/.test(text) ? parseJson(text) : undefined;
+  return value && pruned(value, 1);
 }
 
 /**
  * The JSON objects on one line of output. They may be run together, or follow junk. Junk can hold
  * a stray brace or quote, so the line is taken apart from its end.
  */
-export function parseLine(line: string): WorkerEvent[] {
+export function parseLine(line: string): RawEvent[] {
   const whole = parseObject(line);
   if (whole) return [whole];
-  const events: WorkerEvent[] = [];
+  const events: RawEvent[] = [];
   for (let end = line.lastIndexOf("}"), strays = 0; end > 0 && strays < MAX_STRAYS;) {
     const start = openingOf(line, end);
     const event = start < 0 ? undefined : parseObject(line.slice(start, end + 1));

@@ -1,9 +1,9 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import type { Status } from "../../store/record.ts";
-import { warnOf } from "../../workspace/changes/watched_files.ts";
+import { warnOf } from "../../system/text.ts";
 import { advise } from "./advice.ts";
 import { readReport } from "./report.ts";
-import type { Outcome, Task } from "../types.ts";
+import type { Run, WorkerRun } from "../run.ts";
 
 const TEST_FILE =
   /(^|\/)(tests?|specs?|__tests__|__snapshots__)\/|(^|[/._-])(tests?|spec)[._-][^/]*$|[a-z]Tests?\.\w+$|(^|\/)conftest\.py$/;
@@ -15,18 +15,18 @@ const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
 };
 
 /** Settles the run's status, error and warnings, from how the worker ended and what it changed. */
-export function judge(task: Task, outcome: Outcome, workerFailure: Failure | undefined): void {
+export async function judge({ job, outcome }: WorkerRun, workerFailure: Failure | undefined): Promise<void> {
   const { record, transcript, disturbed } = outcome;
-  const { claim, report } = readReport(transcript, task);
+  const { claim, report } = readReport(transcript, job);
   let error = workerFailure;
-  if (!error && !report.trim() && (task.structured || !record.changes?.length)) {
+  if (!error && !report.trim() && (job.structured || !record.changes?.length)) {
     error = failure(
       "no_output",
-      `${task.agent.binary} ended with no ${task.structured ? "report" : "message and no change"}`,
+      `${job.agent.binary} ended with no ${job.structured ? "report" : "message and no change"}`,
     );
   }
-  if (task.access === "read" && outcome.dispatched) {
-    if (disturbed && !record.enforcedBy && !task.relayFlags) {
+  if (job.access === "read" && outcome.dispatched) {
+    if (disturbed && !record.enforcedBy) {
       error ??= failure(
         "read_only_violation",
         "the repository changed during a read-only run that nothing enforced",
@@ -54,18 +54,18 @@ export function judge(task: Task, outcome: Outcome, workerFailure: Failure | und
       tests.map(({ path, from }) => from ?? path),
     ),
   );
-  if (!error && task.access !== "read" && record.changes?.length === 0) {
+  if (!error && job.access !== "read" && record.changes?.length === 0) {
     record.warnings.push("The worker changed nothing.");
   }
   Object.assign(outcome, { report, claim });
-  record.error = error ? advise(task, error) : null;
+  record.error = error ? await advise(job, error) : null;
   record.status = error
     ? STOP_STATUSES[error.kind] ?? "failed"
-    : claim ?? (task.structured ? "partial" : "completed");
+    : claim ?? (job.structured ? "partial" : "completed");
 }
 
 /** Settles a run that had no worker of its own. */
-export function settleGroup(_task: Task, { record }: Outcome, ending: Failure | undefined): void {
+export function judgeByEnding({ outcome: { record } }: Run, ending: Failure | undefined): void {
   record.error = ending ?? null;
   record.status = ending ? STOP_STATUSES[ending.kind] ?? "failed" : "completed";
 }

@@ -1,10 +1,10 @@
-import { REPORT_SCHEMA } from "../../agents/shared/common.ts";
-import type { Transcript } from "../../agents/types.ts";
+import { REPORT_SCHEMA } from "../../agents/report_schema.ts";
+import type { Transcript } from "../../agents/transcript.ts";
 import type { Status } from "../../store/record.ts";
-import { attempt } from "../../system/errors.ts";
+import { bestEffort } from "../../system/errors.ts";
 import { decodeLossily } from "../../system/user_text.ts";
 import { parseObject } from "../stream/parse_line.ts";
-import type { Task } from "../types.ts";
+import type { WorkerJob } from "../types.ts";
 
 /** A worker's report, and the status that it gave it, if any. */
 export interface Report {
@@ -26,16 +26,16 @@ function fromText(text: string): Report {
 }
 
 /** Finds the report in the form that the CLI can give: the schema's object, or text under a status header. */
-export function readReport({ structured, message = "" }: Transcript, task: Task): Report {
-  if (!task.structured) return { report: message };
+export function readReport({ structured, message = "" }: Transcript, job: WorkerJob): Report {
+  if (!job.structured) return { report: message };
   const { status, report_markdown: report } = (structured as Record<string, unknown>) ??
     parseObject(message) ?? {};
   if (typeof report === "string") {
     return { claim: typeof status === "string" ? knownStatus(status) : undefined, report };
   }
   // Not through a link: the worker could point one at a file that only we can read.
-  const filed = attempt(() =>
-    Deno.lstatSync(task.reportFile!).isFile && decodeLossily(Deno.readFileSync(task.reportFile!))
-  );
+  const { reportFile } = job;
+  const filed = reportFile &&
+    bestEffort(() => Deno.lstatSync(reportFile).isFile && decodeLossily(Deno.readFileSync(reportFile)));
   return fromText(filed || message);
 }

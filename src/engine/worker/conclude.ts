@@ -1,38 +1,53 @@
+import type { Reader, WorkerEvent } from "../../agents/events.ts";
 import { classify, type Failure, failure } from "../../agents/failures.ts";
+import { applyEvent } from "../../agents/transcript.ts";
 import type { LaunchContext } from "../../agents/types.ts";
 import { readText } from "../../system/files.ts";
-import type { Run } from "../open_run.ts";
-import { checkSameSession } from "./same_session.ts";
-import type { WorkerEnd } from "./session.ts";
+import { lastLines } from "../../system/text.ts";
+import type { WorkerRun } from "../run.ts";
+import type { SessionEnd } from "./session.ts";
 
 const STDERR_TAIL_BYTES = 65536;
-const STDERR_TAIL_LINES = 20;
 /** How much of a CLI's plain-text output can be its report. The log keeps all of it. */
 const MAX_PLAIN_BYTES = 64 * 1024 ** 2;
 
-/** The last lines of a text that are not blank. */
-export function lastLines(text: string): string[] {
-  return text.split(/\r?\n/).map((line) => line.trimEnd()).filter(Boolean).slice(-STDERR_TAIL_LINES);
+/** Adds an event to the transcript. A resume that the CLI turned into a new session fails: it knows no earlier turn. */
+export function takeEvent(
+  { job: { agent, session }, outcome: { transcript } }: WorkerRun,
+  event: WorkerEvent,
+): void {
+  const id = event.type === "session" && agent.capabilities.mayStartAfresh && event.id;
+  const isAfresh = id && session && id.toLowerCase() !== session.toLowerCase();
+  if (!isAfresh) return applyEvent(transcript, event);
+  const message = `${agent.title} has no session ${session}, and began a new one`;
+  applyEvent(transcript, { type: "failure", failure: failure("session_not_found", message), isFatal: true });
 }
 
-/** Takes in what a worker said from `starts` in its logs, and gives the reason why it failed, if it did. */
+/** The lines of stderr that say why a CLI failed. Lines of usage, which follow a refused command line, do not. */
+function causeIn(lines: string[]): string {
+  const fromError = lines.slice(Math.max(0, lines.findLastIndex((line) => /^error\b/i.test(line))));
+  return fromError.some((line) => /^usage:/i.test(line)) ? fromError[0] : lines.slice(-3).join("\n");
+}
+
+/** Takes in what a worker left, from `starts` in its logs, and gives the reason why it failed, if it did. */
 export function conclude(
-  run: Run,
-  { exit, stopped }: WorkerEnd,
+  run: WorkerRun,
+  { exit, stopped, sampled }: SessionEnd,
+  reader: Reader,
   context: LaunchContext,
   starts: { stdout: number; stderr: number },
 ): Failure | undefined {
-  const { task: { agent, newSession }, outcome } = run;
+  const { job: { agent, newSession }, outcome } = run;
   const { record, transcript } = outcome;
   const stderr = run.stderr.tail(STDERR_TAIL_BYTES, starts.stderr);
-  agent.conclude?.(transcript, {
+  reader.end?.({
     succeeded: exit.code === 0 && !stopped,
     finalText: () => readText(context.finalPath),
-    stdout: () => run.events.tail(MAX_PLAIN_BYTES, starts.stdout),
+    stdout: () => run.stdout.tail(MAX_PLAIN_BYTES, starts.stdout),
     stderr,
     context,
-  });
-  checkSameSession(run.task, transcript);
+  }).forEach((event) => takeEvent(run, event));
+  transcript.sampled = sampled;
   if (transcript.finished && transcript.background.length) {
     record.warnings.push(
       `Still running when the worker reported, and stopped: ${transcript.background.join("; ")}`,
@@ -45,11 +60,6 @@ export function conclude(
   if (stopped && stopped !== "lingered") return stopped;
   if (transcript.failure || exit.code === 0 || stopped) return transcript.failure;
   const how = exit.signal ? `was killed by ${exit.signal}` : `exited with code ${exit.code}`;
-  // A refused command line is followed by lines of usage, which would hide the cause.
-  const cause = Math.max(0, outcome.stderrTail.findLastIndex((line) => /^error\b/i.test(line)));
-  const isUsage = outcome.stderrTail.slice(cause).some((line) => /^usage:/i.test(line));
-  const said = (isUsage ? outcome.stderrTail.slice(cause, cause + 1) : outcome.stderrTail.slice(-3)).join(
-    "\n",
-  );
-  return failure(classify(said).kind, `${agent.binary} ${how}${said && `: ${said}`}`);
+  const cause = causeIn(outcome.stderrTail);
+  return failure(classify(cause).kind, `${agent.binary} ${how}${cause && `: ${cause}`}`);
 }

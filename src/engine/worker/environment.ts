@@ -1,24 +1,19 @@
-import type { Launch } from "../../agents/types.ts";
-import { UserError } from "../../system/errors.ts";
+import type { Access } from "../../agents/types.ts";
+import { definedIn, type Env } from "../../system/context.ts";
 import { isWindows } from "../../system/path.ts";
 import { pushGuardEnv } from "../../workspace/git/push_guard.ts";
-import { CHAIN_VARIABLE } from "../../runs/chain.ts";
-import type { Run } from "../open_run.ts";
+import type { Repo } from "../../workspace/types.ts";
+import type { Run } from "../run.ts";
 
-const MAX_DEPTH = 4;
+/** Carries the task types above a worker, so that it cannot hide a cycle by passing none. */
+export const CHAIN_VARIABLE = "DELEGATE_CHAIN";
+
 /** Each run adds a variable of its own, so a nested worker carries the marks of all the runs above it. */
 const MARKER_PREFIX = "DELEGATE_RUN_MARK_";
 
-function depth(): number {
-  return Math.max(0, Number(Deno.env.get("DELEGATE_DEPTH")) || 0);
-}
-
-/** Refuses a run that has too many runs above it. */
-export function checkDepth(): void {
-  if (depth() < MAX_DEPTH) return;
-  throw new UserError(
-    `delegation is nested ${depth()} deep, and the limit is ${MAX_DEPTH}: do this task yourself`,
-  );
+/** How many runs are above a call. */
+export function depthIn(env: Env): number {
+  return Math.max(0, Number(env.DELEGATE_DEPTH) || 0);
 }
 
 /** The name of the variable by which a run's processes are known. */
@@ -26,45 +21,45 @@ export function markerOf(runId: string): string {
   return MARKER_PREFIX + runId;
 }
 
-/** The variables that limit what a run's programs can push and delegate, to go on top of `others`. */
-export function guardsFor(
-  { task, repo, outcome }: Run,
+/** The variables that limit what a worker can push and delegate, to go on top of `others`. `dir` takes a file. */
+export function guardVariables(
+  { env, access, repo, dir }: { env: Env; access: Access; repo: Repo | null; dir: string },
   others: Record<string, string>,
 ): Record<string, string> {
   return {
-    ...(task.chain && { [CHAIN_VARIABLE]: JSON.stringify(task.chain) }),
-    ...(task.access === "read" && { DELEGATE_ACCESS: "read" }),
-    DELEGATE_DEPTH: String(depth() + 1),
-    [markerOf(outcome.record.id)]: "1",
-    ...(repo && pushGuardEnv(repo, outcome.dir, others)),
+    ...(access === "read" && { DELEGATE_ACCESS: "read" }),
+    DELEGATE_DEPTH: String(depthIn(env) + 1),
+    ...(repo && pushGuardEnv(repo, dir, others)),
   };
 }
 
-/** The whole environment of a program that a run starts. */
-export function environmentFor(
-  run: Run,
-  { env, inherit }: Pick<Launch, "env" | "inherit">,
+/** The guard variables of a run's programs, with its chain and its marker. */
+export function guardsFor(
+  { job: { context: { env }, access, chain }, repo, outcome: { dir, record } }: Run,
+  others: Record<string, string>,
 ): Record<string, string> {
+  return {
+    ...(chain && { [CHAIN_VARIABLE]: JSON.stringify(chain) }),
+    [markerOf(record.id)]: "1",
+    ...guardVariables({ env, access, repo, dir }, others),
+  };
+}
+
+/** The whole environment of a program that a run starts, with its `own` variables. */
+export function environmentFor(run: Run, own: Env = {}): Record<string, string> {
+  const { context, cwd, inheritedNames, extraEnv } = run.job;
   const fold = (name: string): string => isWindows ? name.toUpperCase() : name;
-  const kept = inherit && new Set(inherit.map(fold));
-  const inherited = Object.entries(Deno.env.toObject())
+  const kept = inheritedNames && new Set(inheritedNames.map(fold));
+  const inherited = Object.entries(context.env)
     .filter(([name]) => !kept || kept.has(fold(name)) || name.startsWith(MARKER_PREFIX));
-  const wanted: Record<string, string | undefined> = {
+  const wanted = definedIn({
     ...Object.fromEntries(inherited),
     // Some CLIs believe PWD over the directory that they are started in.
-    ...(!kept && { PWD: run.task.cwd }),
-    ...run.task.env,
-    ...env,
+    ...(!kept && { PWD: cwd }),
+    ...extraEnv,
+    ...own,
     // Access is granted to one run, not to what its worker delegates.
     DELEGATE_ACCESS: undefined,
-  };
-  const set = Object.fromEntries(
-    Object.entries(wanted).filter((entry): entry is [string, string] => entry[1] !== undefined),
-  );
-  return { ...set, ...guardsFor(run, set) };
-}
-
-/** The directory in which a run's CLI is started. */
-export function startingDirectory({ task, outcome }: Run): string {
-  return task.agent.startsOutside?.(task) ? outcome.dir : task.cwd;
+  });
+  return { ...wanted, ...guardsFor(run, wanted) };
 }

@@ -1,40 +1,38 @@
 // What is found out before a worker is paid for.
 import { type Failure, failure } from "../../agents/failures.ts";
-import { packagedVersion, printedVersion, whyOutdated } from "../../agents/installed.ts";
-import type { Agent, Settings } from "../../agents/types.ts";
+import { locateCli, packagedVersion, printedVersion, whyOutdated } from "../../agents/installed.ts";
+import type { Agent, Program, Settings } from "../../agents/types.ts";
 import { NAMESPACES_FIX, namespaceTrial } from "../../confine/namespaces.ts";
-import { oneLine } from "../../system/text.ts";
-import { lastLines } from "./conclude.ts";
+import { lastLines, oneLine } from "../../system/text.ts";
+import type { Attachments } from "../types.ts";
 import { type Asker, probeVersion, type VersionAnswer } from "./probe.ts";
 
 /** A CLI that is about to be given a task. */
-export interface Candidate {
+export interface Candidate extends Pick<Attachments, "versionProbe"> {
   agent: Agent;
-  path: string;
   settings: Settings;
   ask: Asker;
   inPane?: boolean;
-  /** Ask for its version even where that is not needed. */
-  wantsVersion?: boolean;
 }
 
-/** What the checks found. With a `failure` the worker must not start. */
+/** What the checks found. With a `failure` the worker must not start; without one there is a `program`. */
 export interface Preflight {
+  program?: Program;
   failure?: Failure;
   probe?: VersionAnswer;
   /** Why the worker must do without its sandbox. */
   sandboxFault?: string;
-  warnings: string[];
 }
 
 async function checkVersion(
-  { agent, path, settings, ask, inPane, wantsVersion }: Candidate,
+  { agent, settings, ask, inPane, versionProbe }: Candidate,
+  program: Program,
 ): Promise<Pick<Preflight, "failure" | "probe">> {
-  const packaged = packagedVersion(agent, path);
-  const probe = wantsVersion || (agent.releases && !packaged)
-    ? await probeVersion(agent, settings, path, ask)
+  const packaged = packagedVersion(agent, program.path);
+  const probe = versionProbe || (agent.releases && !packaged)
+    ? await probeVersion(agent, program, ask)
     : undefined;
-  if (probe?.failure && wantsVersion && agent.probeFirst) return { probe, failure: probe.failure };
+  if (probe?.failure && versionProbe === "required") return { probe, failure: probe.failure };
   const reason = whyOutdated(agent, packaged ?? printedVersion(agent, probe?.stdout ?? ""), settings, inPane);
   return {
     probe,
@@ -44,29 +42,35 @@ async function checkVersion(
 
 /** Why the CLI's sandbox cannot start. A trial that gives no answer proves nothing. */
 async function findSandboxFault(
-  { agent: { sandbox }, path, settings, ask }: Candidate,
+  { agent: { sandbox }, settings, ask }: Candidate,
+  program: Program,
 ): Promise<string | undefined> {
-  const trial = Deno.build.os === "linux" && sandbox?.isUsed(settings) && namespaceTrial();
+  const trial = Deno.build.os === "linux" && sandbox?.isUsed(settings) && namespaceTrial(settings.env);
   if (!trial) return undefined;
-  let answer = await ask(trial.path, trial.args);
-  if (answer.exit?.code && sandbox?.trial) answer = await ask(path, sandbox.trial);
+  let answer = await ask({ path: trial.path }, trial.args);
+  if (answer.exit?.code && sandbox?.trial) answer = await ask(program, sandbox.trial);
   if (!answer.exit?.code) return undefined;
-  return `${NAMESPACES_FIX} (${oneLine(lastLines(answer.stderr).at(-1) ?? answer.trouble!)})`;
+  return `${NAMESPACES_FIX} (${oneLine(lastLines(answer.stderr).at(-1) ?? answer.error!)})`;
 }
 
-/** Checks the CLI's release, its sandbox and who pays, all at once. */
+/** Finds the CLI, and checks its release and its sandbox. */
 export async function preflight(candidate: Candidate): Promise<Preflight> {
-  const { agent, settings } = candidate;
-  const [release, sandboxFault, key] = await Promise.all([
-    checkVersion(candidate),
-    findSandboxFault(candidate),
-    agent.displacingKey?.(settings),
-  ]);
-  if (release.failure) return { ...release, warnings: [] };
-  if (sandboxFault && !agent.sandbox!.isOptional?.(settings)) {
-    const message = `${agent.title}'s sandbox cannot start here: ${sandboxFault}`;
-    return { ...release, failure: failure("sandbox_unavailable", message), warnings: [] };
+  const { agent, settings, ask } = candidate;
+  const program = await locateCli(agent, settings, async (...question) => {
+    const { stdout, error } = await ask(...question);
+    return error ? undefined : stdout;
+  });
+  if (!program) {
+    const message =
+      `${agent.binary} was not found on PATH: run \`${agent.install}\`, then \`${agent.login}\``;
+    return { failure: failure("cli_missing", message) };
   }
-  const warnings = key ? [`The API key from ${key} pays for this run, not your subscription.`] : [];
-  return { ...release, sandboxFault, warnings };
+  const [release, sandboxFault] = await Promise.all([
+    checkVersion(candidate, program),
+    findSandboxFault(candidate, program),
+  ]);
+  if (release.failure) return { program, ...release };
+  if (!sandboxFault || agent.sandbox!.isOptional?.(settings)) return { program, ...release, sandboxFault };
+  const message = `${agent.title}'s sandbox cannot start here: ${sandboxFault}`;
+  return { program, ...release, failure: failure("sandbox_unavailable", message) };
 }

@@ -1,12 +1,12 @@
 // When a worker that has not exited is no longer worth waiting for.
 import { type Failure, failure } from "../../agents/failures.ts";
-import type { Transcript } from "../../agents/types.ts";
+import type { Transcript } from "../../agents/transcript.ts";
 import { isNetworkDisabled } from "../../system/codex_sandbox.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { oneLine } from "../../system/text.ts";
 import { awakeMs } from "../../system/timers.ts";
 import { canFallBack } from "../next_turn.ts";
-import type { Task } from "../types.ts";
+import type { WorkerJob } from "../types.ts";
 
 /** How long a worker that has given its result may take to exit. */
 const LINGER_MS = 5000;
@@ -30,25 +30,22 @@ export function waitingFor({ retries, retryCause, openCalls, background }: Trans
 export class Watchdog {
   #startedAt = awakeMs();
   #heardAt = this.#startedAt;
+  #bytes = 0;
   #finishedAt?: number;
   #unreachableSince?: number;
 
-  constructor(private task: Task, private transcript: Transcript) {}
+  constructor(private job: WorkerJob, private transcript: Transcript) {}
 
-  /** Notes that the worker has written something. */
-  heard(): void {
-    this.#heardAt = awakeMs();
-  }
-
-  /** Why the worker should be stopped now, if it should. Ask a few times a second. */
-  verdict(): Failure | "lingered" | undefined {
-    const { task, transcript: { finished, retries, retryCause, openCalls, background } } = this;
-    const { stallMs } = task;
+  /** Why the worker should be stopped, now that it has written `bytes` in all. Ask a few times a second. */
+  verdict(bytes: number): Failure | "lingered" | undefined {
+    const { job, transcript: { finished, retries, retryCause, openCalls, background } } = this;
+    const { stallMs } = job;
     const now = awakeMs();
+    if (bytes !== this.#bytes) [this.#bytes, this.#heardAt] = [bytes, now];
     this.#finishedAt = finished ? this.#finishedAt ?? now : undefined;
     if (finished) return now - this.#finishedAt! >= LINGER_MS ? "lingered" : undefined;
-    if (retries >= RETRIES_BEFORE_FALLBACK && canFallBack(task, retryCause)) return retryCause;
-    if (isNetworkDisabled() && (retries || now - this.#startedAt >= OFFLINE_MS)) {
+    if (retries >= RETRIES_BEFORE_FALLBACK && canFallBack(job, retryCause)) return retryCause;
+    if (isNetworkDisabled(job.env) && (retries || now - this.#startedAt >= OFFLINE_MS)) {
       return failure("network", "the worker cannot reach its model");
     }
     const isUnreachable = retries > 0 && retryCause?.kind === "network";

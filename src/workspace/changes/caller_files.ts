@@ -1,9 +1,9 @@
 // Files that the caller's own tools will later run or obey.
-import { listNames } from "../../system/files.ts";
 import { isInside, isWindows, join, relative, sep } from "../../system/path.ts";
-import { lstat, signature } from "../file_state.ts";
+import { signature } from "../file_state.ts";
 import { type GitPath, plain } from "../git/path.ts";
-import { type Signatures, signFiles } from "./watched_files.ts";
+import { tryListNames, tryLstat } from "../readable.ts";
+import { type Signatures, signFiles } from "../watched_files.ts";
 
 const CALLER_FOLDER = /(^|\/)\.(claude|codex|agents|delegate|mcp\.json)(\/|$)/;
 const NOT_SETTINGS = /[\\/](\.claude[\\/]worktrees|node_modules|__pycache__)$/;
@@ -26,9 +26,9 @@ export function signCallerFiles(
     .map((path) => join(root, plain(path.slice(0, -1))));
   const found = signFiles(folders.filter((path) => !skip(path)), skip);
   for (const folder of watch) {
-    for (const name of listNames(folder)) {
+    for (const name of tryListNames(folder)) {
       const path = folder + sep + name;
-      const info = skip(path) ? undefined : lstat(path);
+      const info = skip(path) ? undefined : tryLstat(path);
       if (info?.isSymlink || info?.isFile && (isWindows || info.mode! & 0o111)) {
         found.set(path, signature(info));
       }

@@ -1,8 +1,10 @@
 import { encode } from "../../system/text.ts";
+import { unlessGitFails } from "../errors.ts";
 import { MAX_FILE_BYTES, SYMLINK } from "../file_state.ts";
-import { git, type GitPlace } from "../git/run.ts";
+import type { GitContext } from "../git/context.ts";
 import type { IndexEntry } from "../git/index.ts";
 import { fromBytes, isUtf8, plain } from "../git/path.ts";
+import { git } from "../git/run.ts";
 
 /** A clean file's content, rebuilt from git's objects. */
 export interface CleanContent {
@@ -26,7 +28,7 @@ function withCrlf(blob: Uint8Array): Uint8Array {
 // Checkout rules do not say what was on disk: under `autocrlf` a file is clean with either line ending.
 // The size in the index does.
 async function asOnDisk(
-  place: GitPlace,
+  context: GitContext,
   entry: IndexEntry,
   blob: Uint8Array,
   filtered: boolean,
@@ -38,14 +40,16 @@ async function asOnDisk(
     if (fits(bytes)) return { bytes, exact: true };
   }
   const args = ["cat-file", "--filters", `--path=${plain(entry.path)}`, entry.id];
-  const bytes = isUtf8(entry.path) ? await git(place, args).catch(() => undefined) : undefined;
+  const bytes = isUtf8(entry.path) ? await unlessGitFails(git(context, args)) : undefined;
   if (bytes && fits(bytes)) return { bytes, exact: true };
   return filtered && fits(blob) ? { bytes: blob, exact: true } : { bytes: bytes ?? blob, exact: false };
 }
 
-async function filteredPaths(place: GitPlace, entries: IndexEntry[]): Promise<Set<string>> {
+async function filteredPaths(context: GitContext, entries: IndexEntry[]): Promise<Set<string>> {
   const input = encode(entries.map(({ path }) => `${plain(path)}\0`).join(""));
-  const fields = fromBytes(await git(place, ["check-attr", "-z", "--stdin", "filter"], [input])).split("\0");
+  const fields = fromBytes(await git(context, ["check-attr", "-z", "--stdin", "filter"], [input])).split(
+    "\0",
+  );
   return new Set(
     entries.filter((_, at) => !/^(unspecified|unset)$/.test(fields[at * 3 + 2])).map((e) => e.path),
   );
@@ -60,14 +64,14 @@ function* batches(entries: IndexEntry[]): Generator<IndexEntry[]> {
 
 /** What files held while they matched their index entries. One that is too large, or gone from git, is left out. */
 export async function* cleanContents(
-  place: GitPlace,
+  context: GitContext,
   entries: IndexEntry[],
   hasFilters: boolean,
 ): AsyncGenerator<[IndexEntry, CleanContent]> {
   for (const batch of batches(entries.filter(({ size }) => size <= MAX_FILE_BYTES))) {
     const [output, filtered] = await Promise.all([
-      git(place, ["cat-file", "--batch", "--buffer"], [encode(batch.map(({ id }) => `${id}\n`).join(""))]),
-      hasFilters ? filteredPaths(place, batch) : undefined,
+      git(context, ["cat-file", "--batch", "--buffer"], [encode(batch.map(({ id }) => `${id}\n`).join(""))]),
+      hasFilters ? filteredPaths(context, batch) : undefined,
     ]);
     let at = 0;
     for (const entry of batch) {
@@ -77,7 +81,7 @@ export async function* cleanContents(
       if (type !== "blob") continue;
       yield [
         entry,
-        await asOnDisk(place, entry, output.subarray(start, at - 1), filtered?.has(entry.path) ?? false),
+        await asOnDisk(context, entry, output.subarray(start, at - 1), filtered?.has(entry.path) ?? false),
       ];
     }
   }

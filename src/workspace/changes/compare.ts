@@ -1,24 +1,23 @@
-import { messageOf } from "../../system/errors.ts";
 import { makePrivateDir, remove } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import type { Baseline } from "./baseline.ts";
-import { isCallerFile, shown, signCallerFiles } from "./caller_files.ts";
-import type { Edit } from "./edits.ts";
+import { warnOf } from "../../system/text.ts";
+import type { Edit } from "../edit.ts";
+import { failureReason } from "../errors.ts";
 import { MAX_FILE_BYTES } from "../file_state.ts";
 import { plain } from "../git/path.ts";
+import { listChanges } from "../snapshot/list_changes.ts";
+import { PATCH_FILE, SNAPSHOT_DIR } from "../snapshot/names.ts";
 import { type PatchedFile, writePatch } from "../snapshot/patch.ts";
 import { isKept, writeSnapshot } from "../snapshot/write.ts";
+import type { Comparison } from "../types.ts";
+import { differing } from "../watched_files.ts";
+import type { Baseline } from "./baseline.ts";
+import { isCallerFile, shown, signCallerFiles } from "./caller_files.ts";
 import { endTree } from "./tree_end.ts";
-import type { Change, Comparison } from "../types.ts";
-import { differing, warnOf } from "./watched_files.ts";
+import type { TreeStart } from "./tree_start.ts";
 
-/** The patch's name in the run's directory. */
-export const PATCH_FILE = "changes.patch";
-
-/** The name of the folder, in the run's directory, with the raw bytes of changed files. */
-export const SNAPSHOT_DIR = "snapshot";
-
-async function keep(
+/** Writes the snapshot and the patch, and adds a warning for what they lack. */
+async function saveEdits(
   { repo, scope }: Baseline,
   edits: Edit[],
   warnings: string[],
@@ -39,34 +38,15 @@ async function keep(
         files.filter(({ before }) => before?.inexact).map(({ path }) => path),
       ),
     );
-    return await writePatch(join(scope.dir, PATCH_FILE), folder, files.filter(isKept));
+    return await writePatch(join(scope.dir, PATCH_FILE), folder, files.filter(isKept), repo.env);
   } catch (error) {
-    warnings.push(`the patch could not be saved: ${messageOf(error)}`);
+    warnings.push(`the patch could not be saved: ${failureReason(error)}`);
     return new Map();
   }
 }
 
-function toChange({ path, before, after }: Edit, from: string | undefined): Change {
-  if (from) return { path: plain(path), kind: "renamed", from: plain(from) };
-  return { path: plain(path), kind: !before ? "added" : after ? "modified" : "deleted" };
-}
-
-/** Edits as the caller sees them, with the renames and line counts that the patch found. */
-export function listChanges(
-  edits: Edit[],
-  patched: Map<string, PatchedFile>,
-): { changes: Change[]; lineCounts: Comparison["lineCounts"] } {
-  const renamed = new Set(Array.from(patched.values(), ({ from }) => from));
-  const listed = edits.filter(({ path }) => !renamed.has(path));
-  return {
-    changes: listed.map((edit) => toChange(edit, patched.get(edit.path)?.from)),
-    lineCounts: listed.map(({ path }) => patched.get(path)?.lines ?? null),
-  };
-}
-
-async function compareOrThrow(baseline: Baseline): Promise<Comparison> {
-  const { repo: { root }, scope, start } = baseline;
-  if (typeof start === "string") throw new Error(start);
+async function compareWith(start: TreeStart, baseline: Baseline): Promise<Comparison> {
+  const { repo: { root }, scope } = baseline;
   // The worker may have removed a run directory that lies in the repository.
   makePrivateDir(scope.dir);
   for (const name of [PATCH_FILE, SNAPSHOT_DIR]) remove(join(scope.dir, name));
@@ -86,7 +66,7 @@ async function compareOrThrow(baseline: Baseline): Promise<Comparison> {
       end.changedIgnored.map(plain).filter((path) => !willRun.has(path)),
     ),
   ];
-  const patched = await keep(baseline, edits, warnings);
+  const patched = await saveEdits(baseline, edits, warnings);
   return {
     ...listChanges(edits, patched),
     statusLines: end.statusLines,
@@ -95,15 +75,16 @@ async function compareOrThrow(baseline: Baseline): Promise<Comparison> {
   };
 }
 
-/** What has changed since the baseline. Each call replaces the patch and the snapshot. It never throws. */
-export function compare(baseline: Baseline): Promise<Comparison> {
-  return compareOrThrow(baseline).catch((error) => ({
-    changes: null,
-    lineCounts: [],
-    statusLines: null,
-    disturbed: null,
-    warnings: [`the changes are unknown: ${messageOf(error)}`],
-  }));
+/**
+ * What has changed since the baseline. Each call replaces the patch and the snapshot.
+ * If git or the disk fails, the changes are null and a warning says why.
+ */
+export async function compare(baseline: Baseline): Promise<Comparison> {
+  const { start } = baseline;
+  const result = typeof start === "string" ? start : await compareWith(start, baseline).catch(failureReason);
+  if (typeof result !== "string") return result;
+  const warnings = [`the changes are unknown: ${result}`];
+  return { changes: null, lineCounts: [], statusLines: null, disturbed: null, warnings };
 }
 
 /** Drops the copies of the files that were dirty at the start. Call it after the last `compare`. */

@@ -1,9 +1,10 @@
+import { tempDir } from "../../system/context.ts";
 import { remove } from "../../system/files.ts";
 import { encode } from "../../system/text.ts";
+import type { Repo } from "../types.ts";
 import { takeBaseline } from "./baseline.ts";
 import { release } from "./compare.ts";
 import type { TreeStart } from "./tree_start.ts";
-import type { Repo } from "../types.ts";
 
 function stateOf(tree: TreeStart | null): unknown {
   return tree && [
@@ -15,7 +16,7 @@ function stateOf(tree: TreeStart | null): unknown {
 
 /** A text that differs whenever HEAD or a file that git does not ignore does, leaving out the paths in `exclude`. */
 export async function digestCheckout(repo: Repo, exclude: string[]): Promise<string> {
-  const dir = Deno.makeTempDirSync({ prefix: "delegate-digest-" });
+  const dir = Deno.makeTempDirSync({ dir: tempDir(repo.env), prefix: "delegate-digest-" });
   const baseline = await takeBaseline(repo, { dir, exclude });
   release(baseline);
   remove(dir);

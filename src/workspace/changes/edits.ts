@@ -1,38 +1,16 @@
-import { cleanContents } from "./clean_content.ts";
+import { type Edit, sameBytes, type Version } from "../edit.ts";
 import { fileReader, type FileState, gitMode, SYMLINK } from "../file_state.ts";
-import type { GitPlace } from "../git/run.ts";
+import type { GitContext } from "../git/context.ts";
 import { findEntry, GITLINK, type IndexEntry } from "../git/index.ts";
 import { covers, type GitPath } from "../git/path.ts";
+import { cleanContents } from "./clean_content.ts";
 import type { Scope, TreeStart } from "./tree_start.ts";
-
-/** One side of an edit. */
-export interface Version {
-  mode: number;
-  /** Undefined for what is too large, unreadable or a whole repository. */
-  read(): Uint8Array | undefined;
-  /** The bytes are git's form of the file, and may differ from what was on disk. */
-  inexact?: boolean;
-}
-
-/** A path whose bytes or mode changed, relative to the outermost root. A missing side had no file. */
-export interface Edit {
-  path: GitPath;
-  before?: Version;
-  after?: Version;
-}
 
 /** A repository inside ours, as a whole. */
 export const WHOLE_REPOSITORY: Version = { mode: GITLINK, read: () => undefined };
 
 // Deno gives the change time in whole seconds, and some file systems keep only every second one.
 const CLOCK_GRAIN_MS = 2000;
-
-/** Whether both contents are known, and equal. */
-export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  if (!a || !b || a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return true;
-}
 
 function isUnchanged(
   before: FileState | undefined,
@@ -72,7 +50,7 @@ export function findCapturedEdits(start: TreeStart, scope: Scope): Edit[] {
 export async function findEdits(
   start: TreeStart,
   suspects: GitPath[],
-  place: GitPlace,
+  context: GitContext,
   scope: Scope,
 ): Promise<Edit[]> {
   const { captured, prefix } = start;
@@ -93,7 +71,7 @@ export async function findEdits(
   const config = start.config.listing ?? start.config.text;
   const trustsMode = !/filemode\s*[=\n]\s*(false|no|off|0)/i.test(config);
   const rebuilt = new Map<IndexEntry, Omit<Version, "mode">>();
-  for await (const [entry, { bytes, exact }] of cleanContents(place, clean, /filter[ .]/i.test(config))) {
+  for await (const [entry, { bytes, exact }] of cleanContents(context, clean, /filter[ .]/i.test(config))) {
     rebuilt.set(entry, { read: scope.spool.keep(bytes), inexact: !exact });
   }
   for (const entry of clean) {

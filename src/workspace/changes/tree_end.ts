@@ -1,16 +1,18 @@
-import { stat } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { quote } from "../../system/text.ts";
-import { type Edit, findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
-import { lstat, signature } from "../file_state.ts";
-import { placeOf, withIndex } from "../git/run.ts";
+import { quote, warnOf } from "../../system/text.ts";
+import type { Edit } from "../edit.ts";
+import { unlessWorkspaceFails } from "../errors.ts";
+import { signature } from "../file_state.ts";
 import { restoringSettings } from "../git/config.ts";
+import { repoContext, withIndex } from "../git/context.ts";
 import { entriesFrom, findEntry, readIndex, withCopy } from "../git/index.ts";
 import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
 import { gitWarnings, readGitState } from "../git/state.ts";
 import { porcelainLines, readStatus, type Status } from "../git/status.ts";
+import { mayBeDirectory, tryStat } from "../readable.ts";
+import { differing } from "../watched_files.ts";
+import { findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
 import { ignoredSignature, inGroups, type Scope, type TreeStart } from "./tree_start.ts";
-import { differing, warnOf } from "./watched_files.ts";
 
 /** What happened to one repository and those inside it. Paths are relative to the outermost root. */
 export interface TreeEnd {
@@ -61,8 +63,8 @@ async function endChild(start: TreeStart, path: GitPath, scope: Scope): Promise<
   };
   const warnings = warnOf("changes inside this nested repository could not be listed", [plain(whole)]);
   if (!child) return { ...unknown, warnings };
-  const exists = lstat(child.repo.root)?.isDirectory;
-  const end = exists && await endTree(child, scope).catch(() => undefined);
+  const exists = mayBeDirectory(child.repo.root);
+  const end = exists && await unlessWorkspaceFails(endTree(child, scope));
   if (end) return { ...end, warnings: end.warnings.map((text) => `in ${quote(plain(whole))}, ${text}`) };
   const edit = { path: whole, before: WHOLE_REPOSITORY, after: exists ? WHOLE_REPOSITORY : undefined };
   return { ...unknown, edits: [edit], warnings };
@@ -72,13 +74,13 @@ async function endChild(start: TreeStart, path: GitPath, scope: Scope): Promise<
 export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> {
   const { repo, prefix } = start;
   const restored = await restoringSettings(repo, start.config);
-  const place = placeOf(repo, restored);
-  const sameIndex = signature(stat(join(repo.gitDir, "index"))) === start.index.signature;
+  const context = repoContext(repo, restored);
+  const sameIndex = signature(tryStat(join(repo.gitDir, "index"))) === start.index.signature;
   // Against the index of the start, git also names what has since been staged, committed or marked unchanged.
   const [status, againstStart = status, index, gitState, changedIgnored, capturedEdits] = await Promise.all([
-    readStatus(place),
-    sameIndex ? undefined : withCopy(start.index, scope.dir, (file) => readStatus(withIndex(place, file))),
-    sameIndex ? start.index : readIndex(repo, place, scope.dir),
+    readStatus(context),
+    sameIndex ? undefined : withCopy(start.index, scope.dir, (file) => readStatus(withIndex(context, file))),
+    sameIndex ? start.index : readIndex(repo, context, scope.dir),
     readGitState(repo),
     // These two need no answer from git, and fill the wait for it.
     findChangedIgnored(start, scope),
@@ -97,8 +99,8 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
   ];
   const childPaths = [...start.children.keys()].sort();
   const [otherEdits, warnings, children] = await Promise.all([
-    findEdits(start, suspects, place, scope),
-    gitWarnings(start, status, gitState, place),
+    findEdits(start, suspects, context, scope),
+    gitWarnings(start, status, gitState, context),
     inGroups(childPaths, (path) => endChild(start, path, scope)),
   ]);
   const edits = [...capturedEdits, ...otherEdits];

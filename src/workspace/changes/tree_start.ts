@@ -1,14 +1,17 @@
+import type { Env } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
-import { fileReader, type FileState, lstat, MAX_FILE_BYTES, signature } from "../file_state.ts";
-import { placeOf } from "../git/run.ts";
+import { unlessWorkspaceFails } from "../errors.ts";
+import { fileReader, type FileState, MAX_FILE_BYTES, signature } from "../file_state.ts";
 import { type ConfigState, readConfig } from "../git/config.ts";
+import { repoContext } from "../git/context.ts";
 import { entryAt, type GitIndex, GITLINK, readIndex } from "../git/index.ts";
 import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
+import { findUsableRepo } from "../git/repo.ts";
 import { type GitState, readGitState } from "../git/state.ts";
-import { findRepo } from "../git/repo.ts";
-import { MAX_SPOOL_BYTES, type Spool } from "./spool.ts";
 import { readStatus, type Status } from "../git/status.ts";
+import { tryLstat } from "../readable.ts";
 import type { Repo } from "../types.ts";
+import { MAX_SPOOL_BYTES, type Spool } from "./spool.ts";
 
 /** What all the repositories of one run share. */
 export interface Scope {
@@ -21,7 +24,7 @@ export interface Scope {
 /** One repository at the start of a run. */
 export interface TreeStart {
   repo: Repo;
-  /** Its place in the outermost repository: empty, or ending in a slash. */
+  /** Its path in the outermost repository: empty, or ending in a slash. */
   prefix: GitPath;
   status: Status;
   index: GitIndex;
@@ -38,7 +41,7 @@ export interface TreeStart {
 
 /** The signature of an ignored file; empty for a directory or a missing file. */
 export function ignoredSignature(root: string, path: GitPath): string {
-  return path.endsWith("/") ? "" : signature(lstat(`${root}/${plain(path)}`));
+  return path.endsWith("/") ? "" : signature(tryLstat(`${root}/${plain(path)}`));
 }
 
 function capture(state: FileState | undefined, spool: Spool): FileState | undefined {
@@ -48,18 +51,18 @@ function capture(state: FileState | undefined, spool: Spool): FileState | undefi
   return { ...state, unreadable: fits && !bytes, read: bytes ? spool.keep(bytes) : () => undefined };
 }
 
-async function startChild(root: string, prefix: GitPath, scope: Scope): Promise<TreeStart | null> {
-  const repo = await findRepo(root).catch(() => null);
-  return repo?.root === root ? await startTree(repo, prefix, scope).catch(() => null) : null;
+async function startChild(root: string, prefix: GitPath, scope: Scope, env: Env): Promise<TreeStart | null> {
+  const repo = await findUsableRepo(root, env);
+  return repo?.root === root ? await unlessWorkspaceFails(startTree(repo, prefix, scope)) ?? null : null;
 }
 
 /** Records a repository, and those inside it, well enough to tell later what changed. */
 export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Promise<TreeStart> {
-  const place = placeOf(repo);
+  const context = repoContext(repo);
   const takenAtMs = Date.now();
   const [status, index, config, gitState] = await Promise.all([
-    readStatus(place),
-    readIndex(repo, place, scope.dir),
+    readStatus(context),
+    readIndex(repo, context, scope.dir),
     readConfig(repo),
     readGitState(repo),
   ]);
@@ -71,7 +74,7 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
   for (const number of index.unwatched) {
     const { path, mode, skipped } = entryAt(index, number);
     if (mode === GITLINK) {
-      if (!isUtf8(path) || lstat(join(repo.root, plain(path), ".git"))) nested.push(`${path}/`);
+      if (!isUtf8(path) || tryLstat(join(repo.root, plain(path), ".git"))) nested.push(`${path}/`);
     } else if (!skipped || look(path)) dirty.push(path);
   }
   const captured: TreeStart["captured"] = new Map();
@@ -79,7 +82,10 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
   const ignored = new Map(status.ignored.map((path) => [path, ignoredSignature(repo.root, path)]));
   const children: TreeStart["children"] = new Map();
   await inGroups([...new Set(nested)].filter((path) => !isOurs(path)), async (path) => {
-    children.set(path, await startChild(join(repo.root, plain(path.slice(0, -1))), prefix + path, scope));
+    children.set(
+      path,
+      await startChild(join(repo.root, plain(path.slice(0, -1))), prefix + path, scope, repo.env),
+    );
   });
   return { repo, prefix, status, index, config, gitState, takenAtMs, captured, ignored, children };
 }

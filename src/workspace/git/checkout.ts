@@ -1,12 +1,16 @@
 import { codexHome } from "../../system/codex_home.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../../system/codex_sandbox.ts";
-import { attempt, messageOf } from "../../system/errors.ts";
-import { findProgram, stat } from "../../system/files.ts";
+import type { Context } from "../../system/context.ts";
+import { catching, isDelegateError } from "../../system/errors.ts";
 import { isInside, isWindows, join } from "../../system/path.ts";
+import { findProgram } from "../../system/programs.ts";
 import { decode } from "../../system/text.ts";
-import { git, placeOf } from "./run.ts";
-import { findRepo } from "./repo.ts";
+import { isWorkspaceFailure } from "../errors.ts";
+import { ifReadable, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
+import { repoContext } from "./context.ts";
+import { findRepo } from "./repo.ts";
+import { git } from "./run.ts";
 
 /** The state of the work tree that holds a directory. */
 export interface Checkout {
@@ -44,39 +48,43 @@ const OPERATION_MARKS: Record<string, string> = {
 function isGitWritable({ gitDir, commonDir }: Repo): boolean {
   // Some sandboxes show themselves only when a file is opened.
   const opens = (dir: string): boolean =>
-    attempt(() => (Deno.openSync(join(dir, "HEAD"), { write: true }).close(), true)) ?? false;
+    catching(isWorkspaceFailure, () => (Deno.openSync(join(dir, "HEAD"), { write: true }).close(), true)) ??
+      false;
   if (![gitDir, commonDir].every(opens)) return false;
   const dirs = [gitDir, join(commonDir, "objects"), join(commonDir, "refs")];
   const args = ["-c", 'for dir; do [ -w "$dir" ] || exit; done', "sh", ...dirs];
-  return isWindows || new Deno.Command("/bin/sh", { args }).outputSync().success;
+  return isWindows || new Deno.Command("/bin/sh", { args, clearEnv: true }).outputSync().success;
 }
 
 /** The app's folder for worktrees can be moved, but it notes which of its threads owns each one. */
-function isCodexWorktree({ root, gitDir }: Repo): boolean {
-  const usual = attempt(() => Deno.realPathSync(join(codexHome(), "worktrees")));
-  return Boolean(usual && isInside(usual, root) || stat(join(gitDir, "codex-thread.json")));
+function isCodexWorktree({ root, gitDir }: Repo, context: Context): boolean {
+  const usual = ifReadable(() => Deno.realPathSync(join(codexHome(context), "worktrees")));
+  return Boolean(usual && isInside(usual, root) || tryStat(join(gitDir, "codex-thread.json")));
 }
 
-async function inspect(repo: Repo): Promise<Checkout> {
+async function inspect(repo: Repo, context: Context): Promise<Checkout> {
   const gitDir = Deno.realPathSync(repo.gitDir);
   const linkedWorktree = gitDir !== repo.commonDir;
   return {
     root: repo.root,
     linkedWorktree,
-    codexWorktree: linkedWorktree && isCodexWorktree(repo),
-    branch: decode(await git(placeOf(repo), ["branch", "--show-current"])).trimEnd() || null,
-    operation: Object.entries(OPERATION_MARKS).find(([mark]) => stat(join(gitDir, mark)))?.[1] ?? null,
+    codexWorktree: linkedWorktree && isCodexWorktree(repo, context),
+    branch: decode(await git(repoContext(repo), ["branch", "--show-current"])).trimEnd() || null,
+    operation: Object.entries(OPERATION_MARKS).find(([mark]) => tryStat(join(gitDir, mark)))?.[1] ?? null,
     gitWritable: isGitWritable(repo),
   };
 }
 
 /** Looks at a directory's surroundings, and changes nothing. */
-export async function detectEnvironment(cwd: string): Promise<Environment> {
-  const repo = await findRepo(cwd).catch(messageOf) ??
-    (findProgram("git") ? "not in a git repository" : "git is not on PATH");
+export async function inspectCheckout(context: Context): Promise<Environment> {
+  const { cwd, env } = context;
+  const repo = await findRepo(cwd, env).catch((error) => {
+    if (isDelegateError(error)) return error.message;
+    throw error;
+  }) ?? (findProgram("git", env) ? "not in a git repository" : "git is not on PATH");
   return {
-    ...(typeof repo === "string" ? { reason: repo } : { checkout: await inspect(repo) }),
-    codexSandbox: isInCodexSandbox(),
-    networkDisabled: isNetworkDisabled(),
+    ...(typeof repo === "string" ? { reason: repo } : { checkout: await inspect(repo, context) }),
+    codexSandbox: isInCodexSandbox(env),
+    networkDisabled: isNetworkDisabled(env),
   };
 }

@@ -1,8 +1,11 @@
-import { homeDir, readText, stat } from "../../system/files.ts";
+import { homeDir } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
 import { decode, encode } from "../../system/text.ts";
-import { git, ownEnv, placeOf, type Setting } from "./run.ts";
+import { GitError } from "../errors.ts";
+import { tryReadText } from "../readable.ts";
 import type { Repo } from "../types.ts";
+import { repoContext, type Setting } from "./context.ts";
+import { git } from "./run.ts";
 
 /** Git's configuration at one moment. */
 export interface ConfigState {
@@ -20,9 +23,9 @@ const DEFAULTS: [RegExp, string][] = [
   [/^core\.(ignorecase|autocrlf)$/, "false"],
 ];
 
-function configFiles({ commonDir, gitDir }: Repo): string[] {
-  const { GIT_CONFIG_SYSTEM, GIT_CONFIG_NOSYSTEM, GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = ownEnv();
-  const home = homeDir() ?? "/";
+function configFiles({ commonDir, gitDir, env }: Repo): string[] {
+  const { GIT_CONFIG_SYSTEM, GIT_CONFIG_NOSYSTEM, GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = env;
+  const home = homeDir(env) ?? "/";
   const user = [join(XDG_CONFIG_HOME || join(home, ".config"), "git/config"), join(home, ".gitconfig")];
   return [
     ...GIT_CONFIG_NOSYSTEM ? [] : [GIT_CONFIG_SYSTEM ?? "/etc/gitconfig"],
@@ -33,7 +36,7 @@ function configFiles({ commonDir, gitDir }: Repo): string[] {
 }
 
 async function list(repo: Repo): Promise<string> {
-  return decode(await git(placeOf(repo), ["config", "--list", "-z"]));
+  return decode(await git(repoContext(repo), ["config", "--list", "-z"]));
 }
 
 function parse(listing: string): Map<string, string> {
@@ -47,7 +50,7 @@ function parse(listing: string): Map<string, string> {
 
 /** Reads the configuration. */
 export async function readConfig(repo: Repo): Promise<ConfigState> {
-  const text = configFiles(repo).map((file) => stat(file)?.isFile ? readText(file) : "").join("\n");
+  const text = configFiles(repo).map((file) => tryReadText(file) ?? "").join("\n");
   return { text, listing: /\[include/i.test(text) ? await list(repo) : undefined };
 }
 
@@ -56,14 +59,14 @@ export async function restoringSettings(repo: Repo, before: ConfigState): Promis
   const now = await readConfig(repo);
   if (now.text === before.text && now.listing === before.listing) return undefined;
   const listOld = async (): Promise<string> =>
-    decode(await git(placeOf(repo), ["config", "--file", "-", "--list", "-z"], [encode(before.text)]));
+    decode(await git(repoContext(repo), ["config", "--file", "-", "--list", "-z"], [encode(before.text)]));
   const [old, current] = (await Promise.all([before.listing ?? listOld(), now.listing ?? list(repo)])).map(
     parse,
   );
   return [...new Set([...old.keys(), ...current.keys()])].flatMap((key): Setting[] => {
     const fallback = DEFAULTS.find(([pattern]) => pattern.test(key))?.[1];
     if (fallback === undefined) return [];
-    if (key.includes("\ufffd")) throw new Error("git's config has a filter whose name is not UTF-8");
+    if (key.includes("\ufffd")) throw new GitError("git's config has a filter whose name is not UTF-8");
     return [[key, old.get(key) ?? fallback]];
   });
 }

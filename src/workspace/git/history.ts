@@ -1,6 +1,8 @@
 import { decode } from "../../system/text.ts";
-import { git, placeOf } from "./run.ts";
+import { unlessGitFails } from "../errors.ts";
 import type { Repo } from "../types.ts";
+import { repoContext } from "./context.ts";
+import { git } from "./run.ts";
 
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--stat", "--patch"];
 const MAX_PART_BYTES = 2 * 1024 ** 2;
@@ -16,7 +18,7 @@ export interface Head {
 }
 
 async function ask(repo: Repo, ...args: string[]): Promise<string | undefined> {
-  const output = await git(placeOf(repo, [["log.showSignature", "false"]]), args).catch(() => undefined);
+  const output = await unlessGitFails(git(repoContext(repo, [["log.showSignature", "false"]]), args));
   if (output && output.length > MAX_PART_BYTES) {
     return `${decode(output.subarray(0, MAX_PART_BYTES))}\n[cut at 2 MiB]`;
   }

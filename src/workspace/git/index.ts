@@ -2,10 +2,12 @@
 // and does not give the sizes and times in a stable form.
 import { remove, stat, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { git, type GitPlace, withIndex } from "./run.ts";
-import { fromBytes, type GitPath } from "./path.ts";
+import { GitError } from "../errors.ts";
 import { signature } from "../file_state.ts";
 import type { Repo } from "../types.ts";
+import { type GitContext, withIndex } from "./context.ts";
+import { fromBytes, type GitPath } from "./path.ts";
+import { git } from "./run.ts";
 
 /** An index held in memory. Entries are decoded on demand, since there may be a great many. */
 export interface GitIndex {
@@ -47,10 +49,10 @@ const EMPTY_BLOBS = [0xe69de29bb2d1d643n, 0x473a0f4c3be8a936n];
 export function parseIndex(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" | "modified"> {
   const index = { bytes, idLength, offsets: [] as number[], unwatched: [] as number[], isSplit: false };
   if (!bytes.length) return index;
-  if (bytes.length < 12) throw new Error(DAMAGED);
+  if (bytes.length < 12) throw new GitError(DAMAGED);
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   const version = view.getUint32(4);
-  if (version < 2 || version > 4) throw new Error(`git's index has the unknown version ${version}`);
+  if (version < 2 || version > 4) throw new GitError(`git's index has the unknown version ${version}`);
   const paths: GitPath[] | undefined = version === 4 ? [] : undefined;
   // Git compares whole seconds, and makes up for that only by rereading files as new as the index. So it can miss
   // an edit to a file that has just been given an older time.
@@ -59,7 +61,7 @@ export function parseIndex(bytes: Uint8Array, idLength: number): Omit<GitIndex, 
   for (let number = 0, count = view.getUint32(8); number < count; number++) {
     // An entry that lacks its end would send the reading back to the start, again and again.
     if (at <= (index.offsets.at(-1) ?? 0) || at + ID + idLength + 4 > bytes.length) {
-      throw new Error(DAMAGED);
+      throw new GitError(DAMAGED);
     }
     const flags = view.getUint16(at + ID + idLength);
     let name = at + ID + idLength + (flags & EXTENDED ? 4 : 2);
@@ -117,11 +119,11 @@ export async function withCopy<T>(
 }
 
 /** Reads a repository's index. A split one is joined by git, in a copy under `dir`. */
-export async function readIndex(repo: Repo, place: GitPlace, dir: string): Promise<GitIndex> {
+export async function readIndex(repo: Repo, context: GitContext, dir: string): Promise<GitIndex> {
   const index = load(join(repo.gitDir, "index"), repo.idLength);
   if (!index.isSplit) return index;
   return await withCopy(index, dir, async (file) => {
-    await git(withIndex(place, file), ["update-index", "--no-split-index"]);
+    await git(withIndex(context, file), ["update-index", "--no-split-index"]);
     return { ...load(file, repo.idLength), signature: index.signature, modified: index.modified };
   });
 }

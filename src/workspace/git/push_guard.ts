@@ -1,7 +1,8 @@
+import type { Env } from "../../system/context.ts";
 import { writePrivate } from "../../system/files.ts";
 import { join, sep } from "../../system/path.ts";
-import { settingsEnv } from "./run.ts";
 import type { Repo } from "../types.ts";
+import { settingsEnv } from "./context.ts";
 
 // Only a push reads this key, and it stops on the bad value before it contacts any remote.
 const GUARD = "[push]\n\tgpgSign = a delegated worker may not push\n";
@@ -10,7 +11,7 @@ const GUARD = "[push]\n\tgpgSign = a delegated worker may not push\n";
  * The variables that make every `git push` from this repository, its worktrees and its submodules fail.
  * Git's error names the file written into `dir`, so that name is the explanation.
  */
-export function pushGuardEnv(repo: Repo, dir: string, env: Record<string, string>): Record<string, string> {
+export function pushGuardEnv(repo: Repo, dir: string, env: Env): Record<string, string> {
   const file = join(dir, "workers-may-not-push.gitconfig");
   writePrivate(file, GUARD);
   // The condition is a glob, inside a key that cannot hold a newline.

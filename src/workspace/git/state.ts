@@ -1,12 +1,14 @@
-import { readText, stat } from "../../system/files.ts";
 import { join, relative } from "../../system/path.ts";
-import { decode, quote } from "../../system/text.ts";
+import { decode, quote, warnOf } from "../../system/text.ts";
+import { unlessGitFails } from "../errors.ts";
 import { signature } from "../file_state.ts";
-import { git, type GitPlace } from "./run.ts";
-import { plain } from "./path.ts";
-import type { Status } from "./status.ts";
+import { tryReadText, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
-import { differing, type Signatures, signFiles, warnOf } from "../changes/watched_files.ts";
+import { differing, type Signatures, signFiles } from "../watched_files.ts";
+import type { GitContext } from "./context.ts";
+import { plain } from "./path.ts";
+import { git } from "./run.ts";
+import type { Status } from "./status.ts";
 
 /** The parts of a git directory that `git status` does not report. */
 export interface GitState {
@@ -22,17 +24,18 @@ export function readGitState({ commonDir, hooksDir }: Repo): GitState {
   const stashLog = join(commonDir, "logs/refs/stash");
   return {
     hooks: signFiles([hooksDir, join(commonDir, "hooks")], (path) => path.endsWith(".sample")),
-    rules: new Map(rules.map((file) => [file, signature(stat(file))])),
-    stash: stat(stashLog)?.isFile ? readText(stashLog) : undefined,
+    rules: new Map(rules.map((file) => [file, signature(tryStat(file))])),
+    stash: tryReadText(stashLog),
   };
 }
 
-async function describeMove(place: GitPlace, from?: string, to?: string): Promise<string> {
+async function describeMove(context: GitContext, from?: string, to?: string): Promise<string> {
   const move = `HEAD moved from ${from?.slice(0, 12) ?? "no commit"} to ${to?.slice(0, 12) ?? "no commit"}`;
   const counts = to &&
-    await git(place, ["rev-list", "--count", "--left-right", from ? `${from}...${to}` : to, "--"])
-      .then(decode, () => "");
-  const [lost, gained] = (counts || "0\t0").split("\t").map(Number);
+    await unlessGitFails(
+      git(context, ["rev-list", "--count", "--left-right", from ? `${from}...${to}` : to, "--"]),
+    );
+  const [lost, gained] = (counts ? decode(counts) : "0\t0").split("\t").map(Number);
   const commits = (count: number): string => `${count} commit${count === 1 ? "" : "s"}`;
   if (lost) return `${move}, leaving ${commits(lost)} behind; see git reflog`;
   return gained ? `the run added ${commits(gained)}: ${move}` : move;
@@ -43,7 +46,7 @@ export async function gitWarnings(
   start: { repo: Repo; status: Status; gitState: GitState },
   status: Status,
   state: GitState,
-  place: GitPlace,
+  context: GitContext,
 ): Promise<string[]> {
   const { repo, status: old, gitState: oldState } = start;
   const changed = (part: "hooks" | "rules"): string[] =>
@@ -57,7 +60,7 @@ export async function gitWarnings(
       `the branch was switched from ${quote(plain(old.branch))} to ${quote(plain(status.branch))}`,
     );
   }
-  if (old.head !== status.head) warnings.push(await describeMove(place, old.head, status.head));
+  if (old.head !== status.head) warnings.push(await describeMove(context, old.head, status.head));
   if (old.stashes !== status.stashes || oldState.stash !== state.stash) {
     warnings.push("the stash changed; see git stash list");
   }

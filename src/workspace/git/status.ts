@@ -1,6 +1,7 @@
-import { git, type GitPlace } from "./run.ts";
+import type { GitContext } from "./context.ts";
 import { entriesFrom, findEntry, type GitIndex } from "./index.ts";
 import { fromBytes, type GitPath, parents, quoted } from "./path.ts";
+import { git } from "./run.ts";
 
 /** A tracked path that differs from HEAD or from the index. */
 export interface StatusEntry {
@@ -52,8 +53,8 @@ export function parseStatus(output: Uint8Array): Status {
 }
 
 /** Asks git for everything that a comparison needs, in one call. */
-export async function readStatus(place: GitPlace): Promise<Status> {
-  return parseStatus(await git(place, ARGS.split(" ")));
+export async function readStatus(context: GitContext): Promise<Status> {
+  return parseStatus(await git(context, ARGS.split(" ")));
 }
 
 /** The lines that `git status --porcelain` would print, given the index and the submodules with edits inside. */

@@ -1,8 +1,8 @@
 import { readJson, replaceFile, replaceJson } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { SNAPSHOT_DIR } from "../changes/compare.ts";
-import { sameBytes } from "../changes/edits.ts";
+import { sameBytes } from "../edit.ts";
 import { fileReader } from "../file_state.ts";
+import { MANIFEST_FILE, SNAPSHOT_DIR } from "./names.ts";
 import { gitPathOf, type Manifest } from "./write.ts";
 
 const [CR, LF] = [13, 10];
@@ -17,7 +17,7 @@ function withLf(bytes: Uint8Array): Uint8Array {
  */
 export function learnExactBytes(runDir: string, root: string): void {
   const folder = join(runDir, SNAPSHOT_DIR);
-  const manifest: Manifest = readJson(join(folder, "manifest.json"));
+  const manifest: Manifest = readJson(join(folder, MANIFEST_FILE));
   const look = fileReader(root, runDir);
   for (const edit of manifest.files) {
     const { before, after } = edit;
@@ -29,6 +29,6 @@ export function learnExactBytes(runDir: string, root: string): void {
     }
     replaceFile(join(folder, before!.file!), now);
     delete before!.inexact;
-    replaceJson(join(folder, "manifest.json"), manifest);
+    replaceJson(join(folder, MANIFEST_FILE), manifest);
   }
 }

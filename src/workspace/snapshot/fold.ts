@@ -1,25 +1,27 @@
+import type { Env } from "../../system/context.ts";
 import { makePrivateDir, remove, stat } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { listChanges, PATCH_FILE, SNAPSHOT_DIR } from "../changes/compare.ts";
-import { type Edit, sameBytes } from "../changes/edits.ts";
+import { type Edit, sameBytes } from "../edit.ts";
 import type { GitPath } from "../git/path.ts";
+import type { Change, Comparison } from "../types.ts";
+import { listChanges } from "./list_changes.ts";
+import { PATCH_FILE, SNAPSHOT_DIR } from "./names.ts";
 import { writePatch } from "./patch.ts";
 import { readSnapshot } from "./read.ts";
 import { resolveEdit } from "./restore_plan.ts";
 import { isKept, writeSnapshot } from "./write.ts";
-import type { Change, Comparison } from "../types.ts";
 
 function isNoOp({ before, after }: Edit): boolean {
   if (!before || !after) return before === after;
   return before.mode === after.mode && sameBytes(before.read(), after.read());
 }
 
-async function netEdits(runDirs: string[], stage: string): Promise<Edit[]> {
+async function netEdits(runDirs: string[], stage: string, env: Env): Promise<Edit[]> {
   const net = new Map<GitPath, Edit>();
   for (const edit of runDirs.flatMap(readSnapshot)) {
     const earlier = net.get(edit.path);
     // What a check wrote to the file in between is left out, unless the later edit builds on it.
-    const replayed = earlier && await resolveEdit(stage, earlier.after, edit);
+    const replayed = earlier && await resolveEdit(stage, earlier.after, edit, env);
     net.set(edit.path, { path: edit.path, before: (earlier ?? edit).before, after: replayed ?? edit.after });
   }
   return [...net.values()].filter((edit) => !isNoOp(edit)).sort((a, b) => a.path < b.path ? -1 : 1);
@@ -33,17 +35,19 @@ export async function foldRuns(
   runDirs: string[],
   outDir: string,
   root: string,
+  env: Env,
 ): Promise<{ changes: Change[]; lineCounts: Comparison["lineCounts"] }> {
   makePrivateDir(outDir);
   const draft = Deno.makeTempDirSync({ dir: outDir, prefix: "fold-" });
   try {
-    const edits = await netEdits(runDirs, draft);
+    const edits = await netEdits(runDirs, draft, env);
     const folder = join(draft, SNAPSHOT_DIR);
     const patched = edits.length
       ? await writePatch(
         join(draft, PATCH_FILE),
         folder,
         writeSnapshot(folder, root, edits).files.filter(isKept),
+        env,
       )
       : new Map();
     for (const name of [SNAPSHOT_DIR, PATCH_FILE]) {

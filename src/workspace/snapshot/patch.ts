@@ -1,11 +1,13 @@
+import type { Env } from "../../system/context.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { encode } from "../../system/text.ts";
 import { gitMode } from "../file_state.ts";
-import { git, ownEnv, settingsEnv } from "../git/run.ts";
+import { isolatedContext, settingsEnv } from "../git/context.ts";
 import { fromBytes, type GitPath, quoted } from "../git/path.ts";
-import { gitPathOf, type StoredEdit } from "./write.ts";
+import { git } from "../git/run.ts";
 import type { LineCount } from "../types.ts";
+import { gitPathOf, type StoredEdit } from "./write.ts";
 
 /** One file of a patch. */
 export interface PatchedFile {
@@ -50,26 +52,24 @@ export async function writePatch(
   file: string,
   folder: string,
   edits: StoredEdit[],
+  env: Env,
 ): Promise<Map<GitPath, PatchedFile>> {
   const cwd = Deno.makeTempDirSync({ dir: folder, prefix: "git-" });
-  const env = {
-    SYSTEMROOT: ownEnv().SYSTEMROOT ?? "",
-    PATH: ownEnv().PATH,
+  const context = isolatedContext(cwd, env, {
     GIT_DIR: cwd,
     // Removing a directory can wait on the disk, so the repository has as few as git allows.
     GIT_OBJECT_DIRECTORY: cwd,
-    GIT_CONFIG_NOSYSTEM: "1",
     GIT_ATTR_NOSYSTEM: "1",
     // Otherwise the import sleeps on the disk, starts a second process, and has glibc trim its heap per file.
     ...settingsEnv({}, [["core.fsync", "none"], ["fastimport.unpackLimit", "0"], ["pack.compression", "0"]]),
     MALLOC_TRIM_THRESHOLD_: "16777216",
-  };
+  });
   const diff = (...args: string[]): Promise<Uint8Array> =>
-    git({ cwd, env }, ["diff-tree", "-r", "-M", ...args, "refs/before", "refs/after", "--"]);
+    git(context, ["diff-tree", "-r", "-M", ...args, "refs/before", "refs/after", "--"]);
   try {
     Deno.mkdirSync(join(cwd, "refs"));
     writePrivate(join(cwd, "HEAD"), "ref: refs/unborn\n");
-    await git({ cwd, env }, ["fast-import", "--quiet", "--depth=0"], importStream(folder, edits));
+    await git(context, ["fast-import", "--quiet", "--depth=0"], importStream(folder, edits));
     const draft = join(cwd, "patch");
     writePrivate(draft, "");
     const [counts] = await Promise.all([diff("--numstat", "-z"), diff("--binary", `--output=${draft}`)]);

@@ -1,6 +1,7 @@
 // Whether a run's work is in the checkout, going by the files.
+import { type Env, tempDir } from "../../system/context.ts";
 import { remove } from "../../system/files.ts";
-import { type Edit, sameBytes, type Version } from "../changes/edits.ts";
+import { type Edit, sameBytes, type Version } from "../edit.ts";
 import { fileReader, gitMode } from "../file_state.ts";
 import { fromBytes, type GitPath } from "../git/path.ts";
 import { readSnapshot } from "./read.ts";
@@ -25,8 +26,8 @@ function isMostlyThere(now: Version | undefined, { before, after }: Edit): boole
   return votes > 0;
 }
 
-async function isThere(stage: string, now: Version | undefined, edit: Edit): Promise<boolean> {
-  const merged = await resolveEdit(stage, now, edit);
+async function isThere(stage: string, now: Version | undefined, edit: Edit, env: Env): Promise<boolean> {
+  const merged = await resolveEdit(stage, now, edit, env);
   if (merged === null) return isMostlyThere(now, edit);
   if (!merged || !now) return merged === now;
   return gitMode(merged.mode) === gitMode(now.mode) && sameBytes(merged.read(), now.read());
@@ -36,8 +37,8 @@ async function isThere(stage: string, now: Version | undefined, edit: Edit): Pro
  * Those of the runs, given newest first, whose edits are all under `root`. A file that holds a later run's edit
  * counts for the earlier ones too. So does a run whose snapshot is gone, since nothing says otherwise.
  */
-export async function runsInCheckout(runDirs: string[], root: string): Promise<Set<string>> {
-  const stage = Deno.makeTempDirSync({ prefix: "delegate-merge-" });
+export async function runsInCheckout(runDirs: string[], root: string, env: Env): Promise<Set<string>> {
+  const stage = Deno.makeTempDirSync({ dir: tempDir(env), prefix: "delegate-merge-" });
   try {
     const look = fileReader(root, stage);
     const later = new Map<GitPath, Edit>();
@@ -45,7 +46,7 @@ export async function runsInCheckout(runDirs: string[], root: string): Promise<S
     for (const dir of runDirs) {
       for (const edit of readSnapshot(dir).filter(({ kept }) => kept)) {
         const next = later.get(edit.path);
-        const isThen = (now: Version | undefined): Promise<boolean> => isThere(stage, now, edit);
+        const isThen = (now: Version | undefined): Promise<boolean> => isThere(stage, now, edit, env);
         if (await isThen(look(edit.path)) || (next && await isThen(next.before))) later.set(edit.path, edit);
         else present.delete(dir);
       }

@@ -1,8 +1,8 @@
-import { UserError } from "../../system/errors.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { readJson, stat } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { SNAPSHOT_DIR } from "../changes/compare.ts";
-import type { Edit, Version } from "../changes/edits.ts";
+import type { Edit, Version } from "../edit.ts";
+import { MANIFEST_FILE, SNAPSHOT_DIR } from "./names.ts";
 import { gitPathOf, isKept, type Manifest, type StoredVersion } from "./write.ts";
 
 /** An edit from a snapshot. `kept` says whether the bytes of both sides are there. */
@@ -19,9 +19,12 @@ export function hasSnapshot(runDir: string): boolean {
 export function readSnapshot(runDir: string): SavedEdit[] {
   if (!hasSnapshot(runDir)) return [];
   const folder = join(runDir, SNAPSHOT_DIR);
-  const damaged = (): UserError =>
-    new UserError(`the snapshot in ${folder} is damaged: use the patch that delegate diff prints`, 1);
-  const manifest: Manifest | undefined = readJson(join(folder, "manifest.json"));
+  const damaged = (): DelegateError =>
+    new DelegateError(
+      `the snapshot in ${folder} is damaged: use the patch that delegate diff prints`,
+      "storage",
+    );
+  const manifest: Manifest | undefined = readJson(join(folder, MANIFEST_FILE));
   if (manifest?.version !== 1 || !Array.isArray(manifest.files)) throw damaged();
   const load = (stored: StoredVersion | null): Version | undefined => {
     if (!stored) return undefined;

@@ -1,22 +1,24 @@
-import { messageOf, UserError } from "../../system/errors.ts";
+import type { Env } from "../../system/context.ts";
+import { DelegateError } from "../../system/errors.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { basename, join } from "../../system/path.ts";
-import { listChanges } from "../changes/compare.ts";
-import { learnExactBytes } from "./exact_before.ts";
+import { warnOf } from "../../system/text.ts";
+import { failureReason } from "../errors.ts";
 import { type GitPath, plain } from "../git/path.ts";
+import type { Change } from "../types.ts";
+import { learnExactBytes } from "./exact_before.ts";
+import { listChanges } from "./list_changes.ts";
 import { readSnapshot, type SavedEdit } from "./read.ts";
 import { planRestore } from "./restore_plan.ts";
 import { writeSteps } from "./restore_write.ts";
-import type { Change } from "../types.ts";
-import { warnOf } from "../changes/watched_files.ts";
 
 /** A refusal to apply or undo because of `paths`. Nothing was changed. */
-export class Conflict extends UserError {
+export class Conflict extends DelegateError {
   readonly paths: string[];
 
   constructor(reason: string, paths: GitPath[], advice: string) {
     const names = paths.map(plain).sort();
-    super(`${warnOf(reason, names)[0]}. Nothing was changed: ${advice}`, 1);
+    super(`${warnOf(reason, names)[0]}. Nothing was changed: ${advice}`, "conflict");
     this.paths = names;
   }
 }
@@ -27,6 +29,8 @@ export interface RestoreOptions {
   skipUnsaved?: boolean;
   /** For `applyRun`: the directory of an earlier run, applied already, whose work this one includes. */
   over?: string;
+  /** The user's working directory, which stays even if a deletion empties it. */
+  cwd?: string;
 }
 
 /** A folder on the tree's own file system, so that files can be renamed into place. Git does not see it. */
@@ -39,7 +43,10 @@ function makeStage(root: string, runDir: string): string {
     return stage;
   } catch (error) {
     remove(stage);
-    throw new UserError(`cannot write in ${root} (${messageOf(error)}): fix that and try again`, 1);
+    throw new DelegateError(
+      `cannot write in ${root} (${failureReason(error)}): fix that and try again`,
+      "storage",
+    );
   }
 }
 
@@ -51,7 +58,8 @@ async function restore(
   runDir: string,
   root: string,
   edits: SavedEdit[],
-  { skipUnsaved }: RestoreOptions,
+  env: Env,
+  { skipUnsaved, cwd = root }: RestoreOptions,
 ): Promise<Change[]> {
   const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
   if (unsaved.length && !skipUnsaved) {
@@ -64,7 +72,7 @@ async function restore(
   if (!edits.length) return [];
   const stage = makeStage(root, runDir);
   try {
-    const { steps, conflicts } = await planRestore(root, edits.filter(({ kept }) => kept), stage);
+    const { steps, conflicts } = await planRestore(root, edits.filter(({ kept }) => kept), stage, env);
     if (conflicts.length) {
       throw new Conflict(
         "other edits conflict with the run's",
@@ -72,7 +80,7 @@ async function restore(
         "set those edits aside and try again, or merge by hand from delegate diff",
       );
     }
-    writeSteps(root, steps, stage);
+    writeSteps(root, steps, stage, cwd);
     return listChanges(steps.toSorted((a, b) => a.path < b.path ? -1 : 1), new Map()).changes;
   } finally {
     remove(stage);
@@ -86,6 +94,7 @@ async function restore(
 export async function applyRun(
   runDir: string,
   root: string,
+  env: Env,
   options: RestoreOptions = {},
 ): Promise<Change[]> {
   const own = readSnapshot(runDir);
@@ -95,10 +104,15 @@ export async function applyRun(
     const earlier = edits.get(edit.path);
     edits.set(edit.path, earlier?.kept ? { ...edit, before: earlier.before } : edit);
   }
-  return await restore(runDir, root, [...edits.values()], options);
+  return await restore(runDir, root, [...edits.values()], env, options);
 }
 
 /** The reverse of `applyRun`. */
-export async function undoRun(runDir: string, root: string, options: RestoreOptions = {}): Promise<Change[]> {
-  return await restore(runDir, root, reversed(runDir), options);
+export async function undoRun(
+  runDir: string,
+  root: string,
+  env: Env,
+  options: RestoreOptions = {},
+): Promise<Change[]> {
+  return await restore(runDir, root, reversed(runDir), env, options);
 }

@@ -1,10 +1,14 @@
-import { listNames, writePrivate } from "../../system/files.ts";
+import type { Env } from "../../system/context.ts";
+import { writePrivate } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
 import { kindAt, pathIn } from "../disk.ts";
-import { type Edit, sameBytes, type Version } from "../changes/edits.ts";
-import { fileReader, type FileState, lstat, SYMLINK } from "../file_state.ts";
-import { git, ownEnv } from "../git/run.ts";
+import { type Edit, sameBytes, type Version } from "../edit.ts";
+import { unlessGitFails } from "../errors.ts";
+import { fileReader, type FileState, SYMLINK } from "../file_state.ts";
+import { isolatedContext } from "../git/context.ts";
 import { type GitPath, parents } from "../git/path.ts";
+import { git } from "../git/run.ts";
+import { tryListNames, tryLstat } from "../readable.ts";
 
 /** One file to write, or to delete if it has no `after`. `before` is what stands there now. */
 export interface Step extends Edit {
@@ -31,16 +35,16 @@ async function mergeText(
   now: Version,
   from: Version,
   to: Version,
+  env: Env,
 ): Promise<Version["read"] | undefined> {
   const contents = [now, from, to].map((version) => isLink(version) ? undefined : version.read());
   if (contents.includes(undefined)) return undefined;
   const cwd = Deno.makeTempDirSync({ dir: stage });
   const names = ["now", "from", "to"];
   names.forEach((name, at) => writePrivate(join(cwd, name), contents[at]!));
-  const { PATH, SYSTEMROOT = "" } = ownEnv();
-  const env = { PATH, SYSTEMROOT, GIT_CONFIG_NOSYSTEM: "1", GIT_CEILING_DIRECTORIES: dirname(cwd) };
-  return await git({ cwd, env }, ["merge-file", "-q", ...names])
-    .then(() => () => Deno.readFileSync(join(cwd, "now")), () => undefined);
+  const context = isolatedContext(cwd, env, { GIT_CEILING_DIRECTORIES: dirname(cwd) });
+  const merged = await unlessGitFails(git(context, ["merge-file", "-q", ...names]));
+  return merged && (() => Deno.readFileSync(join(cwd, "now")));
 }
 
 /** What a path should hold once the edit is laid over `now`; null if that is a conflict. */
@@ -48,19 +52,20 @@ export async function resolveEdit(
   stage: string,
   now: Version | undefined,
   { before, after }: Edit,
+  env: Env,
 ): Promise<Version | undefined | null> {
   if (sameContent(now, before) || sameContent(now, after)) {
     return after && { mode: mergeModes(now, before, after), read: after.read };
   }
   if (!now || !before || !after) return null;
   const onlyMode = !isLink(now) && sameContent(before, after);
-  const read = onlyMode ? now.read : await mergeText(stage, now, before, after);
+  const read = onlyMode ? now.read : await mergeText(stage, now, before, after, env);
   return read ? { mode: mergeModes(now, before, after), read } : null;
 }
 
 function holdsOnly(directory: string, files: Set<string>): boolean {
-  return listNames(directory).map((name) => `${directory}/${name}`)
-    .every((path) => files.has(path) || lstat(path)?.isDirectory && holdsOnly(path, files));
+  return tryListNames(directory).map((name) => `${directory}/${name}`)
+    .every((path) => files.has(path) || tryLstat(path)?.isDirectory && holdsOnly(path, files));
 }
 
 /** Whether a new file would have to pass through a link or a file, or replace something that stays. */
@@ -78,6 +83,7 @@ export async function planRestore(
   root: string,
   edits: Edit[],
   stage: string,
+  env: Env,
 ): Promise<{ steps: Step[]; conflicts: GitPath[] }> {
   const look = fileReader(root, stage);
   const steps: Step[] = [];
@@ -90,7 +96,7 @@ export async function planRestore(
     const found = look(path);
     const identity = `${pathIn(root, path).toLowerCase()} ${found?.signature}`;
     const before = found?.signature && leaving.has(identity) ? undefined : found;
-    const after = await resolveEdit(stage, before, edit);
+    const after = await resolveEdit(stage, before, edit, env);
     if (after === null || after && !found && isBlocked(root, path, deleted)) conflicts.push(path);
     else if (before?.mode !== after?.mode || !sameContent(before, after)) {
       steps.push({ path, before, after });

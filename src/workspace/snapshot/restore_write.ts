@@ -1,11 +1,13 @@
-import { attempt, messageOf, UserError } from "../../system/errors.ts";
-import { listNames, writePrivate } from "../../system/files.ts";
+import { catching, DelegateError } from "../../system/errors.ts";
+import { writePrivate } from "../../system/files.ts";
 import { isInside, isWindows, join } from "../../system/path.ts";
 import { quote } from "../../system/text.ts";
 import { kindAt, makeDir, moveTo, pathIn, removeEntry } from "../disk.ts";
-import type { Version } from "../changes/edits.ts";
-import { lstat, signature, SYMLINK } from "../file_state.ts";
+import type { Version } from "../edit.ts";
+import { failureReason, isWorkspaceFailure, WorkspaceError } from "../errors.ts";
+import { signature, SYMLINK } from "../file_state.ts";
 import { fromBytes, type GitPath, isUtf8, parents, plain, toGitPath } from "../git/path.ts";
+import { tryListNames, tryLstat } from "../readable.ts";
 import type { Step } from "./restore_plan.ts";
 
 function directoriesAbove(path: GitPath): GitPath[] {
@@ -30,12 +32,12 @@ class Writer {
   #clear(directory: GitPath): void {
     const { root } = this;
     if (kindAt(root, directory) !== "directory") return;
-    const listed = listNames(pathIn(root, directory)).map((name) => `${directory}/${toGitPath(name)}`);
+    const listed = tryListNames(pathIn(root, directory)).map((name) => `${directory}/${toGitPath(name)}`);
     // A listing cannot give the names that are not UTF-8.
     const odd = this.deleted.filter((path) => path.startsWith(`${directory}/`) && !isUtf8(path))
       .flatMap(directoriesAbove).filter((path) => path.length > directory.length);
     for (const path of new Set([...odd, ...listed])) this.#clear(path);
-    const mode = lstat(pathIn(root, directory))?.mode ?? undefined;
+    const mode = tryLstat(pathIn(root, directory))?.mode ?? undefined;
     removeEntry(root, directory);
     this.undo.push(() => makeDir(root, directory, mode));
   }
@@ -48,22 +50,27 @@ class Writer {
       this.undo.push(() => removeEntry(root, directory));
     }
     if (!before) this.#clear(path);
-    const isAsPlanned = !isUtf8(path) || signature(lstat(pathIn(root, path))) === (before?.signature ?? "");
-    if (!isAsPlanned) throw new Error("another program has just changed it");
+    const isAsPlanned = !isUtf8(path) ||
+      signature(tryLstat(pathIn(root, path))) === (before?.signature ?? "");
+    if (!isAsPlanned) throw new WorkspaceError("another program has just changed it");
     if (after) moveTo(root, path, `${staged}.after`);
     else removeEntry(root, path);
     this.undo.push(() => before ? moveTo(root, path, `${staged}.before`) : removeEntry(root, path));
   }
 }
 
-/** Like git, leaves no directory that a deletion emptied, unless the user stands in it. */
-function prune(root: string, deleted: GitPath[]): void {
-  const cwd = attempt(Deno.cwd) ?? root;
+/** Whether a file operation worked. */
+function succeeds(action: () => void): boolean {
+  return catching(isWorkspaceFailure, () => (action(), true)) ?? false;
+}
+
+/** Like git, removes each directory that a deletion emptied, unless it holds `cwd`. One that is not empty stays. */
+function prune(root: string, deleted: GitPath[], cwd: string): void {
   for (const directory of [...new Set(deleted.flatMap(directoriesAbove))].sort().reverse()) {
     const isReal = [...directoriesAbove(directory), directory].every((at) =>
       kindAt(root, at) === "directory"
     );
-    if (isReal && !isInside(pathIn(root, directory), cwd)) attempt(() => removeEntry(root, directory));
+    if (isReal && !isInside(pathIn(root, directory), cwd)) succeeds(() => removeEntry(root, directory));
   }
 }
 
@@ -71,7 +78,7 @@ function prune(root: string, deleted: GitPath[]): void {
  * Carries out every step, or none. Both sides of each file are written in `stage` first, so a full disk stops us
  * before anything has changed, and a kill leaves each file whole: either as it was or as it should be.
  */
-export function writeSteps(root: string, steps: Step[], stage: string): void {
+export function writeSteps(root: string, steps: Step[], stage: string, cwd: string): void {
   const deleted = steps.filter(({ after }) => !after).map(({ path }) => path);
   const writer = new Writer(root, deleted);
   let current = "";
@@ -87,12 +94,12 @@ export function writeSteps(root: string, steps: Step[], stage: string): void {
     });
     each((step, staged) => writer.write(step, staged));
   } catch (error) {
-    const stuck = writer.undo.reverse().filter((action) => !attempt(() => (action(), true)));
+    const stuck = writer.undo.reverse().filter((action) => !succeeds(action));
     const state = stuck.length ? "some files could not be put back" : "nothing was changed";
-    throw new UserError(
-      `cannot write ${quote(plain(current))} (${messageOf(error)}); ${state}: fix that and try again`,
-      1,
+    throw new DelegateError(
+      `cannot write ${quote(plain(current))} (${failureReason(error)}); ${state}: fix that and try again`,
+      "storage",
     );
   }
-  prune(root, deleted);
+  prune(root, deleted, cwd);
 }

@@ -1,7 +1,8 @@
 import { makePrivateDir, replaceJson, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import type { Edit, Version } from "../changes/edits.ts";
+import type { Edit, Version } from "../edit.ts";
 import { type GitPath, isUtf8, plain, toGitPath } from "../git/path.ts";
+import { MANIFEST_FILE } from "./names.ts";
 
 /** One side of a changed file. */
 export interface StoredVersion {
@@ -46,7 +47,7 @@ export function writeSnapshot(folder: string, root: string, edits: Edit[]): Mani
     after: store(after, `${number}.after`),
   }));
   const manifest: Manifest = { version: 1, root, files };
-  replaceJson(join(folder, "manifest.json"), manifest);
+  replaceJson(join(folder, MANIFEST_FILE), manifest);
   return manifest;
 }
 

@@ -1,14 +1,15 @@
 // Finds what was done in a worktree while no run was at work there. Only file times can tell.
-import { listNames } from "../../system/files.ts";
+import type { Env } from "../../system/context.ts";
 import { dirname, join, relative } from "../../system/path.ts";
 import { pathIn } from "../disk.ts";
-import { sameBytes } from "../changes/edits.ts";
-import { fileReader, lstat } from "../file_state.ts";
-import { placeOf } from "../git/run.ts";
+import { sameBytes } from "../edit.ts";
+import { fileReader } from "../file_state.ts";
+import { repoContext } from "../git/context.ts";
 import { plain } from "../git/path.ts";
-import { readSnapshot } from "../snapshot/read.ts";
-import { findRepo } from "../git/repo.ts";
+import { findUsableRepo } from "../git/repo.ts";
 import { readStatus } from "../git/status.ts";
+import { tryListNames, tryLstat } from "../readable.ts";
+import { readSnapshot } from "../snapshot/read.ts";
 
 /** A time with no run, in milliseconds since the epoch. */
 export type Gap = [from: number, to: number];
@@ -24,23 +25,23 @@ function changedIn(gaps: Gap[], { ctime, mtime }: Deno.FileInfo): boolean {
 }
 
 function nearest(path: string): Deno.FileInfo {
-  return lstat(path) ?? nearest(dirname(path));
+  return tryLstat(path) ?? nearest(dirname(path));
 }
 
 /** The paths in a worktree that were written or deleted in one of `gaps`. Ignored directories are not examined. */
-export async function editedBetweenRuns(worktree: string, gaps: Gap[]): Promise<string[]> {
-  const repo = await findRepo(worktree).catch(() => null);
-  const status = repo?.root === worktree ? await readStatus(placeOf(repo)) : undefined;
+export async function editedBetweenRuns(worktree: string, gaps: Gap[], env: Env): Promise<string[]> {
+  const repo = await findUsableRepo(worktree, env);
+  const status = repo?.root === worktree ? await readStatus(repoContext(repo)) : undefined;
   const skipped = new Set(status?.ignored.map((path) => pathIn(worktree, path)));
   // For a file that is gone, or that Deno cannot name, its directory's time stands in.
   const dirty = [...status?.tracked.map(({ path }) => path) ?? [], ...status?.untracked ?? []];
   const found = dirty.map((path) => pathIn(worktree, path))
-    .filter((path) => !lstat(path) && changedIn(gaps, nearest(path)));
+    .filter((path) => !tryLstat(path) && changedIn(gaps, nearest(path)));
   const directories = [worktree];
   for (const directory of directories) {
-    for (const name of listNames(directory)) {
+    for (const name of tryListNames(directory)) {
       const path = join(directory, name);
-      const info = name === ".git" || skipped.has(`${path}/`) ? undefined : lstat(path);
+      const info = name === ".git" || skipped.has(`${path}/`) ? undefined : tryLstat(path);
       if (info?.isDirectory) directories.push(path);
       else if (info && changedIn(gaps, info)) found.push(path);
     }

@@ -1,7 +1,8 @@
+import { lstat } from "../../system/files.ts";
 import { isAbsolute, isInside, join, relative } from "../../system/path.ts";
 import { copyOddName, kindAt, makeDir, pathIn } from "../disk.ts";
-import { lstat } from "../file_state.ts";
 import { type GitPath, isUtf8, parents, plain } from "../git/path.ts";
+import { tryLstat } from "../readable.ts";
 
 /** One copy of a checkout, its nested repositories included. */
 export interface Copy {
@@ -41,7 +42,7 @@ export function copyFiles(
     if (!entered.has(parent)) {
       const name = parent.slice(0, -1);
       const isWanted = kindAt(from, name) === "directory" && join(from, plain(name)) !== copy.store;
-      if (isWanted) makeDir(to, name, (lstat(pathIn(from, name))?.mode ?? 0o777) | 0o700);
+      if (isWanted) makeDir(to, name, (tryLstat(pathIn(from, name))?.mode ?? 0o777) | 0o700);
       entered.set(parent, isWanted);
     }
     return entered.get(parent)!;

@@ -1,24 +1,25 @@
-import { makePrivateDir, readText, remove, stat, writePrivate } from "../../system/files.ts";
+import { makePrivateDir, remove, writePrivate } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
 import { readUserText } from "../../system/user_text.ts";
-import { lstat } from "../file_state.ts";
-import { git, ownEnv, placeOf, settingsEnv } from "../git/run.ts";
+import { repoContext, settingsEnv, userContext } from "../git/context.ts";
 import { readIndex } from "../git/index.ts";
 import { fromBytes, type GitPath, plain } from "../git/path.ts";
-import { findRepo } from "../git/repo.ts";
+import { findUsableRepo } from "../git/repo.ts";
+import { git } from "../git/run.ts";
+import { tryLstat, tryReadText, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { type Copy, copyFiles } from "./files.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
 
 async function listFiles(repo: Repo, ...args: string[]): Promise<GitPath[]> {
-  return fromBytes(await git(placeOf(repo), ["ls-files", "-z", ...args])).split("\0").slice(0, -1);
+  return fromBytes(await git(repoContext(repo), ["ls-files", "-z", ...args])).split("\0").slice(0, -1);
 }
 
 /** The untracked files that `.worktreeinclude` matches, ignored or not. */
 async function listIncluded(source: Repo, scratch: string): Promise<GitPath[]> {
   const file = join(source.root, INCLUDE_FILE);
-  if (!stat(file)) return [];
+  if (!tryStat(file)) return [];
   const patterns = join(scratch, "include-patterns");
   writePrivate(patterns, readUserText(file, "the list of files to copy"));
   return await listFiles(source, "--others", "--ignored", `--exclude-from=${patterns}`)
@@ -31,17 +32,15 @@ async function listIncluded(source: Repo, scratch: string): Promise<GitPath[]> {
  */
 async function cloneNested(source: Repo, root: string, gitDir: string): Promise<Repo> {
   makePrivateDir(dirname(gitDir));
-  const inherited = ownEnv();
-  const env = {
-    ...inherited,
-    ...settingsEnv(inherited, [["core.hooksPath", "/dev/null"], ["core.fsmonitor", ""]]),
+  const context = userContext(dirname(root), source.env, {
+    ...settingsEnv(source.env, [["core.hooksPath", "/dev/null"], ["core.fsmonitor", ""]]),
     GIT_ALLOW_PROTOCOL: "file",
-  };
+  });
   const options = ["-q", "--shared", "--no-checkout", "--template=", `--separate-git-dir=${gitDir}`];
-  await git({ cwd: dirname(root), env }, ["clone", ...options, "--", source.root, root]);
+  await git(context, ["clone", ...options, "--", source.root, root]);
   makePrivateDir(join(gitDir, "info"));
   for (const name of ["info/exclude", "info/attributes"]) {
-    writePrivate(join(gitDir, name), readText(join(source.commonDir, name)) ?? "");
+    writePrivate(join(gitDir, name), tryReadText(join(source.commonDir, name)) ?? "");
   }
   return { ...source, root, gitDir, commonDir: gitDir };
 }
@@ -49,14 +48,14 @@ async function cloneNested(source: Repo, root: string, gitDir: string): Promise<
 /** Gives an empty work tree the files and the index of `source`, and does the same for repositories inside. */
 export async function fillWorktree(copy: Copy, source: Repo, target: Repo): Promise<void> {
   const [index, visible, included] = await Promise.all([
-    readIndex(source, placeOf(source), target.gitDir),
+    readIndex(source, repoContext(source), target.gitDir),
     listFiles(source, "--cached", "--others", "--exclude-standard").then((paths) => new Set(paths)),
     listIncluded(source, target.gitDir),
   ]);
   const paths = new Set([...visible, ...included]);
   for (const path of copyFiles(copy, source.root, target.root, paths, (path) => !visible.has(path))) {
     const root = join(source.root, plain(path));
-    const nested = lstat(join(root, ".git")) && await findRepo(root).catch(() => null);
+    const nested = tryLstat(join(root, ".git")) && await findUsableRepo(root, source.env);
     if (nested?.root !== root) continue;
     const gitDir = join(target.gitDir, "modules", plain(path));
     await fillWorktree(copy, nested, await cloneNested(nested, join(target.root, plain(path)), gitDir));
@@ -64,5 +63,5 @@ export async function fillWorktree(copy: Copy, source: Repo, target: Repo): Prom
   if (!index.bytes.length) return;
   writePrivate(join(target.gitDir, "index"), index.bytes);
   // Without the copies' own times in the index, every `git status` would read every file.
-  await git(placeOf(target), ["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
+  await git(repoContext(target), ["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
 }

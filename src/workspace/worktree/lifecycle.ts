@@ -1,13 +1,15 @@
-import { attempt, messageOf, UserError } from "../../system/errors.ts";
-import { listNames, makePrivateDir, readText, remove } from "../../system/files.ts";
+import type { Env } from "../../system/context.ts";
+import { bestEffort, DelegateError, isDelegateError } from "../../system/errors.ts";
+import { makePrivateDir, remove } from "../../system/files.ts";
 import { ownTempDir } from "../../system/own_temp.ts";
 import { basename, dirname, isInside, join, relative, resolve } from "../../system/path.ts";
-import { decode } from "../../system/text.ts";
-import { lstat } from "../file_state.ts";
-import { git, placeOf } from "../git/run.ts";
-import { findRepo } from "../git/repo.ts";
+import { decode, warnOf } from "../../system/text.ts";
+import { failureReason, GitError, unlessGitFails, unlessWorkspaceFails } from "../errors.ts";
+import { repoContext } from "../git/context.ts";
+import { findRepo, findUsableRepo } from "../git/repo.ts";
+import { git } from "../git/run.ts";
+import { tryListNames, tryLstat, tryReadText } from "../readable.ts";
 import type { Repo } from "../types.ts";
-import { warnOf } from "../changes/watched_files.ts";
 import type { Copy } from "./files.ts";
 import { fillWorktree } from "./fill.ts";
 
@@ -22,28 +24,28 @@ async function holdRegistry(worktree: string): Promise<Disposable> {
 }
 
 /** Where a run's worktree goes. */
-export function worktreePath(root: string, store: string, id: string): string {
+export function worktreePath(root: string, store: string, id: string, env: Env): string {
   const realStore = Deno.realPathSync(store);
-  const base = isInside(root, realStore) ? Deno.realPathSync(ownTempDir("delegate-work")) : realStore;
+  const base = isInside(root, realStore) ? Deno.realPathSync(ownTempDir("delegate-work", env)) : realStore;
   if (!isInside(root, base)) return join(base, FOLDER, id);
-  throw new UserError(`a worktree must lie outside ${root}: set DELEGATE_HOME to a directory elsewhere`);
+  throw new DelegateError(`a worktree must lie outside ${root}: set DELEGATE_HOME to a directory elsewhere`);
 }
 
 /** HEAD, or before the first commit an empty one that no branch holds. */
 async function startingCommit(repo: Repo): Promise<string> {
-  const place = placeOf(repo, [["user.name", "Delegate"], ["user.email", "delegate@localhost"]]);
-  const ask = async (...args: string[]): Promise<string> => decode(await git(place, args, [])).trim();
-  return await ask("rev-parse", "--verify", "HEAD")
-    .catch(async () => ask("commit-tree", "--no-gpg-sign", "-m", "Empty", await ask("mktree")));
+  const context = repoContext(repo, [["user.name", "Delegate"], ["user.email", "delegate@localhost"]]);
+  const ask = async (...args: string[]): Promise<string> => decode(await git(context, args, [])).trim();
+  return await unlessGitFails(ask("rev-parse", "--verify", "HEAD")) ??
+    await ask("commit-tree", "--no-gpg-sign", "-m", "Empty", await ask("mktree"));
 }
 
 function checkGitWritable({ commonDir }: Repo): void {
   try {
     const folder = join(commonDir, FOLDER);
-    Deno.removeSync(Deno.makeTempFileSync({ dir: lstat(folder) ? folder : commonDir }));
+    Deno.removeSync(Deno.makeTempFileSync({ dir: tryLstat(folder) ? folder : commonDir }));
   } catch (error) {
-    throw new UserError(
-      `cannot add a worktree, since ${commonDir} is read-only (${messageOf(error)}): ` +
+    throw new DelegateError(
+      `cannot add a worktree, since ${commonDir} is read-only (${failureReason(error)}): ` +
         "run without --worktree, or from where .git can be written",
     );
   }
@@ -53,8 +55,8 @@ async function register(repo: Repo, path: string): Promise<void> {
   using _registry = await holdRegistry(path);
   checkGitWritable(repo);
   const add = (commit: string): Promise<unknown> =>
-    git(placeOf(repo), ["worktree", "add", "--detach", "--no-checkout", path, commit]);
-  await add("HEAD").catch(async () => add(await startingCommit(repo)));
+    git(repoContext(repo), ["worktree", "add", "--detach", "--no-checkout", path, commit]);
+  if (!await unlessGitFails(add("HEAD"))) await add(await startingCommit(repo));
 }
 
 /**
@@ -68,13 +70,13 @@ export async function createWorktree(
 ): Promise<{ repo: Repo; warnings: string[] }> {
   makePrivateDir(store);
   const realStore = Deno.realPathSync(store);
-  const path = worktreePath(repo.root, store, id);
-  if (lstat(path)) throw new UserError(`cannot add a worktree at ${path}: it exists already`);
+  const path = worktreePath(repo.root, store, id, repo.env);
+  if (tryLstat(path)) throw new DelegateError(`cannot add a worktree at ${path}: it exists already`);
   const copy: Copy = { checkout: repo.root, worktree: path, store: realStore, unreadable: [], linksBack: [] };
   try {
     await register(repo, path);
-    const created = await findRepo(path);
-    if (!created) throw new Error("git does not accept it");
+    const created = await findRepo(path, repo.env);
+    if (!created) throw new GitError("git does not accept it");
     await fillWorktree(copy, repo, created);
     const warn = (what: string, paths: string[]): string[] =>
       warnOf(what, paths.map((path) => relative(repo.root, path)));
@@ -84,36 +86,36 @@ export async function createWorktree(
     ];
     return { repo: created, warnings };
   } catch (error) {
-    await removeWorktree(repo.root, path).catch(() => {});
-    if (error instanceof UserError) throw error;
-    throw new UserError(`cannot make a worktree at ${path}: ${messageOf(error)}`, 1);
+    await unlessWorkspaceFails(removeWorktree(repo.root, path, repo.env));
+    if (isDelegateError(error)) throw error;
+    throw new DelegateError(`cannot make a worktree at ${path}: ${failureReason(error)}`, "storage");
   }
 }
 
 /** Some package managers leave directories that even their owner may not write. */
 function makeWritable(path: string): void {
-  if (!lstat(path)?.isDirectory) return;
-  attempt(() => Deno.chmodSync(path, 0o700));
-  for (const name of listNames(path)) makeWritable(join(path, name));
+  if (!tryLstat(path)?.isDirectory) return;
+  bestEffort(() => Deno.chmodSync(path, 0o700));
+  for (const name of tryListNames(path)) makeWritable(join(path, name));
 }
 
 /** Deletes a worktree that `createWorktree` made, and git's note of it. Either may be gone already. */
-export async function removeWorktree(checkoutRoot: string, path: string): Promise<void> {
+export async function removeWorktree(checkoutRoot: string, path: string, env: Env): Promise<void> {
   if (basename(dirname(path)) !== FOLDER || isInside(path, checkoutRoot)) {
-    throw new UserError(`${path} is not one of Delegate's worktrees: remove it yourself`);
+    throw new DelegateError(`${path} is not one of Delegate's worktrees: remove it yourself`);
   }
   remove(path);
-  if (lstat(path)) {
+  if (tryLstat(path)) {
     makeWritable(path);
     Deno.removeSync(path, { recursive: true });
   }
-  const repo = await findRepo(checkoutRoot).catch(() => null);
+  const repo = await findUsableRepo(checkoutRoot, env);
   if (!repo) return;
   using _registry = await holdRegistry(path);
   // `git worktree remove` refuses submodules and trusts the worker's `.git` file; `prune` would take others too.
   const registry = join(repo.commonDir, FOLDER);
-  for (const entry of listNames(registry).map((name) => join(registry, name))) {
-    const link = readText(join(entry, "gitdir"))?.replace(/\n$/, "");
+  for (const entry of tryListNames(registry).map((name) => join(registry, name))) {
+    const link = tryReadText(join(entry, "gitdir"))?.replace(/\n$/, "");
     if (link && resolve(entry, link) === join(path, ".git")) Deno.removeSync(entry, { recursive: true });
   }
 }

@@ -6,6 +6,7 @@ export default {
   success: "grok-success-edit.jsonl",
   message: "done",
   sessionId,
+  answers: { version: "1.0.0" },
   fields: { tool: "grok", grokVersion: "1.0.0", autonomy: "workspace-write" },
   usage: { inputTokens: 20, cachedInputTokens: 8, outputTokens: 4 },
   failure: { stdout: "grok-auth-failure.jsonl", exit: 1, kind: "auth" },

@@ -1,10 +1,8 @@
-import type { RunHooks } from "../../../engine/types.ts";
-import type { TaskState } from "../../../store/record.ts";
+import type { RunHooks, TaskState } from "../../../mod.ts";
 import { formatDuration } from "../../../system/duration.ts";
-import { attempt } from "../../../system/errors.ts";
 import { fit } from "../../../system/fit.ts";
 import { printError } from "../../../system/stdio.ts";
-import { isLiveTerminal, terminalWidth } from "../../../system/terminal.ts";
+import { isLiveTerminal, terminalSize } from "../../../system/terminal.ts";
 import { every } from "../../../system/timers.ts";
 import { countTasks } from "../output/describe_tasks.ts";
 
@@ -29,7 +27,7 @@ export function board(): (Disposable & { hooks: RunHooks }) | undefined {
   const draw = (lines: string[]): void => {
     printError(
       `${drawn ? `\x1b[${drawn}A` : ""}\r\x1b[J${
-        lines.map((line) => `${fit(line, terminalWidth() - 1)}\n`).join("")
+        lines.map((line) => `${fit(line, terminalSize().columns - 1)}\n`).join("")
       }`,
     );
     drawn = lines.length;
@@ -42,7 +40,7 @@ export function board(): (Disposable & { hooks: RunHooks }) | undefined {
     return `${status.padEnd(11)} ${id.padEnd(width)}  ${detail}`;
   };
   const stop = every(REDRAW_MS, () => {
-    const shown = visible(tasks, Math.max(1, (attempt(() => Deno.consoleSize().rows) || 24) - 2));
+    const shown = visible(tasks, Math.max(1, terminalSize().rows - 2));
     const width = Math.max(0, ...shown.map(({ id }) => id.length));
     draw([
       ...shown.map((task) => row(task, width)),

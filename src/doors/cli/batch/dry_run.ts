@@ -1,10 +1,6 @@
-import { repoOf } from "../../../engine/place.ts";
+import type { BatchPreview } from "../../../mod.ts";
 import { printable } from "../../../system/text.ts";
-import type { Reply } from "../command.ts";
 import { workerName } from "../output/describe.ts";
-import { historyOf } from "../../../batch/history.ts";
-import type { Plan } from "../../../batch/plan.ts";
-import { Schedule } from "../../../batch/schedule.ts";
 
 /** What a file can run or open, which its reader wants to see first. */
 const DETAILS = ["setup", "verify", "allowNet", "allowWrite"] as const;
@@ -13,35 +9,8 @@ function whole(text: string): string {
   return text.trimEnd().replaceAll("\n", "\n    ");
 }
 
-/** What a batch would do, in the order that it would. */
-export async function describePlan(plan: Plan): Promise<Reply> {
-  const { file, jobs, final: { cwd, verify = [] } } = plan;
-  const { entries } = new Schedule(plan, await historyOf(plan, (await repoOf(cwd))!.root));
-  const tasks = Array.from(
-    entries.values(),
-    (
-      {
-        id,
-        needs,
-        agent,
-        settings: { model, lane, access, verify = [], setup, allowNet = [], allowWrite = [] },
-        state,
-      },
-    ) => (
-      {
-        id,
-        needs,
-        agent,
-        model: model ?? lane?.model ?? null,
-        access,
-        setup: setup ?? null,
-        verify,
-        allowNet,
-        allowWrite,
-        reused: state.reused,
-      }
-    ),
-  );
+/** What a batch would do, in words. */
+export function describePreview({ tasks, jobs, verify }: BatchPreview): string {
   const width = Math.max(0, ...tasks.map(({ id }) => id.length));
   const lines = tasks.flatMap((task) => [
     [
@@ -59,5 +28,5 @@ export async function describePlan(plan: Plan): Promise<Reply> {
     ...verify.map((command) => `final check: ${whole(command)}`),
     `${count} of ${tasks.length} tasks would run, ${jobs} at a time.`,
   ];
-  return { value: { file, jobs, tasks, verify }, text: `${printable(text.join("\n"))}\n` };
+  return `${printable(text.join("\n"))}\n`;
 }

@@ -1,17 +1,9 @@
-import { attempt } from "../../../system/errors.ts";
-import type { FlagTable } from "../../../system/flags.ts";
-import { hanging } from "../../../system/layout.ts";
-import { join } from "../../../system/path.ts";
-import { print, printError } from "../../../system/stdio.ts";
+import { diff } from "../../../mod.ts";
+import { print } from "../../../system/stdio.ts";
 import { paint } from "../../../system/terminal.ts";
 import { decode, encode, printable } from "../../../system/text.ts";
-import { PATCH_FILE } from "../../../workspace/changes/compare.ts";
-import { sameBytes } from "../../../workspace/changes/edits.ts";
-import { plain } from "../../../workspace/git/path.ts";
-import { hasSnapshot, readSnapshot } from "../../../workspace/snapshot/read.ts";
-import { warnOf } from "../../../workspace/changes/watched_files.ts";
-import type { Call, Help, Reply } from "../command.ts";
-import { filesGone, knownChanges, namedRun } from "../../../runs/restore.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { warn } from "../output/wrap.ts";
 
 export const help: Help = {
   usage: "RUN",
@@ -20,7 +12,7 @@ export const help: Help = {
   example: "delegate diff last > fix.patch",
 };
 
-export const flags: FlagTable = {};
+export const flags = {};
 
 const COLOURS: Record<string, "green" | "red" | "cyan"> = { "+": "green", "-": "red", "@": "cyan" };
 
@@ -38,25 +30,18 @@ function forTerminal(patch: string): string {
 }
 
 /** Prints a run's patch. */
-export async function run({ words, flags }: Call): Promise<Reply> {
-  const target = await namedRun("diff", words);
-  const { id, dir } = target;
-  const changes = knownChanges(target);
-  const stored = attempt(() => Deno.readFileSync(join(dir, PATCH_FILE)));
-  if (changes.length && !stored && !hasSnapshot(dir)) {
-    throw filesGone(id, "patch", `delegate status ${id} still lists its files`);
-  }
-  const bytes = stored ?? new Uint8Array();
-  const edits = attempt(() => readSnapshot(dir)) ?? [];
-  const missing = edits.filter(({ kept }) => !kept || !stored).map(({ path }) => plain(path));
-  const warnings = warnOf("changed, but not in the patch", missing);
-  if (flags.json) {
-    const patch = decode(bytes);
-    const patchBase64 = sameBytes(encode(patch), bytes) ? undefined : bytes.toBase64();
+export async function run({ words, flags: { json }, invocation }: Call): Promise<Reply> {
+  const { id, changes, patch: bytes, warnings } = await diff(
+    atMost(1, words, "diff takes one run")[0],
+    invocation,
+  );
+  if (json) {
+    const [patch, exact] = [decode(bytes), bytes.toBase64()];
+    const patchBase64 = encode(patch).toBase64() === exact ? undefined : exact;
     return { value: { id, changes, patch, patchBase64, warnings }, text: "" };
   }
   if (!Deno.stdout.isTerminal()) print(bytes);
   else print(changes.length ? forTerminal(decode(bytes)) : `Run ${id} changed nothing.\n`);
-  for (const warning of warnings) printError(hanging("warning: ", warning));
+  warnings.forEach(warn);
   return { value: null, text: "" };
 }

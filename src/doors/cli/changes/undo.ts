@@ -1,8 +1,6 @@
-import { holdPlace } from "../../../store/repo_lock.ts";
-import { UserError } from "../../../system/errors.ts";
-import type { FlagTable } from "../../../system/flags.ts";
-import type { Call, Help, Reply } from "../command.ts";
-import { describeRestore, knownChanges, namedRun, restoreFlags, setApplied } from "../../../runs/restore.ts";
+import { get, undo } from "../../../mod.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { restoreFlags, restoreReply } from "./restore.ts";
 
 export const help: Help = {
   usage: "RUN",
@@ -11,24 +9,13 @@ export const help: Help = {
   example: "delegate undo last",
 };
 
-export const flags: FlagTable = restoreFlags;
+export const flags = restoreFlags;
 
-/** Takes a run's changes out of the checkout. */
-export async function run({ words, flags }: Call): Promise<Reply> {
-  const target = await namedRun("undo", words);
-  const { id, record: { overlaps } } = target;
-  const isEmpty = !knownChanges(target).length;
-  if (!isEmpty && overlaps.length) {
-    throw new UserError(
-      `run ${id} shared its tree with ${overlaps.join(", ")}, so their changes cannot be told apart: ` +
-        `revert by hand from delegate diff ${id}, and use --worktree for runs that overlap`,
-    );
-  }
-  using _turn = holdPlace(target.dir);
-  const { changes, warnings } = await setApplied(target, false, flags);
-  const headline = isEmpty ? `Run ${id} changed nothing.` : `Undone. To redo: delegate apply ${id}`;
-  return {
-    value: { id, applied: false, changes, warnings },
-    text: describeRestore(headline, changes, warnings),
-  };
+/** `delegate undo`. */
+export async function run({ words, flags: given, invocation }: Call<typeof flags>): Promise<Reply> {
+  const { id, changes } = await get(atMost(1, words, "undo takes one run")[0], invocation);
+  return restoreReply(
+    await undo(id, { ...invocation, skipUnsaved: given["skip-unsaved"] }),
+    Boolean(changes?.length),
+  );
 }

@@ -1,13 +1,11 @@
-import { loadFleet } from "../../../config/lanes/lookup.ts";
-import { parseConfig } from "../../../config/lanes/schema.ts";
+import { type ConfigSummary, validateConfig, validateConfigsInForce } from "../../../mod.ts";
+import type { Context } from "../../../system/context.ts";
 import { resolve } from "../../../system/path.ts";
 import { printable } from "../../../system/text.ts";
-import { readUserText } from "../../../system/user_text.ts";
-import { atMost } from "../../../runs/find.ts";
-import { rootOf } from "./shared.ts";
-import type { Call, Help, Reply } from "../command.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { contextIn, readConfigText, repoFlags } from "./shared.ts";
 
-export { placeFlags as flags } from "./shared.ts";
+export const flags = repoFlags;
 
 export const help: Help = {
   usage: "[FILE] [OPTIONS]",
@@ -15,22 +13,24 @@ export const help: Help = {
   example: "delegate lanes check .delegate/config.json",
 };
 
-/** Checks one file. */
-export function checkFile(file: string): Reply {
-  const { lanes, types } = parseConfig(file, readUserText(file, "the config"));
-  const value = { ok: true, path: resolve(file), lanes: [...lanes.keys()], types: [...types.keys()] };
+function validReply({ path, lanes, types }: ConfigSummary, { cwd }: Context): Reply {
   return {
-    value,
-    text: printable(`${file} is valid: ${[...value.lanes, ...value.types].join(", ") || "empty"}\n`),
+    value: { ok: true, path: resolve(cwd, path), lanes, types },
+    text: printable(`${path} is valid: ${[...lanes, ...types].join(", ") || "empty"}\n`),
   };
 }
 
+/** Checks one file. */
+export async function checkFile(path: string, context: Context): Promise<Reply> {
+  return validReply(await validateConfig(readConfigText(path)), context);
+}
+
 /** `delegate lanes check`. */
-export async function run({ words, flags }: Call): Promise<Reply> {
-  if (words.length) return checkFile(atMost(1, words)[0]);
-  const replies = loadFleet(await rootOf(flags.cd)).files.filter(({ text }) => text !== undefined).map((
-    { path },
-  ) => checkFile(path));
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
+  if (words.length) return await checkFile(atMost(1, words)[0], invocation);
+  const summaries = await validateConfigsInForce(contextIn(flags.cd, invocation));
+  const replies = summaries.map((summary) => validReply(summary, invocation));
   return {
     value: replies.map(({ value }) => value),
     text: replies.map(({ text }) => text).join("") || "There is no config file.\n",

@@ -1,12 +1,9 @@
-import { configPath, isTrusted } from "../../../config/lanes/files.ts";
-import { loadFleet } from "../../../config/lanes/lookup.ts";
-import { CONFIG_VERSION } from "../../../config/lanes/schema.ts";
+import { type LaneListing, listLanes } from "../../../mod.ts";
 import { printable } from "../../../system/text.ts";
-import { atMost } from "../../../runs/find.ts";
-import { rootOf } from "./shared.ts";
-import type { Call, Help, Reply } from "../command.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { contextIn, repoFlags } from "./shared.ts";
 
-export { placeFlags as flags } from "./shared.ts";
+export const flags = repoFlags;
 
 export const help: Help = {
   usage: "[list|check|set|remove|trust] [OPTIONS]",
@@ -22,42 +19,28 @@ function entryLine(name: string, written: object, source: string): string {
   return `${name} (${source})\n  ${settings.join(" ")}\n`;
 }
 
-/** The lanes and types in force for a repository. */
-export async function listing(root: string | undefined): Promise<Reply> {
-  const { files: [global, project], lanes, types } = loadFleet(root);
-  const projectTrusted = Boolean(project && await isTrusted(project));
-  const merged = (entries: typeof lanes | typeof types): object =>
-    Object.fromEntries(
-      [...entries].map(([name, { written, file }]) => [name, { ...written, source: file.scope }]),
-    );
-  const lines = (entries: typeof lanes | typeof types, prefix: string): string =>
-    [...entries].map(([name, { written, file: { scope } }]) =>
+/** Shows the lanes and the types, and says if the project's are not trusted. */
+export function listingReply(listing: LaneListing): Reply {
+  const { lanes, types, projectPath, projectPresent, projectTrusted } = listing;
+  const lines = (entries: Record<string, { source: string }>, prefix: string): string =>
+    Object.entries(entries).map(([name, { source, ...written }]) =>
       entryLine(
         prefix + name,
         written,
-        scope === "project" && !projectTrusted ? "project, not trusted" : scope,
+        source === "project" && !projectTrusted ? "project, not trusted" : source,
       )
     ).join("");
-  const untrusted = project?.text !== undefined && !projectTrusted;
   const text = lines(lanes, "") + lines(types, "type ") ||
     `No lanes yet. Make one with:\n  ${help.example}\n`;
-  return {
-    value: {
-      version: CONFIG_VERSION,
-      globalPath: global.path,
-      projectPath: root ? configPath("project", root) : null,
-      globalPresent: global.text !== undefined,
-      projectPresent: project?.text !== undefined,
-      projectTrusted,
-      lanes: merged(lanes),
-      types: merged(types),
-    },
-    text: printable(text + (untrusted ? `\nRead ${project.path}, then: delegate lanes trust\n` : "")),
-  };
+  const advice = projectPresent && !projectTrusted
+    ? `\nRead ${projectPath}, then: delegate lanes trust\n`
+    : "";
+  return { value: listing, text: printable(text + advice) };
 }
 
 /** `delegate lanes`. */
-export async function run({ words, flags }: Call): Promise<Reply> {
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
   atMost(Number(words[0] === "list"), words, "use list, check, set, remove or trust");
-  return await listing(await rootOf(flags.cd));
+  return listingReply(await listLanes(contextIn(flags.cd, invocation)));
 }

@@ -1,11 +1,8 @@
-import { edited } from "../../../config/lanes/write.ts";
-import { UserError } from "../../../system/errors.ts";
-import { quote } from "../../../system/text.ts";
-import { atMost } from "../../../runs/find.ts";
-import { changeConfig } from "./set.ts";
-import type { Call, Help, Reply } from "../command.ts";
+import { removeLane } from "../../../mod.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { changeReply, contextIn, scopeFlags } from "./shared.ts";
 
-export { scopeFlags as flags } from "./shared.ts";
+export const flags = scopeFlags;
 
 export const help: Help = {
   usage: "NAME [OPTIONS]",
@@ -14,10 +11,9 @@ export const help: Help = {
 };
 
 /** `delegate lanes remove`. */
-export function run({ words, flags }: Call): Promise<Reply> {
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
   const [name = ""] = atMost(1, words);
-  return changeConfig(flags, `Removed ${name}`, (text, lanes) => {
-    if (lanes.includes(name)) return edited(text, ["lanes", name], undefined);
-    throw new UserError(`that file has no lane ${quote(name)}: it has ${lanes.join(", ") || "none"}`);
-  });
+  const scope = flags.project ? "project" : "global";
+  return changeReply(`Removed ${name}`, await removeLane(name, scope, contextIn(flags.cd, invocation)));
 }

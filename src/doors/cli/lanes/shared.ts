@@ -1,25 +1,36 @@
-import type { Scope } from "../../../config/lanes/files.ts";
-import { existingDirectory } from "../../../runs/access.ts";
-import { repoOf } from "../../../engine/place.ts";
-import type { FlagTable, FlagValues } from "../../../system/flags.ts";
+import type { ConfigChange, ConfigText } from "../../../mod.ts";
+import type { Context } from "../../../system/context.ts";
+import { existingDirectory } from "../../../system/files.ts";
+import type { FlagTable } from "../../../system/flags.ts";
+import { printable } from "../../../system/text.ts";
+import { readUserText } from "../../../system/user_text.ts";
+import type { Reply } from "../command.ts";
 
-export const placeFlags: FlagTable = {
+export const repoFlags = {
   cd: { value: "DIR", help: "The repository. Default: the current one." },
-};
+} satisfies FlagTable;
 
-export const scopeFlags: FlagTable = {
+export const scopeFlags = {
   project: { help: "The repository's file, not your own." },
-  ...placeFlags,
-};
+  ...repoFlags,
+} satisfies FlagTable;
 
-/** The root of the repository that holds a directory; undefined outside git. */
-export async function rootOf(
-  directory: FlagValues[string],
+/** The caller's context, moved to the directory that the flag `label` names. */
+export function contextIn(
+  directory: string | undefined,
+  { cwd, env }: Context,
   label: string = "--cd",
-): Promise<string | undefined> {
-  return (await repoOf(existingDirectory(directory as string | undefined ?? ".", label)))?.root;
+): Context {
+  return { cwd: existingDirectory(cwd, directory ?? ".", label), env };
 }
 
-export function scopeOf(flags: FlagValues): Scope {
-  return flags.project ? "project" : "global";
+/** A config file that the user named. */
+export function readConfigText(path: string): ConfigText {
+  return { path, text: readUserText(path, "the config") };
+}
+
+/** Says what was `done` to a file, and whether it still needs to be trusted. */
+export function changeReply(done: string, { path, trusted }: ConfigChange): Reply {
+  const advice = trusted ? "" : "The file is not trusted. Read it, then: delegate lanes trust\n";
+  return { value: { ok: true, path, trusted }, text: printable(`${done} in ${path}\n${advice}`) };
 }

@@ -1,12 +1,9 @@
-import { readConfigFile, trust } from "../../../config/lanes/files.ts";
-import { parseConfig } from "../../../config/lanes/schema.ts";
-import { UserError } from "../../../system/errors.ts";
-import { atMost } from "../../../runs/find.ts";
-import { listing } from "./list.ts";
-import { rootOf } from "./shared.ts";
-import type { Call, Help, Reply } from "../command.ts";
+import { listLanes, trustProjectConfig } from "../../../mod.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { listingReply } from "./list.ts";
+import { contextIn, repoFlags } from "./shared.ts";
 
-export { placeFlags as flags } from "./shared.ts";
+export const flags = repoFlags;
 
 export const help: Help = {
   usage: "[OPTIONS]",
@@ -16,12 +13,10 @@ export const help: Help = {
 };
 
 /** `delegate lanes trust`. */
-export async function run({ words, flags }: Call): Promise<Reply> {
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
   atMost(0, words);
-  const root = await rootOf(flags.cd);
-  const file = readConfigFile("project", root);
-  if (file.text === undefined) throw new UserError(`there is no ${file.path} to trust`);
-  parseConfig(file.path, file.text);
-  await trust(file);
-  return await listing(root);
+  const context = contextIn(flags.cd, invocation);
+  await trustProjectConfig(context);
+  return listingReply(await listLanes(context));
 }

@@ -1,8 +1,7 @@
 // A run in words.
-import { estimateCost } from "../../../config/prices.ts";
 import { splitSections } from "../../../markdown/sections.ts";
 import { bodyOf, sectionNamed } from "../../../markdown/summary.ts";
-import type { Attempt, Check, RunRecord } from "../../../store/record.ts";
+import { type Check, costOf, formatUsd, paidTurns, type Run, type Turn } from "../../../mod.ts";
 import { formatDuration } from "../../../system/duration.ts";
 import { oneLine } from "../../../system/text.ts";
 
@@ -20,37 +19,21 @@ export function formatCount(count: number): string {
     : `${(count / 1e6).toFixed(1)}M`;
 }
 
-/** Dollars, with enough digits that a small cost is not zero. */
-export function formatUsd(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
-}
-
-/** A turn's cost, and what kind of figure it is. Undefined where it is unknown. */
-export function costOf(
-  { agent, model, reportedModel, usage, billing }: Attempt,
-): { usd: number; kind: "measured" | "api_equivalent" | "estimated" } | undefined {
-  if (!usage) return undefined;
-  if (usage.costUsd !== null) {
-    return { usd: usage.costUsd, kind: billing === "subscription" ? "api_equivalent" : "measured" };
-  }
-  const estimate = estimateCost(agent, reportedModel ?? model?.replace(`${agent}:`, "") ?? "", usage);
-  return estimate && { usd: estimate.usd, kind: "estimated" };
-}
-
 /** The CLI and the model. */
-export function workerName({ agent, model }: Pick<Attempt, "agent" | "model">): string {
+export function workerName({ agent, model }: Pick<Turn, "agent" | "model">): string {
   return model?.startsWith(`${agent}:`) ? model : model ? `${agent}:${model}` : agent;
 }
 
 /** How long a run took, or has taken so far. Empty for a lost one. */
-export function elapsed({ startedAt, finishedAt, status }: RunRecord): string {
+export function elapsed({ startedAt, finishedAt, status }: Run): string {
   return status === "lost"
     ? ""
     : formatDuration((finishedAt ? Date.parse(finishedAt) : Date.now()) - Date.parse(startedAt));
 }
 
 /** The cost and the tokens; empty where neither is known. */
-export function spending({ attempts, usage }: RunRecord): string {
+export function spending(run: Run): string {
+  const [attempts, { usage }] = [paidTurns(run), run];
   const costs = attempts.map(costOf).filter((cost) => cost !== undefined);
   const amounts = Object.entries({ measured: "", api_equivalent: " API equivalent", estimated: " estimated" })
     .flatMap(([kind, label]) => {
@@ -66,7 +49,7 @@ export function spending({ attempts, usage }: RunRecord): string {
 }
 
 /** A line for each changed file, with its line counts. */
-export function changeLines({ changes, lineCounts }: Pick<RunRecord, "changes" | "lineCounts">): string[] {
+export function changeLines({ changes, lineCounts }: Pick<Run, "changes" | "lineCounts">): string[] {
   const lines = (changes ?? []).slice(0, MAX_FILES).map(({ kind, path, from }, at) => {
     const counts = lineCounts[at] ? `+${lineCounts[at].added} -${lineCounts[at].removed}` : "binary";
     return `${LETTERS[kind]} ${from ? `${from} -> ` : ""}${path}  ${counts}`.replaceAll("\n", "␊");
@@ -88,18 +71,8 @@ export function checkLines({ command, exitCode, output }: Check): string[] {
   ];
 }
 
-/** What a worker that needs input asks. */
-export function questionOf({ status, summary }: RunRecord, report: string): string | null {
-  if (status !== "needs_input") return null;
-  const sections = splitSections(report);
-  const asked = ["Question", "Questions", "Blockers"].map((name) => sectionNamed(sections, name)).find(
-    Boolean,
-  );
-  return (asked && bodyOf(asked) || summary).slice(0, MAX_SECTION).toWellFormed();
-}
-
 /** The summary, the sections that are this run's point, and the way to the rest. */
-export function reportLines({ id, summary, status, access }: RunRecord, report: string): string[] {
+export function reportLines({ id, summary, status, access }: Run, report: string): string[] {
   const sections = splitSections(report).filter((section) => bodyOf(section));
   if (!sectionNamed(sections, "Summary")) {
     return [summary, ...report.trim().length > summary.length ? [`more: delegate show ${id}`] : []].filter(

@@ -1,7 +1,5 @@
 // A batch's tasks in words.
-import { readRecord } from "../../../store/read.ts";
-import type { Attempt, TaskState } from "../../../store/record.ts";
-import { join } from "../../../system/path.ts";
+import type { TaskState } from "../../../mod.ts";
 import { oneLine } from "../../../system/text.ts";
 
 const MAX_TASKS = 30;
@@ -26,11 +24,4 @@ export function taskLines(tasks: TaskState[]): string[] {
     return `  ${status} ${id}${run}${error || summary ? `: ${oneLine(error?.message ?? summary, 120)}` : ""}`;
   });
   return [`tasks: ${countTasks(tasks)}`, ...lines];
-}
-
-/** The turns that a batch paid for, from its tasks' records beside its own directory. */
-export function attemptsOfTasks(dir: string, tasks: TaskState[]): Attempt[] {
-  return tasks.flatMap(({ runId, reused }) =>
-    runId && !reused && readRecord(join(dir, "..", runId))?.attempts || []
-  );
 }

@@ -1,8 +1,8 @@
-import type { RunHooks } from "../../../engine/types.ts";
+import type { RunHooks } from "../../../mod.ts";
 import { formatDuration } from "../../../system/duration.ts";
 import { printError } from "../../../system/stdio.ts";
 import { fit } from "../../../system/fit.ts";
-import { isLiveTerminal, terminalWidth } from "../../../system/terminal.ts";
+import { isLiveTerminal, terminalSize } from "../../../system/terminal.ts";
 import { every } from "../../../system/timers.ts";
 import { formatCount } from "./describe.ts";
 
@@ -23,7 +23,7 @@ export function progressLine(): (Disposable & { hooks: RunHooks }) | undefined {
       tokens && `${formatCount(tokens)} tokens`,
       doing,
     ];
-    printError(CLEAR_LINE + fit(parts.filter(Boolean).join("  "), terminalWidth() - 1));
+    printError(CLEAR_LINE + fit(parts.filter(Boolean).join("  "), terminalSize().columns - 1));
   });
   return {
     hooks: {

@@ -1,21 +1,10 @@
-import type { StoredRun } from "../../../store/read.ts";
-import type { RunRecord, Status } from "../../../store/record.ts";
-import { readText } from "../../../system/files.ts";
-import { join } from "../../../system/path.ts";
+import { reportOf, type Run, type Status } from "../../../mod.ts";
 import { paint } from "../../../system/terminal.ts";
 import { wrapped } from "./wrap.ts";
 import { oneLine, printable } from "../../../system/text.ts";
 import type { Reply } from "../command.ts";
-import {
-  changeLines,
-  checkLines,
-  elapsed,
-  questionOf,
-  reportLines,
-  spending,
-  workerName,
-} from "./describe.ts";
-import { attemptsOfTasks, taskLines } from "./describe_tasks.ts";
+import { changeLines, checkLines, elapsed, reportLines, spending, workerName } from "./describe.ts";
+import { taskLines } from "./describe_tasks.ts";
 
 /** The exit code for each status. 2 is a refusal, before any run. */
 export const EXIT_CODES: Record<Status, number> = {
@@ -37,24 +26,8 @@ export function paintStatus(status: string): string {
   );
 }
 
-/** A run as `--json` gives it. */
-export function runValue({ record, dir }: StoredRun): object {
-  const { version: _version, settings: _settings, attempts, ...fields } = record;
-  return {
-    ...fields,
-    question: record.status === "needs_input" ? questionOf(record, reportOf(dir)) : null,
-    attempts: attempts.map(({ reportedUsage: _totals, logStart: _start, ...attempt }) => attempt),
-    dir,
-  };
-}
-
-/** A run's whole report; empty if it gave none. */
-export function reportOf(dir: string): string {
-  return readText(join(dir, "report.md")) ?? "";
-}
-
 function nextStep(
-  { id, status, applied, changes, worktree, sessionId, tasks, waitingFor }: RunRecord,
+  { id, status, applied, changes, worktree, sessionId, tasks, waitingFor }: Run,
 ): string[] {
   if (status === "running") {
     return [...waitingFor ? [`waiting for: ${waitingFor}`] : [], `next: delegate wait ${id}`];
@@ -72,25 +45,23 @@ function nextStep(
     : [];
 }
 
-function runText({ record, dir }: StoredRun): string {
-  const { id, status, attempts, error, warnings, checks, changes, enforcedBy, access, finishedAt } = record;
-  const { tasks } = record;
-  const spent = spending(tasks ? { ...record, attempts: attemptsOfTasks(dir, tasks) } : record);
-  const facts = [id, workerName(record), elapsed(record), spent].filter(Boolean).join("  ");
+function runText(run: Run): string {
+  const { id, status, attempts, error, warnings, checks, changes, enforcedBy, access, finishedAt } = run;
+  const { tasks } = run;
+  const spent = spending(run);
+  const facts = [id, workerName(run), elapsed(run), spent].filter(Boolean).join("  ");
   const lines = [
     // A failure's message is often the worker's only one.
     ...tasks
       ? taskLines(tasks)
-      : finishedAt && !(error?.message.includes(record.summary))
-      ? reportLines(record, reportOf(dir))
+      : finishedAt && !(error?.message.includes(run.summary))
+      ? reportLines(run, reportOf(run))
       : [],
-    ...changeLines(record),
+    ...changeLines(run),
     ...finishedAt && !changes && attempts.length
       ? [
         `changes unknown: ${
-          record.repo
-            ? `see git status${record.worktree ? ` in ${record.worktree}` : ""}`
-            : "not a git repository"
+          run.repo ? `see git status${run.worktree ? ` in ${run.worktree}` : ""}` : "not a git repository"
         }`,
       ]
       : [],
@@ -109,7 +80,7 @@ function runText({ record, dir }: StoredRun): string {
       ? [`access: ${access}, enforced by nothing`]
       : [],
     ...warnings.map((warning) => `warning: ${oneLine(warning, 1000)}`),
-    ...nextStep(record),
+    ...nextStep(run),
   ];
   return `${
     paintStatus(status) +
@@ -118,6 +89,6 @@ function runText({ record, dir }: StoredRun): string {
 }
 
 /** What `run`, `wait` and `status` say of one run. */
-export function runReply(run: StoredRun): Reply {
-  return { value: runValue(run), text: runText(run), exitCode: EXIT_CODES[run.record.status] };
+export function runReply(run: Run): Reply {
+  return { value: run, text: runText(run), exitCode: EXIT_CODES[run.status] };
 }

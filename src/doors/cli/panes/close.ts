@@ -1,6 +1,4 @@
-import { fileOf, openSessions, saveScreen, sessionDirNamed } from "../../../panes/session.ts";
-import { tmux } from "../../../panes/tmux.ts";
-import { replaceFile } from "../../../system/files.ts";
+import { closePanes } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import type { Call, Help, Reply } from "../command.ts";
 import { checkUsage } from "./shared.ts";
@@ -12,20 +10,10 @@ export const help: Help = {
   example: "delegate pane close %3",
 };
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
-/** Closes sessions. Only a pane that we opened for the session is ended, whatever its directory says. */
-export function run({ words }: Call): Reply {
-  const usage = checkUsage("close", help, words, 1);
-  if (usage) return usage;
-  const open = openSessions();
-  const dirs = [...new Set(words.map(sessionDirNamed))];
-  for (const dir of dirs) {
-    replaceFile(fileOf(dir, "closed"), "");
-    const pane = open.find((session) => session.dir === dir)?.pane;
-    if (!pane) continue;
-    saveScreen(dir, pane);
-    tmux(["kill-pane", "-t", pane]);
-  }
-  return { value: { closed: dirs }, text: "" };
+/** Closes sessions. */
+export function run({ words, invocation }: Call): Reply {
+  return checkUsage("close", help, words, 1) ??
+    { value: { closed: closePanes(words, invocation) }, text: "" };
 }

@@ -1,7 +1,7 @@
-import { openSessions, sessionDirs, stateOf, timeOf } from "../../../panes/session.ts";
+import { listPanes } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { printable } from "../../../system/text.ts";
-import type { Help, Reply } from "../command.ts";
+import type { Call, Help, Reply } from "../command.ts";
 
 export const help: Help = {
   usage: "",
@@ -9,22 +9,11 @@ export const help: Help = {
   example: "delegate pane list --json",
 };
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
 /** Lists sessions. */
-export function run(): Reply {
-  const open = new Map(openSessions().map((session) => [session.dir, session]));
-  const value = [...new Set([...sessionDirs(), ...open.keys()])].filter((dir) => !timeOf(dir, "closed")).map(
-    (dir) => {
-      const session = open.get(dir);
-      return {
-        pane: session?.pane ?? null,
-        agent: session?.agent ?? null,
-        dir,
-        ...stateOf(dir, Boolean(session)),
-      };
-    },
-  );
+export function run({ invocation }: Call): Reply {
+  const value = listPanes(invocation);
   const rows = value.map(({ pane, state, agent, dir }) =>
     `${(pane ?? "-").padEnd(5)} ${state.padEnd(8)} ${(agent ?? "-").padEnd(9)} ${dir}\n`
   );

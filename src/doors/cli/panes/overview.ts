@@ -1,4 +1,4 @@
-import { UserError } from "../../../system/errors.ts";
+import { DelegateError } from "../../../system/errors.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { quote } from "../../../system/text.ts";
 import type { Call, Help, Reply } from "../command.ts";
@@ -15,13 +15,13 @@ export const help: Help = {
   example: 'delegate pane run --agent codex "Add a test for the empty cart"',
 };
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
 /** Lists the pane commands. */
 export function run({ words }: Call): Reply {
   if (words.length) {
     const names = subcommands.map(({ name }) => name).join(", ");
-    throw new UserError(`unknown pane command ${quote(words[0])}: use one of ${names}`);
+    throw new DelegateError(`unknown pane command ${quote(words[0])}: use one of ${names}`);
   }
   return {
     value: subcommands,

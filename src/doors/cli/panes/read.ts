@@ -1,5 +1,4 @@
-import { readPane } from "../../../panes/screen.ts";
-import { PaneError } from "../../../panes/tmux.ts";
+import { PaneError, readPane } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { quote } from "../../../system/text.ts";
 import type { Call, Help, Reply } from "../command.ts";
@@ -11,7 +10,7 @@ export const help: Help = {
   example: "delegate pane read %3 200",
 };
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
 /** Prints a pane. */
 export function run({ words }: Call): Reply {

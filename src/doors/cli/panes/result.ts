@@ -1,5 +1,4 @@
-import { readResult } from "../../../panes/result.ts";
-import { sessionAt, sessionDirNamed, stateOf } from "../../../panes/session.ts";
+import { paneResult } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { printError } from "../../../system/stdio.ts";
 import { oneLine, printable } from "../../../system/text.ts";
@@ -13,21 +12,15 @@ export const help: Help = {
   example: "delegate pane result %3",
 };
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
 /** Prints a session's result. */
-export function run({ words }: Call): Reply {
+export function run({ words, invocation }: Call): Reply {
   const usage = checkUsage("result", help, words, 1);
   if (usage) return usage;
-  const dir = sessionDirNamed(words[0]);
-  const session = sessionAt(dir);
-  const { state, reason } = stateOf(dir, Boolean(session));
-  const result = readResult(dir, session?.pane);
+  const result = paneResult(words[0], invocation);
+  const { dir, state, reason, source, text } = result;
   if (state !== "done") printError(`${state}: ${oneLine(reason ?? "no task has finished", 1000)}\n`);
-  if (!result) printError(`the last task left no report, answer or screen in ${dir}\n`);
-  return {
-    value: { dir, state, reason, source: null, text: "", ...result },
-    text: printable(result?.text ?? ""),
-    exitCode: state === "failed" || !result ? 1 : 0,
-  };
+  if (!source) printError(`the last task left no report, answer or screen in ${dir}\n`);
+  return { value: result, text: printable(text), exitCode: state === "failed" || !source ? 1 : 0 };
 }

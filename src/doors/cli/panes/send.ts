@@ -1,4 +1,4 @@
-import { send } from "../../../panes/send.ts";
+import { sendToPane } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { readBrief } from "../../../system/user_text.ts";
 import type { Call, Help, Reply } from "../command.ts";
@@ -11,13 +11,16 @@ export const help: Help = {
   example: 'delegate pane send %3 "Now add a test for it"',
 };
 
-export const flags: FlagTable = { brief: { value: "FILE", help: "Send this file's text, after any words" } };
+export const flags = {
+  brief: { value: "FILE", help: "Send this file's text, after any words" },
+} satisfies FlagTable;
 
 /** Sends one message. */
-export async function run({ words, flags }: Call): Promise<Reply> {
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
   const [target, ...text] = words;
-  const parts = [text.join(" "), flags.brief ? readBrief(String(flags.brief)) : ""];
+  const parts = [text.join(" "), flags.brief ? readBrief(flags.brief) : ""];
   const message = parts.filter(Boolean).join("\n\n");
   return checkUsage("send", help, [target, message], 2) ??
-    { value: { pane: await send(target, message) }, text: "" };
+    { value: { pane: await sendToPane(target, message, invocation) }, text: "" };
 }

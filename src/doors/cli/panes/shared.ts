@@ -1,14 +1,14 @@
-import { PaneError } from "../../../panes/tmux.ts";
+import { PaneError } from "../../../mod.ts";
 import type { Flag } from "../../../system/flags.ts";
 import { printError } from "../../../system/stdio.ts";
 import { printable, quote } from "../../../system/text.ts";
 import type { Help, Reply } from "../command.ts";
 
 /** The deadline of a pane's task. */
-export const timeoutFlag: Flag = {
+export const timeoutFlag = {
   value: "D",
   help: "Report a task as failed after this long (default DELEGATE_PANE_TIMEOUT, else 2h)",
-};
+} satisfies Flag;
 
 /** A failure in the scripts' own words, with no prefix of ours. */
 export function plainFailure(kind: string, message: string): Reply {

@@ -1,4 +1,4 @@
-import { openSession, startWatcher, taskTimeout } from "../../../panes/spawn.ts";
+import { spawnPane, taskTimeout } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import type { Call, Help, Reply } from "../command.ts";
 import { checkUsage, timeoutFlag } from "./shared.ts";
@@ -10,7 +10,7 @@ export const help: Help = {
   example: 'delegate pane spawn "$TMUX_PANE" -v -l 15',
 };
 
-const splitFlags: FlagTable = {
+const splitFlags = {
   horizontal: { short: "-h", help: "Split to the right (the default)" },
   vertical: { short: "-v", help: "Split below" },
   before: { short: "-b", help: "Put the new pane to the left, or above" },
@@ -18,20 +18,25 @@ const splitFlags: FlagTable = {
   size: { short: "-l", value: "N", help: "The new pane's size, in cells or as N%" },
   percent: { short: "-p", value: "N", help: "The new pane's size in percent" },
   cd: { short: "-c", value: "DIR", help: "The new pane's directory" },
-};
+} satisfies FlagTable;
 
-export const flags: FlagTable = { ...splitFlags, timeout: timeoutFlag };
+export const flags = { ...splitFlags, timeout: timeoutFlag } satisfies FlagTable;
 
 /** Opens a session. */
-export async function run({ words, flags, invocation: { script } }: Call): Promise<Reply> {
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
   const usage = checkUsage("spawn", help, words, 1);
   if (usage) return usage;
   const [main, ...rest] = words;
-  const options = Object.entries(splitFlags).filter(([name]) => flags[name])
-    .flatMap(([name, { short, value }]) => value ? [short!, String(flags[name])] : [short!]);
-  const timeoutMs = taskTimeout(flags.timeout);
-  const session = await openSession({ main, script, timeoutMs, splitArgs: () => [...options, ...rest] });
-  startWatcher(session);
-  const { pane, dir } = session;
+  const options = (Object.keys(splitFlags) as (keyof typeof splitFlags)[]).flatMap((name) => {
+    const [{ short }, value] = [splitFlags[name], flags[name]];
+    return value === undefined ? [] : value === true ? [short] : [short, value];
+  });
+  const { pane, dir } = await spawnPane({
+    main,
+    script: invocation.script,
+    timeoutMs: taskTimeout(flags.timeout, invocation.env),
+    splitArgs: () => [...options, ...rest],
+  }, invocation);
   return { value: { pane, dir }, text: `${pane}\n${dir}\n` };
 }

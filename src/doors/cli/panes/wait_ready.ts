@@ -1,7 +1,4 @@
-import { readInput } from "../../../panes/input.ts";
-import { showsKeyword, waitUntilReady } from "../../../panes/ready.ts";
-import { look } from "../../../panes/screen.ts";
-import { Blocked } from "../../../panes/submit.ts";
+import { waitForKeyword } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import type { Call, Help, Reply } from "../command.ts";
 import { checkUsage, parseSeconds, plainFailure } from "./shared.ts";
@@ -13,21 +10,20 @@ export const help: Help = {
   example: 'delegate pane wait-ready %3 "Ask anything" 60',
 };
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
 /** Waits for a keyword. */
-export async function run({ words }: Call): Promise<Reply> {
+export async function run({ words, invocation }: Call): Promise<Reply> {
   const usage = checkUsage("wait-ready", help, words, 2);
   if (usage) return usage;
   const [pane, keyword] = words;
   const timeout = words[2] || "30";
-  const isReady = await waitUntilReady(pane, showsKeyword(keyword), {
+  const { ready, blocked } = await waitForKeyword(pane, keyword, {
     timeoutMs: parseSeconds(timeout, "timeout"),
     pollMs: Math.max(20, parseSeconds(words[3] || "1", "poll")),
     delayMs: parseSeconds(words[4] || "3", "delay"),
-  });
-  if (isReady) return { value: { ready: true }, text: "" };
-  const input = readInput(look(pane));
-  const cause = input.state === "dialog" ? `\n${new Blocked(pane, input).message}` : "";
+  }, invocation);
+  if (ready) return { value: { ready }, text: "" };
+  const cause = blocked ? `\n${blocked}` : "";
   return plainFailure("timeout", `Timeout: '${keyword}' not found in pane ${pane} after ${timeout}s${cause}`);
 }

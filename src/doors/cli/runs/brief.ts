@@ -1,14 +1,13 @@
-import { UserError } from "../../../system/errors.ts";
-import type { FlagValues } from "../../../system/flags.ts";
+import { DelegateError } from "../../../system/errors.ts";
 import { hasUnreadStdin } from "../../../system/stdin.ts";
 import { printError } from "../../../system/stdio.ts";
 import { decodeLossily, readBrief, readUserBytes } from "../../../system/user_text.ts";
-import { atMost } from "../../../runs/find.ts";
+import { atMost } from "../command.ts";
 
 function namedBrief(text: string | undefined, file: string | undefined): string {
   if (text === undefined) return readBrief(file);
-  if (file) throw new UserError("the task is given twice: pass the text or --brief, not both");
-  if (!text.trim()) throw new UserError("the task is empty: say what the worker should do");
+  if (file) throw new DelegateError("the task is given twice: pass the text or --brief, not both");
+  if (!text.trim()) throw new DelegateError("the task is empty: say what the worker should do");
   return text.replace(/\r\n?/g, "\n");
 }
 
@@ -18,11 +17,10 @@ function namedBrief(text: string | undefined, file: string | undefined): string 
  */
 export async function withBrief<T>(
   words: string[],
-  flags: FlagValues,
+  file: string | undefined,
   use: (brief: string) => Promise<T>,
 ): Promise<T> {
   const [text] = atMost(1, words.filter((word) => word !== "-"), "put the whole task in one pair of quotes");
-  const file = flags.brief as string | undefined;
   const brief = namedBrief(text, file);
   if (text === undefined && !file) return await use(brief);
   if (words.includes("-")) {

@@ -1,23 +1,15 @@
-import { runEnded } from "../../../store/live.ts";
-import { readRecord } from "../../../store/read.ts";
-import type { RunRecord } from "../../../store/record.ts";
-import { attempt, UserError } from "../../../system/errors.ts";
-import { readRange } from "../../../system/files.ts";
+import { events, get, rawLog, type RunEvent } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
-import { join } from "../../../system/path.ts";
 import { isStdoutClosed, print } from "../../../system/stdio.ts";
-import { decode, printable } from "../../../system/text.ts";
-import { atMost, findRun } from "../../../runs/find.ts";
-import type { Call, Help, Reply } from "../command.ts";
-import { logReader } from "../../../runs/events.ts";
+import { oneLine, printable } from "../../../system/text.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { workerName } from "../output/describe.ts";
 import { wrapped } from "../output/wrap.ts";
 
-const STDERR_BYTES = 8192;
-
-export const flags: FlagTable = {
+export const flags = {
   follow: { short: "-f", help: "Go on until the run ends." },
   raw: { help: "Print the CLI's events as it wrote them." },
-};
+} satisfies FlagTable;
 
 export const help: Help = {
   usage: "RUN [OPTIONS]",
@@ -25,54 +17,68 @@ export const help: Help = {
   example: "delegate logs last -f",
 };
 
-function stderrLines(dir: string): string[] {
-  using file = attempt(() => Deno.openSync(join(dir, "stderr.txt")));
-  const size = file?.statSync().size ?? 0;
-  const text = file ? decode(readRange(file, Math.max(0, size - STDERR_BYTES), size)) : "";
-  return text.split("\n").filter((line) => line.trim()).map((line) => `stderr: ${line}`);
+/** An event in words; undefined for one that shows nothing of the work. */
+function describe(event: RunEvent): string | undefined {
+  switch (event.type) {
+    case "turn":
+      return `-- turn ${event.number}: ${workerName(event)}`;
+    case "message":
+    case "notice":
+      return event.text;
+    case "tool_start":
+      return `> ${event.name}${event.detail ? ` ${event.detail}` : ""}`;
+    case "tool_end":
+      return event.error && `! ${event.error}`;
+    case "retry":
+      return `retrying: ${event.cause.message}`;
+    case "failure":
+      return event.failure ? `error: ${event.failure.message}` : undefined;
+    case "output":
+      return event.stream === "stderr" ? `stderr: ${event.text}` : oneLine(event.text, 2000);
+    case "long_line":
+      return `(a line of ${event.bytes} bytes; see --raw)`;
+  }
 }
 
-function ending({ status, summary, error }: RunRecord): string[] {
+async function printRaw(
+  id: string,
+  { flags: { json, follow }, invocation }: Call<typeof flags>,
+): Promise<string[]> {
+  const decoder = new TextDecoder();
+  let text = "";
+  for await (const bytes of rawLog(id, { ...invocation, follow })) {
+    if (json) text += decoder.decode(bytes, { stream: true });
+    else print(Deno.stdout.isTerminal() ? printable(decoder.decode(bytes, { stream: true })) : bytes);
+    if (isStdoutClosed()) break;
+  }
+  return text.split("\n").filter(Boolean);
+}
+
+async function printEvents(
+  id: string,
+  { flags: { json, follow }, invocation }: Call<typeof flags>,
+): Promise<string[]> {
+  const lines: string[] = [];
+  let previous: string | undefined;
+  const emit = (line: string | undefined): void => {
+    // A CLI's result often repeats its last message.
+    if (!line || (line === previous && !line.startsWith("> "))) return;
+    previous = line;
+    if (json) lines.push(line);
+    else print(`${wrapped(printable(line))}\n`);
+  };
+  for await (const event of events(id, { ...invocation, follow })) {
+    emit(describe(event));
+    if (isStdoutClosed()) break;
+  }
+  const { status, summary, error } = await get(id, invocation);
   const reason = error?.message ?? summary;
-  return [`-- ${status}${reason && `: ${reason}`}`];
+  emit(`-- ${status}${reason && `: ${reason}`}`);
+  return lines;
 }
 
 /** `delegate logs`. */
-export async function run({ words, flags }: Call): Promise<Reply> {
-  const { id, dir, record: found } = await findRun(atMost(1, words)[0]);
-  const path = join(dir, "events.jsonl");
-  using file = attempt(() => Deno.openSync(path));
-  if (!file) {
-    throw new UserError(`run ${id} has no logs: they were cleaned away, or it ran no worker of its own`, 1);
-  }
-  let record = found;
-  const lines: string[] = [];
-  const emit = (more: string[]): void =>
-    flags.json
-      ? more.forEach((line) => lines.push(line))
-      : print(more.map((line) => `${wrapped(printable(line))}\n`).join(""));
-  const read = logReader(() => record);
-  const rawText = new TextDecoder();
-  const buffer = new Uint8Array(65536);
-  const drain = (): void => {
-    record = readRecord(dir) ?? record;
-    for (let count; !isStdoutClosed() && (count = file.readSync(buffer));) {
-      const bytes = buffer.subarray(0, count);
-      if (!flags.raw) emit(read(bytes));
-      else if (flags.json) lines.push(rawText.decode(bytes, { stream: true }));
-      else print(Deno.stdout.isTerminal() ? printable(rawText.decode(bytes, { stream: true })) : bytes);
-    }
-  };
-  if (flags.follow && record.status === "running") {
-    const changes = Deno.watchFs(path);
-    runEnded(dir).then(() => changes.close());
-    drain();
-    for await (const _ of changes) {
-      drain();
-      if (isStdoutClosed()) break;
-    }
-  }
-  drain();
-  if (!flags.raw) emit([...read(), ...stderrLines(dir), ...ending(record)]);
-  return { value: { id, lines: flags.raw ? lines.join("").split("\n").filter(Boolean) : lines }, text: "" };
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { id } = await get(atMost(1, call.words)[0], call.invocation);
+  return { value: { id, lines: await (call.flags.raw ? printRaw : printEvents)(id, call) }, text: "" };
 }

@@ -1,9 +1,8 @@
 import type { Call, Help, Reply } from "../command.ts";
-import { withBrief } from "./brief.ts";
-import { settingsFrom } from "../../../runs/resolve.ts";
-import { start } from "./start.ts";
+import { runFlags, settingsFrom } from "./flags.ts";
+import { startFromFlags } from "./start.ts";
 
-export { runFlags as flags } from "../../../runs/resolve.ts";
+export const flags = runFlags;
 
 export const help: Help = {
   usage: "[TEXT] [-] [OPTIONS]",
@@ -13,7 +12,6 @@ export const help: Help = {
 };
 
 /** `delegate run`. */
-export async function run(call: Call): Promise<Reply> {
-  const settings = await settingsFrom(call.flags);
-  return await withBrief(call.words, call.flags, (brief) => start({ settings, brief }, call));
+export function run(call: Call<typeof flags>): Promise<Reply> {
+  return startFromFlags(settingsFrom(call.flags), call);
 }

@@ -1,17 +1,15 @@
 import { indexOf, type Section, splitSections } from "../../../markdown/sections.ts";
 import { sectionNamed } from "../../../markdown/summary.ts";
-import { UserError } from "../../../system/errors.ts";
-import type { FlagTable } from "../../../system/flags.ts";
+import { DelegateError } from "../../../system/errors.ts";
 import { oneLine, printable, quote } from "../../../system/text.ts";
-import { findRun } from "../../../runs/find.ts";
+import { get, reportOf } from "../../../mod.ts";
 import type { Call, Help, Reply } from "../command.ts";
-import { reportOf } from "../output/reply.ts";
 import { wrapped } from "../output/wrap.ts";
 
 /** A longer report is shown as its index, so that a caller does not pay for all of it by accident. */
 const WHOLE_BELOW = 10_240;
 
-export const flags: FlagTable = {};
+export const flags = {};
 
 export const help: Help = {
   usage: "RUN [SECTION]",
@@ -28,11 +26,15 @@ function withSubsections(sections: Section[], section: Section): Section[] {
 }
 
 /** `delegate show`. */
-export async function run({ words: [ref, ...nameWords] }: Call): Promise<Reply> {
-  const { id, dir, record } = await findRun(ref);
-  const report = reportOf(dir);
+export async function run({ words: [ref, ...nameWords], invocation }: Call): Promise<Reply> {
+  const found = await get(ref, invocation);
+  const { id, status, summary } = found;
+  const report = reportOf(found);
   if (!report) {
-    throw new UserError(`run ${id} (${record.status}) has no report: see \`delegate logs ${id}\``, 1);
+    throw new DelegateError(
+      `run ${id} (${status}) has no report: see \`delegate logs ${id}\``,
+      "unavailable",
+    );
   }
   const sections = splitSections(report);
   const name = nameWords.join(" ");
@@ -41,10 +43,10 @@ export async function run({ words: [ref, ...nameWords] }: Call): Promise<Reply> 
     text: `${wrapped(printable(text.trimEnd()))}\n`,
   });
   if (name === "all" || (!name && (report.length < WHOLE_BELOW || sections.length < 2))) return reply(report);
-  if (!name) return reply(`${indexOf(sections)}\n\n${record.summary}\n\nmore: delegate show ${id} SECTION`);
+  if (!name) return reply(`${indexOf(sections)}\n\n${summary}\n\nmore: delegate show ${id} SECTION`);
   const section = sectionNamed(sections, name) ?? (/^\d+$/.test(name) ? sections[Number(name)] : undefined);
   if (section) return reply(withSubsections(sections, section).map(({ text }) => text).join("\n\n"));
-  throw new UserError(
+  throw new DelegateError(
     `the report has no section ${quote(name)}: use all, or one of ${
       oneLine(sections.map(({ title }, at) => title || at).join(", "))
     }`,

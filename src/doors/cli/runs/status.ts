@@ -1,20 +1,20 @@
-import { readRuns, type StoredRun } from "../../../store/read.ts";
-import type { FlagTable } from "../../../system/flags.ts";
+import { get, list, type Run } from "../../../mod.ts";
 import { fit } from "../../../system/fit.ts";
-import { terminalWidth } from "../../../system/terminal.ts";
+import type { FlagTable } from "../../../system/flags.ts";
+import { terminalSize } from "../../../system/terminal.ts";
 import { oneLine } from "../../../system/text.ts";
-import { atMost, currentPlace, findRun } from "../../../runs/find.ts";
-import type { Call, Help, Reply } from "../command.ts";
-import { paintStatus, runReply, runValue } from "../output/reply.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { paintStatus, runReply } from "../output/reply.ts";
+import { warn } from "../output/wrap.ts";
 
 const RECENT = 20;
 const PIPED_WIDTH = 160;
 const UNITS: [string, number][] = [["d", 86_400_000], ["h", 3_600_000], ["m", 60_000], ["s", 1000]];
 
-export const flags: FlagTable = {
+export const flags = {
   all: { help: "List every run, of every repository." },
   type: { value: "T", help: "List only runs of this type, such as chore." },
-};
+} satisfies FlagTable;
 
 export const help: Help = {
   usage: "[RUN] [OPTIONS]",
@@ -28,12 +28,12 @@ function age(startedAt: string): string {
   return `${Math.floor(ms / size)}${unit}`;
 }
 
-function table(runs: StoredRun[]): string {
+function table(runs: Run[]): string {
   const widest = (field: "status" | "agent"): number =>
-    runs.reduce((most, { record }) => Math.max(most, record[field].length), 0);
+    runs.reduce((most, run) => Math.max(most, run[field].length), 0);
   const [statusWidth, agentWidth] = [widest("status"), widest("agent")];
-  const width = Deno.stdout.isTerminal() ? terminalWidth() : PIPED_WIDTH;
-  return runs.map(({ record: { id, status, startedAt, agent, objective } }) => {
+  const width = Deno.stdout.isTerminal() ? terminalSize().columns : PIPED_WIDTH;
+  return runs.map(({ id, status, startedAt, agent, objective }) => {
     const rest = fit(
       `${age(startedAt).padStart(3)} ago  ${agent.padEnd(agentWidth)}  ${objective}`,
       width - id.length - statusWidth - 4,
@@ -43,17 +43,13 @@ function table(runs: StoredRun[]): string {
 }
 
 /** `delegate status`. */
-export async function run({ words, flags }: Call): Promise<Reply> {
-  if (words.length) return { ...runReply(await findRun(atMost(1, words)[0])), exitCode: 0 };
-  const type = (flags.type as string | undefined)?.toLowerCase();
-  const runs = readRuns(flags.all ? undefined : await currentPlace())
-    .filter(({ record }) => type ? record.type?.toLowerCase() === type : flags.all || !record.partOf).take(
-      flags.all ? Infinity : RECENT,
-    )
-    .toArray();
+export async function run({ words, flags: { all, type }, invocation }: Call<typeof flags>): Promise<Reply> {
+  if (words.length) return { ...runReply(await get(atMost(1, words)[0], invocation)), exitCode: 0 };
+  const limit = all ? Infinity : RECENT;
+  const runs = await list({ ...invocation, all, type, limit, onUnreadable: ({ message }) => warn(message) });
   return {
-    value: runs.map(runValue),
+    value: runs,
     text: table(runs) ||
-      `No ${type ? `${oneLine(type)} ` : ""}runs${flags.all ? "" : " in this repository"} yet.\n`,
+      `No ${type ? `${oneLine(type.toLowerCase())} ` : ""}runs${all ? "" : " in this repository"} yet.\n`,
   };
 }

@@ -1,16 +1,13 @@
-import { runEnded } from "../../../store/live.ts";
-import { readRecord } from "../../../store/read.ts";
+import { waitForRuns } from "../../../mod.ts";
 import { parseDuration } from "../../../system/duration.ts";
 import type { FlagTable } from "../../../system/flags.ts";
-import { within } from "../../../system/timers.ts";
-import { findRun } from "../../../runs/find.ts";
 import type { Call, Help, Reply } from "../command.ts";
 import { EXIT_CODES, runReply } from "../output/reply.ts";
 
-export const flags: FlagTable = {
+export const flags = {
   any: { help: "Return when the first of them ends." },
   timeout: { value: "D", help: "Give up after this long. The runs go on." },
-};
+} satisfies FlagTable;
 
 export const help: Help = {
   usage: "RUN... [OPTIONS]",
@@ -20,16 +17,13 @@ export const help: Help = {
 };
 
 /** `delegate wait`. */
-export async function run({ words, flags }: Call): Promise<Reply> {
-  const limit = flags.timeout && parseDuration(flags.timeout as string, "--timeout");
-  const found = [];
-  for (const ref of words.length ? words : [undefined]) found.push(await findRun(ref));
-  const endings = found.map(({ dir }) => runEnded(dir));
-  const ended: Promise<unknown> = flags.any ? Promise.race(endings) : Promise.all(endings);
-  await (limit ? within(limit, ended) : ended);
-  const runs = found.map((run) => ({ ...run, record: readRecord(run.dir) ?? run.record }));
-  const over = runs.filter(({ record }) => record.status !== "running");
-  const replies = (flags.any && over.length ? over : runs).map(runReply);
+export async function run(
+  { words, flags: { any, timeout }, invocation }: Call<typeof flags>,
+): Promise<Reply> {
+  const timeoutMs = timeout ? parseDuration(timeout, "--timeout") : undefined;
+  const runs = await waitForRuns(words.length ? words : [""], { ...invocation, any, timeoutMs });
+  const over = runs.filter(({ status }) => status !== "running");
+  const replies = (any && over.length ? over : runs).map(runReply);
   return {
     value: words.length === 1 ? replies[0].value : replies.map(({ value }) => value),
     text: replies.map(({ text }) => text).join("\n"),

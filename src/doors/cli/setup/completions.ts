@@ -1,11 +1,10 @@
-import { UserError } from "../../../system/errors.ts";
+import { DelegateError } from "../../../system/errors.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { quote } from "../../../system/text.ts";
-import { atMost } from "../../../runs/find.ts";
-import type { Call, Help, Reply } from "../command.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
 import { listedCommands } from "../table.ts";
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
 export const help: Help = {
   usage: "bash|zsh|fish",
@@ -75,7 +74,7 @@ compdef _delegate delegate
 export async function run({ words }: Call): Promise<Reply> {
   const [shell = ""] = atMost(1, words);
   if (!Object.hasOwn(SCRIPTS, shell)) {
-    throw new UserError(`unknown shell ${quote(shell)}: use bash, zsh or fish`);
+    throw new DelegateError(`unknown shell ${quote(shell)}: use bash, zsh or fish`);
   }
   const script = SCRIPTS[shell](await completions());
   return { value: { shell, script }, text: script };

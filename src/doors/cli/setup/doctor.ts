@@ -1,12 +1,12 @@
-import { describe } from "../../../doctor/describe.ts";
-import { examine } from "../../../doctor/examine.ts";
+import { diagnose } from "../../../mod.ts";
 import { parseDuration } from "../../../system/duration.ts";
-import { attempt, UserError } from "../../../system/errors.ts";
+import { DelegateError } from "../../../system/errors.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { exitCodeFor, listenForInterrupt } from "../../../system/interrupt.ts";
+import { printError } from "../../../system/stdio.ts";
 import { quote } from "../../../system/text.ts";
-import { siteOf } from "./site.ts";
 import type { Call, Help, Reply } from "../command.ts";
+import { describeDiagnosis } from "./describe_diagnosis.ts";
 
 export const help: Help = {
   usage: "[--timeout D] [--json]",
@@ -16,20 +16,21 @@ export const help: Help = {
   example: "delegate doctor",
 };
 
-export const flags: FlagTable = {
+export const flags = {
   timeout: { value: "D", help: "How long each program may take to answer (default: 10s)" },
-};
+} satisfies FlagTable;
 
 /** Examines this machine, the current repository and the home directory. */
-export async function run({ words, flags, invocation }: Call): Promise<Reply> {
-  if (words.length) throw new UserError(`doctor takes no arguments, and got ${quote(words[0])}: drop it`);
-  const limitMs = parseDuration(flags.timeout as string | undefined ?? "10s", "--timeout");
-  const [here, home] = [siteOf({}), attempt(() => siteOf({ global: true }))];
-  const sites = [...here.root === home?.root ? [] : [here], ...home ? [home] : []];
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
+  if (words.length) throw new DelegateError(`doctor takes no arguments, and got ${quote(words[0])}: drop it`);
+  const limitMs = parseDuration(flags.timeout ?? "10s", "--timeout");
   const signal = listenForInterrupt(invocation.wrapperPid);
-  const diagnosis = await examine(sites, { limitMs, signal });
+  const diagnosis = await diagnose({ limitMs, signal }, invocation);
   if (signal.aborted) {
-    throw new UserError(`doctor was stopped by ${signal.reason}`, exitCodeFor(signal.reason));
+    const error = { kind: "cancelled", message: `doctor was stopped by ${signal.reason}`, retryable: false };
+    printError(`delegate: ${error.message}\n`);
+    return { value: { error }, text: "", exitCode: exitCodeFor(signal.reason) };
   }
-  return { value: diagnosis, text: describe(diagnosis), exitCode: diagnosis.ok ? 0 : 1 };
+  return { value: diagnosis, text: describeDiagnosis(diagnosis), exitCode: diagnosis.ok ? 0 : 1 };
 }

@@ -1,8 +1,8 @@
-import { UserError } from "../../../system/errors.ts";
+import { type Environment, inspectCheckout } from "../../../mod.ts";
+import { DelegateError } from "../../../system/errors.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { labelled } from "../../../system/layout.ts";
 import { quote } from "../../../system/text.ts";
-import { detectEnvironment, type Environment } from "../../../workspace/git/checkout.ts";
 import type { Call, Help, Reply } from "../command.ts";
 
 export const help: Help = {
@@ -12,7 +12,7 @@ export const help: Help = {
   example: "delegate env --json",
 };
 
-export const flags: FlagTable = {};
+export const flags = {} satisfies FlagTable;
 
 /** The way to land work from here: a word for programs, and the steps for a reader. */
 function howToFinish({ checkout, codexSandbox }: Environment): { finish: string; advice: string } {
@@ -67,11 +67,13 @@ function describe({ checkout, reason, codexSandbox, networkDisabled }: Environme
 }
 
 /** Describes the current directory. Being outside git is an answer, not a failure. */
-export async function run({ words }: Call): Promise<Reply> {
+export async function run({ words, invocation }: Call): Promise<Reply> {
   if (words.length) {
-    throw new UserError(`env takes no arguments, and got ${quote(words[0])}: run it in the directory itself`);
+    throw new DelegateError(
+      `env takes no arguments, and got ${quote(words[0])}: run it in the directory itself`,
+    );
   }
-  const environment = await detectEnvironment(Deno.cwd());
+  const environment = await inspectCheckout(invocation);
   const { checkout, reason = null, ...sandbox } = environment;
   const ending = howToFinish(environment);
   return {

@@ -1,11 +1,6 @@
-import { installedSkills, readManifest } from "../../../install/manifest.ts";
-import { skillOf } from "../../../install/site.ts";
-import { syncFiles } from "../../../install/sync.ts";
-import { UserError } from "../../../system/errors.ts";
-import type { FlagTable } from "../../../system/flags.ts";
-import { quote } from "../../../system/text.ts";
-import { describeReport, siteFlags, siteOf } from "./site.ts";
+import { uninstallSkills } from "../../../mod.ts";
 import type { Call, Help, Reply } from "../command.ts";
+import { describeReport, siteFlags } from "./site.ts";
 
 export const help: Help = {
   usage: "[SKILL...] [--dir REPO | --global]",
@@ -13,28 +8,18 @@ export const help: Help = {
   example: "delegate uninstall codex-delegate",
 };
 
-export const flags: FlagTable = siteFlags;
+export const flags = siteFlags;
 
-/** Removes skills, and with the last of them the files that they share. */
-export async function run({ words, flags }: Call): Promise<Reply> {
-  const site = siteOf(flags);
-  const manifest = readManifest(site);
-  const installed = installedSkills(manifest);
-  const unknown = words.find((word) => !installed.includes(word));
-  if (unknown !== undefined) {
-    throw new UserError(
-      `${quote(unknown)} is not installed in ${site.root}, which has: ${installed.join(", ") || "none"}`,
-    );
-  }
-  const skills = installed.filter((skill) => !words.length || words.includes(skill));
-  const spare = (path: string): boolean =>
-    skills.length < installed.length && !skills.includes(skillOf(path) ?? "");
-  const report = await syncFiles(site, manifest, new Map(), { spare });
+/** Removes skills. */
+export async function run(call: Call<typeof flags>): Promise<Reply> {
+  const { words, flags, invocation } = call;
+  const report = await uninstallSkills(words, flags, invocation);
+  const { root, skills } = report;
   const headline = skills.length
-    ? `Removed from ${site.root}: ${skills.join(", ")}`
-    : `No skills are installed in ${site.root}`;
+    ? `Removed from ${root}: ${skills.join(", ")}`
+    : `No skills are installed in ${root}`;
   return {
-    value: { root: site.root, skills, ...report },
+    value: report,
     text: describeReport(headline, report, "delete it yourself if you do not need it"),
   };
 }

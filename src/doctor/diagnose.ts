@@ -1,0 +1,53 @@
+import { allAgents } from "../agents/load.ts";
+import type { Context } from "../system/context.ts";
+import { checkCli, type CliState } from "./clis.ts";
+import { checkCodexConfig } from "./codex_config.ts";
+import type { Finding } from "./finding.ts";
+import { openProber, type ProbeOptions } from "./prober.ts";
+import { checkSkills, type SkillsState } from "./skills.ts";
+import { checkCallerSandbox, checkTools, type ToolState } from "./tools.ts";
+
+/** All that `doctor` saw. `ok` means that no finding is a problem. */
+export interface Diagnosis {
+  ok: boolean;
+  agents: CliState[];
+  tools: ToolState[];
+  skills: SkillsState[];
+  findings: Finding[];
+}
+
+function checkAnyCli(clis: CliState[]): Finding[] {
+  return clis.some(({ path }) => path) ? [] : [{
+    id: "agents.none",
+    level: "problem",
+    message: "No agent CLI is on PATH, so there is nobody to delegate to.",
+    fix: "Install one, for example either of these:",
+    lines: clis.slice(0, 2).map(({ install }) => install),
+  }];
+}
+
+/** Checks this machine, the caller's repository and the home directory, all at once. */
+export async function diagnose(options: ProbeOptions, context: Context): Promise<Diagnosis> {
+  const agents = await allAgents();
+  await using prober = openProber(options, context);
+  const [clis, tools, codexFindings, skills] = await Promise.all([
+    Promise.all(Object.values(agents).map((agent) => checkCli(prober, agent))),
+    checkTools(prober),
+    checkCodexConfig(prober),
+    checkSkills(context),
+  ]);
+  const cliStates = clis.map(({ state }) => state);
+  const findings = [
+    ...checkAnyCli(cliStates),
+    ...checkCallerSandbox(context.env),
+    ...[...clis, ...tools, ...skills].flatMap(({ findings }) => findings),
+    ...codexFindings,
+  ];
+  return {
+    ok: findings.every(({ level }) => level !== "problem"),
+    agents: cliStates,
+    tools: tools.map(({ state }) => state),
+    skills: skills.map(({ state }) => state),
+    findings,
+  };
+}

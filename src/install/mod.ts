@@ -1,0 +1,2 @@
+export { type InstallReport, installSkills, uninstallSkills } from "./install.ts";
+export { version } from "./versions.ts";

@@ -1,0 +1,36 @@
+// What Delegate can do. docs/api.md describes the first group; the doors use the rest too.
+export { followUp, start, type StartOptions } from "./runs/start.ts";
+export { cancel, get, list, type ListOptions, wait, waitForRuns, type WaitOptions } from "./runs/status.ts";
+export { events, rawLog, type RunEvent } from "./runs/events.ts";
+export { type Diff, diff } from "./runs/diff.ts";
+export { apply, type Restored, type RestoreOptions, undo } from "./runs/restore.ts";
+export { clean, type Cleaned, type CleanOptions } from "./runs/clean.ts";
+export { batch } from "./batch/start.ts";
+export { paidTurns, reportOf, type Run, toRun, type Turn } from "./runs/run.ts";
+export { usage, USAGE_GROUPS, type UsageRow } from "./runs/usage.ts";
+export type { ResolvedRequest, ResolvedSettings, RunRequest, RunSettings } from "./store/request.ts";
+export type { Check, RunRecord, Status, TaskState } from "./store/record.ts";
+export type { Context, Env } from "./system/context.ts";
+export { DelegateError, type ErrorKind } from "./system/errors.ts";
+
+// A run in the caller's own process, and the parts of a request.
+export { checkRequest, resolve } from "./runs/resolve.ts";
+export { execute, type RunOptions } from "./runs/execute.ts";
+export { supervise } from "./supervise.ts";
+export type { Outcome, Progress, RunHooks } from "./engine/types.ts";
+export { type BatchOptions, DEFAULT_JOBS, type Plan, planBatch } from "./batch/plan.ts";
+export { type BatchPreview, previewBatch } from "./batch/preview.ts";
+export { executeBatch } from "./batch/run.ts";
+export { agreedAccess, defaultAccess } from "./runs/access.ts";
+export { extendChain, parseChain } from "./runs/chain.ts";
+export { costOf, formatUsd } from "./runs/cost.ts";
+export { VALUE_RULES } from "./runs/rules.ts";
+export { codexSandboxAdvice } from "./engine/verdict/advice.ts";
+export { keyFor } from "./store/location.ts";
+
+export * from "./agents/mod.ts";
+export * from "./config/mod.ts";
+export * from "./doctor/mod.ts";
+export * from "./install/mod.ts";
+export * from "./panes/mod.ts";
+export * from "./workspace/mod.ts";

@@ -1,0 +1,10 @@
+export { closePanes } from "./close.ts";
+export { callerPane, runInPane } from "./launch.ts";
+export { listPanes } from "./list.ts";
+export { waitForKeyword } from "./ready.ts";
+export { paneResult } from "./result.ts";
+export { readPane } from "./screen.ts";
+export { sendToPane } from "./send.ts";
+export { spawnPane, taskTimeout } from "./spawn.ts";
+export { PaneError } from "./tmux.ts";
+export { watchPane } from "./watch.ts";

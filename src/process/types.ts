@@ -1,0 +1,30 @@
+import type { Env } from "../system/context.ts";
+
+/** What each system does its own way in starting and ending a process tree. */
+export interface Platform {
+  /** The argv that starts a program whose environment will be `env`. */
+  command(path: string, args: string[], env: Env): string[];
+  /** Starts to keep track of everything that we start. If we are killed, that is ended and the file is moved. */
+  contain(marker: string, moveIfKilled?: FileMove): Containment;
+}
+
+/** A file to rename. */
+export interface FileMove {
+  from: string;
+  to: string;
+}
+
+/** Keeps track of one run's processes. Each has the variable `marker` in its environment. */
+export interface Containment extends Disposable {
+  /** Whether a child should lead a process group of its own. */
+  detached: boolean;
+  /** Notes a child that we have started, and one that has ended. */
+  adopt(pid: number): void;
+  forget(pid: number): void;
+  /** Signals a child and its group. */
+  signal(pid: number, signal: "SIGTERM" | "SIGKILL"): void;
+  /** Collects the orphans that have exited. */
+  reap(): void;
+  /** Kills whatever the children that have ended left behind. */
+  killStrays(): Promise<void>;
+}

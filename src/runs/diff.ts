@@ -1,0 +1,57 @@
+import type { StoredRun } from "../store/read.ts";
+import type { Context } from "../system/context.ts";
+import { catching, DelegateError, ifExists, isDelegateError } from "../system/errors.ts";
+import { join } from "../system/path.ts";
+import { warnOf } from "../system/text.ts";
+import { plain } from "../workspace/git/path.ts";
+import { PATCH_FILE } from "../workspace/snapshot/names.ts";
+import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
+import type { Change } from "../workspace/types.ts";
+import { findRun } from "./find.ts";
+
+/** What a run changed. */
+export interface Diff {
+  id: string;
+  changes: Change[];
+  /** As `git apply` takes it. */
+  patch: Uint8Array;
+  warnings: string[];
+}
+
+/** A run's changes. Refuses a run whose changes are not known. */
+export function knownChanges({ id, record: { status, changes, repo, worktree, cwd } }: StoredRun): Change[] {
+  if (status === "running") {
+    throw new DelegateError(`run ${id} is still running: use delegate wait ${id}, or delegate cancel ${id}`);
+  }
+  if (!repo) {
+    throw new DelegateError(`run ${id} was outside a git repository, so its changes were not recorded`);
+  }
+  if (changes && status !== "lost") return changes;
+  const why = status === "lost" ? "was lost before it could record" : "could not record";
+  throw new DelegateError(`run ${id} ${why} its changes: see git status in ${worktree ?? cwd}`);
+}
+
+/** The refusal for a run whose files `clean` or their age has removed. */
+export function filesGone(id: string, what: string, advice: string): DelegateError {
+  return new DelegateError(`the ${what} of run ${id} is no longer kept: ${advice}`);
+}
+
+/** A finished run's patch. */
+export async function diff(ref: string, context: Context): Promise<Diff> {
+  const run = await findRun(ref, context);
+  const { id, dir } = run;
+  const changes = knownChanges(run);
+  const patch = ifExists(() => Deno.readFileSync(join(dir, PATCH_FILE)));
+  if (changes.length && !patch && !hasSnapshot(dir)) {
+    throw filesGone(id, "patch", `delegate status ${id} still lists its files`);
+  }
+  // The patch is what is left to offer when the snapshot is damaged.
+  const edits = catching(isDelegateError, () => readSnapshot(dir)) ?? [];
+  const missing = edits.filter(({ kept }) => !kept || !patch).map(({ path }) => plain(path));
+  return {
+    id,
+    changes,
+    patch: patch ?? new Uint8Array(),
+    warnings: warnOf("changed, but not in the patch", missing),
+  };
+}

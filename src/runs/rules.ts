@@ -1,0 +1,17 @@
+// What a request's values must look like where they are given as text: on a command line, or in a batch file.
+import { COUNT_RULE } from "../agents/shared/value_rules.ts";
+import type { ValueRule } from "../system/flags.ts";
+
+export const VALUE_RULES = {
+  type: { allowed: /^[\w.-]{1,64}$/, rule: "must be a short name such as chore" },
+  allowNet: {
+    allowed: /^(\*\.)?[A-Za-z0-9][A-Za-z0-9.-]*$/,
+    rule: "must be a host name such as example.com or *.example.com",
+  },
+  maxTurns: COUNT_RULE,
+  maxBudgetUsd: {
+    allowed: /^(?=.*[1-9])(0|[1-9]\d{0,14})(\.\d{1,15})?$/,
+    rule: "must be a positive decimal number, such as 10 or 0.5",
+  },
+  rounds: { allowed: /^([1-9]|1\d|20)$/, rule: "must be from 1 to 20" },
+} satisfies Record<string, ValueRule>;

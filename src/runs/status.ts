@@ -1,0 +1,70 @@
+// Looking at runs, waiting for them, and stopping them.
+import { requestCancel, runEnded } from "../store/live.ts";
+import { readRecord, readRuns, type RunQuery, type StoredRun } from "../store/read.ts";
+import type { Context } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
+import { endsWithin } from "../system/timers.ts";
+import { findRun, rootOf } from "./find.ts";
+import { type Run, toRun } from "./run.ts";
+
+const CANCEL_PATIENCE_MS = 60_000;
+
+/** Which runs to list. */
+export interface ListOptions extends Omit<RunQuery, "root"> {
+  /** Those of every repository, and the tasks of batches too. */
+  all?: boolean;
+  type?: string;
+  limit?: number;
+}
+
+/** How long to wait. */
+export interface WaitOptions extends Context {
+  /** After this long the runs are given as they stand, and go on. */
+  timeoutMs?: number;
+  /** Of several runs, wait only for the first to end. */
+  any?: boolean;
+}
+
+function asOfNow(run: StoredRun): Run {
+  return toRun({ ...run, record: readRecord(run.dir) ?? run.record });
+}
+
+/** One run, by its id, the start of its id, or `last`. */
+export async function get(ref: string, context: Context): Promise<Run> {
+  return toRun(await findRun(ref, context));
+}
+
+/** This repository's runs, newest first. */
+export async function list(options: ListOptions): Promise<Run[]> {
+  const { all, limit = Infinity } = options;
+  const type = options.type?.toLowerCase();
+  return readRuns({ ...options, root: all ? undefined : await rootOf(options) })
+    .filter(({ record }) => type ? record.type?.toLowerCase() === type : all || !record.partOf)
+    .take(limit).map(toRun).toArray();
+}
+
+/** Waits for several runs to end, and gives each as it then stands. */
+export async function waitForRuns(refs: string[], options: WaitOptions): Promise<Run[]> {
+  const runs = [];
+  for (const ref of refs) runs.push(await findRun(ref, options));
+  const endings = runs.map(({ dir }) => runEnded(dir));
+  const ended: Promise<unknown> = options.any ? Promise.race(endings) : Promise.all(endings);
+  await (options.timeoutMs ? endsWithin(ended, options.timeoutMs) : ended);
+  return runs.map(asOfNow);
+}
+
+/** Waits for a run to end. */
+export async function wait(ref: string, options: Omit<WaitOptions, "any">): Promise<Run> {
+  return (await waitForRuns([ref], options))[0];
+}
+
+/** Stops a run and all that it started, and gives it as it ended. */
+export async function cancel(ref: string, context: Context): Promise<Run> {
+  const run = await findRun(ref, context);
+  if (run.record.status === "running") requestCancel(run.dir);
+  if (await endsWithin(runEnded(run.dir), CANCEL_PATIENCE_MS)) return asOfNow(run);
+  throw new DelegateError(
+    `run ${run.id} was asked to stop and has not: is its supervisor suspended?`,
+    "unavailable",
+  );
+}

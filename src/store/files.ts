@@ -1,0 +1,38 @@
+// The files in a run's directory. The workspace adds its snapshot and its patch.
+import { join } from "../system/path.ts";
+
+const NAMES = {
+  record: "run.json",
+  lock: "lock",
+  task: "task.txt",
+  report: "report.md",
+  stdout: "events.jsonl",
+  stderr: "stderr.txt",
+  /** Space for the last record, should the disk fill. */
+  reserve: "reserve",
+  cancel: "cancel",
+  /** The ids of the writing runs that shared its tree. */
+  overlaps: "met",
+  /** Stands while the changes are being applied or undone, and after a kill in between. */
+  restoring: "restoring",
+  /** Folders for the baselines of a later round, and of the checks. */
+  round: "round",
+  checks: "aside",
+};
+
+export type RunFile = keyof typeof NAMES;
+
+/** The path of one of a run's files. */
+export function runFile(dir: string, file: RunFile): string {
+  return join(dir, NAMES[file]);
+}
+
+/** The directory of another run of the same repository. */
+export function siblingDir(dir: string, id: string): string {
+  return join(dir, "..", id);
+}
+
+/** The store that holds a run's directory. */
+export function storeOf(dir: string): string {
+  return join(dir, "..", "..", "..");
+}

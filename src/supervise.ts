@@ -1,0 +1,32 @@
+// What a supervisor process does with the order that `startSupervisor` sent it.
+import type { Plan } from "./batch/plan.ts";
+import type { RunHooks } from "./engine/types.ts";
+import { execute, type RunOptions } from "./runs/execute.ts";
+import { type ResolvedRequest, resolvedSettingsSchema } from "./store/request.ts";
+import type { Context } from "./system/context.ts";
+import { isDelegateError, messageOf } from "./system/errors.ts";
+
+type Order = { context: Context } & ({ plan: Plan } | { request: ResolvedRequest; options: RunOptions });
+
+/** Runs an order to its end. `announce` gets one line: the run's id and directory, or why it could not start. */
+export async function supervise(
+  order: Order,
+  signal: AbortSignal,
+  announce: (line: string) => void,
+): Promise<void> {
+  const hooks: RunHooks = {
+    signal,
+    onStart: ({ record: { id }, dir }) => announce(`${JSON.stringify({ id, dir })}\n`),
+  };
+  try {
+    if ("plan" in order) {
+      await (await import("./batch/run.ts")).executeBatch(order.plan, hooks, order.context);
+    } else {
+      const request = { ...resolvedSettingsSchema.parse(order.request), task: order.request.task };
+      await execute(request, { ...order.options, ...hooks }, order.context);
+    }
+  } catch (error) {
+    const kind = isDelegateError(error) ? error.kind : undefined;
+    announce(`${JSON.stringify({ error: { kind, message: messageOf(error) } })}\n`);
+  }
+}
