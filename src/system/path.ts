@@ -4,7 +4,7 @@ import type * as NodePath from "node:path";
 
 export const isWindows: boolean = Deno.build.os === "windows";
 
-const platform: typeof NodePath = isWindows ? await import("node:path") : posix;
+const platform: typeof NodePath = isWindows ? process.getBuiltinModule("node:path") : posix;
 
 export const { basename, delimiter, dirname, extname, isAbsolute, join, sep } = platform;
 

@@ -1,7 +1,7 @@
 // What the relay skills tell a model to do must work as it is written.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { relayAgents } from "../../src/agents/table.ts";
+import { relayProfiles } from "../../src/doors/relay/profiles/table.ts";
 import { renderSkills } from "../../tools/skills.ts";
 import { commonFlags } from "../../src/doors/relay/flags.ts";
 import { executables, exists, readJson, Scratch } from "../support/scratch.ts";
@@ -33,9 +33,9 @@ function dispatch(scratch, key) {
   return { summary, result: readJson(/^result: (.*)$/m.exec(summary)[1]) };
 }
 
-for (const [key, agent] of Object.entries(relayAgents)) {
+for (const [key, profile] of Object.entries(relayProfiles)) {
   Deno.test(`${key}-delegate names only flags that its relay takes`, () => {
-    const known = [...Object.keys({ ...commonFlags, ...agent.flags }), "flag"];
+    const known = [...Object.keys({ ...commonFlags, ...profile.flags }), "flag"];
     for (const [path, text] of files) {
       if (!path.startsWith(`${key}-delegate/`)) continue;
       const named = [...text.matchAll(/`--([a-z-]+)/g)].map(([, name]) => name);

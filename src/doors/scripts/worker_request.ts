@@ -8,6 +8,7 @@ import {
   type RunOptions,
   type RunSettings,
   type TaskType,
+  usualAgents,
 } from "../../mod.ts";
 import type { Env } from "../../system/context.ts";
 import { makePrivateDir, readText, remove, replaceFile } from "../../system/files.ts";
@@ -17,13 +18,6 @@ import { markdownOf, withCompanion } from "./documents.ts";
 import type { Job } from "./job.ts";
 import { metricsFile } from "./metrics.ts";
 import { numberSetting } from "./script.ts";
-
-/** The values of CODEX_DELEGATE_SANDBOX. */
-const SANDBOX_LEVELS: Record<string, Access> = {
-  "read-only": "read",
-  "workspace-write": "write",
-  "danger-full-access": "full",
-};
 
 /** A longer silence is more than a timer can count, and as good as no limit. */
 const MAX_STALL_SECONDS = 2_000_000;
@@ -36,8 +30,9 @@ function chosenAccess(agent: string, usual: Access, env: Env): Access | undefine
   }
   const sandbox = agent === "codex" && env.CODEX_DELEGATE_SANDBOX;
   if (!sandbox) return undefined;
-  checkValue("CODEX_DELEGATE_SANDBOX", { allowed: Object.keys(SANDBOX_LEVELS) }, sandbox);
-  return usual === "read" ? undefined : SANDBOX_LEVELS[sandbox];
+  const option = usualAgents.codex.options!.sandbox;
+  checkValue("CODEX_DELEGATE_SANDBOX", option, sandbox);
+  return usual === "read" ? undefined : option.access![sandbox];
 }
 
 /** Whether Codex runs a project's hooks unreviewed, and why. They run outside its sandbox. */
