@@ -5,7 +5,7 @@ export { events, rawLog, type RunEvent } from "./runs/events.ts";
 export { type Diff, diff } from "./runs/diff.ts";
 export { apply, type Restored, type RestoreOptions, undo } from "./runs/restore.ts";
 export { clean, type Cleaned, type CleanOptions } from "./runs/clean.ts";
-export { batch } from "./batch/start.ts";
+export { batch } from "./batch/mod.ts";
 export { paidTurns, reportOf, type Run, toRun, type Turn } from "./runs/run.ts";
 export { usage, USAGE_GROUPS, type UsageRow } from "./runs/usage.ts";
 export type { ResolvedRequest, ResolvedSettings, RunRequest, RunSettings } from "./store/request.ts";
@@ -18,9 +18,15 @@ export { checkRequest, resolve } from "./runs/resolve.ts";
 export { execute, type RunOptions } from "./runs/execute.ts";
 export { supervise } from "./supervise.ts";
 export type { Outcome, Progress, RunHooks } from "./engine/types.ts";
-export { type BatchOptions, DEFAULT_JOBS, type Plan, planBatch } from "./batch/plan.ts";
-export { type BatchPreview, previewBatch } from "./batch/preview.ts";
-export { executeBatch } from "./batch/run.ts";
+export {
+  type BatchOptions,
+  type BatchPreview,
+  DEFAULT_JOBS,
+  executeBatch,
+  type Plan,
+  planBatch,
+  previewBatch,
+} from "./batch/mod.ts";
 export { agreedAccess, defaultAccess } from "./runs/access.ts";
 export { extendChain, parseChain } from "./runs/chain.ts";
 export { costOf, formatUsd } from "./runs/cost.ts";

@@ -1,5 +1,5 @@
 // What a supervisor process does with the order that `startSupervisor` sent it.
-import type { Plan } from "./batch/plan.ts";
+import { executeBatch, type Plan } from "./batch/mod.ts";
 import type { RunHooks } from "./engine/types.ts";
 import { execute, type RunOptions } from "./runs/execute.ts";
 import { type ResolvedRequest, resolvedSettingsSchema } from "./store/request.ts";
@@ -20,7 +20,7 @@ export async function supervise(
   };
   try {
     if ("plan" in order) {
-      await (await import("./batch/run.ts")).executeBatch(order.plan, hooks, order.context);
+      await executeBatch(order.plan, hooks, order.context);
     } else {
       const request = { ...resolvedSettingsSchema.parse(order.request), task: order.request.task };
       await execute(request, { ...order.options, ...hooks }, order.context);

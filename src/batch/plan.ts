@@ -1,5 +1,5 @@
 // From a batch file to the requests of its tasks.
-import { isAgentKey } from "../agents/load.ts";
+import { findAgent, isAgentKey } from "../agents/load.ts";
 import { faultAt, type KeyPath } from "../config/document.ts";
 import { isAllowed } from "../confine/proxy.ts";
 import { type Allowances, allowances, defaultAccess } from "../runs/access.ts";
@@ -15,8 +15,7 @@ import { readBrief } from "../system/user_text.ts";
 import { repoOf } from "../workspace/git/repo.ts";
 import { type BatchFile, readBatchFile, type WrittenSettings, type WrittenTask } from "./file.ts";
 import { type Node, shardOf, sortTasks } from "./graph.ts";
-
-export const DEFAULT_JOBS = 4;
+import { DEFAULT_JOBS } from "./jobs.ts";
 
 /** How to run a batch file, and what the caller grants every task. `cwd` is the caller's. */
 export interface BatchOptions extends Context, Allowances {
@@ -143,6 +142,7 @@ async function planTasks(
   const access = granted.fullAccess ? "full" : "write";
   const { setup, timeout } = defaults;
   const cwd = await at(["defaults"], () => (checkHosts(defaults, granted), directoryOf(defaults, granted)));
+  if (defaults.agent) await at(["defaults", "agent"], () => findAgent(defaults.agent!, "agent"));
   await at(["verify"], () => checkCombination({ verify }));
   const { verifyUnsandboxed } = granted;
   const final: Plan["final"] = {

@@ -29,10 +29,12 @@ export function messageOf(error: unknown): string {
 
 /** The system's name for an error that it raised, such as `ENOENT`; undefined for any other error. */
 export function systemCode(error: unknown): string | undefined {
-  // Deno gives no code where it cannot signal a process.
-  const code = error instanceof Error &&
-    ((error as { code?: unknown }).code ?? /^(ESRCH|EPERM):/.exec(error.message)?.[1]);
-  return typeof code === "string" && /^E[A-Z0-9]+$/.test(code) ? code : undefined;
+  if (!(error instanceof Error)) return undefined;
+  const { code = /^(ESRCH|EPERM):/.exec(error.message)?.[1] } = error as { code?: unknown };
+  if (typeof code === "string" && /^E[A-Z0-9]+$/.test(code)) return code;
+  // Deno gives no code where it cannot signal a process, and only a number for the rarer errors.
+  const number = /\(os error (\d+)\)/.exec(error.message)?.[1];
+  return number === "3" ? "ESRCH" : number && `E${number}`;
 }
 
 /** The result of `action`, or undefined if it throws an error that `isExpected`. Any other is thrown on. */

@@ -62,10 +62,14 @@ test("JSON and YAML give one plan, however they were saved, and a dry run starts
       allowWrite: [`${w.home}/.cache`],
     });
   }
-  const { stdout } = await w.open(["batch", "/dev/stdin", "--dry-run"], {
+  const { stdout, stderr } = await w.open(["batch", "/dev/stdin", "--dry-run", "--allow-net=example.com"], {
     stdin: YAML.replace("briefFile", "brief"),
   }).done;
-  assert.match(stdout, /^no +claude:haiku +write +needs 1\.10\n {2}verify: test.*^3 of 3 tasks would run/ms);
+  assert.match(
+    stdout,
+    /^no +claude:haiku +write +needs 1\.10\n {2}verify: test.*^3 of 3 tasks would run/ms,
+    stderr,
+  );
   assert.deepEqual(w.runs(), []);
   assert.equal((await w.json("batch", "../a.yaml")).code, 0);
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { exists, readJson } from "../support/scratch.ts";
 import { test } from "./restore_world.ts";
 
@@ -13,7 +13,8 @@ test("clean frees finished runs, and spares live ones, strangers and unapplied w
   const live = await w.hold("--worktree");
   const strangers = [join(dirname(done.dir), "00000000000000"), join(w.store, "worktrees/mine")];
   for (const dir of strangers) w.sh(`mkdir ${dir}; touch ${dir}/events.jsonl`);
-  const size = () => Number(w.sh(`find ${w.store}/runs -type f -exec cat {} + | wc -c`));
+  const size = () =>
+    Number(w.sh(`find ${w.store}/runs -type f ! -path '*/${basename(live.cwd)}/*' -exec cat {} + | wc -c`));
   const before = size();
   const { freedBytes, kept } = await w.ok("clean");
   assert.equal(freedBytes, before - size());

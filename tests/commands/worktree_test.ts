@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { holdPlace } from "../../src/store/repo_lock.ts";
+import { lockRepo } from "../../src/store/repo_lock.ts";
 import { exists, readJson, until } from "../support/scratch.ts";
 import { tree } from "../workspace/random_tree.ts";
 import { lines, test } from "./restore_world.ts";
@@ -166,7 +166,7 @@ for (
 
 test("a follow-up that starts during an apply goes on from what was applied", async (w) => {
   const first = await w.work("echo 1 > new", WORKTREE);
-  const applying = holdPlace(first.dir);
+  const applying = await lockRepo(first.dir);
   const following = w.followUp("echo 2 >> new");
   await until("the follow-up is recorded", () => w.runs().length === 2);
   // What `apply` does in its turn.

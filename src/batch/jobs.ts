@@ -1,0 +1,2 @@
+/** How many tasks run at once, unless the caller says. */
+export const DEFAULT_JOBS = 4;
