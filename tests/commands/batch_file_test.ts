@@ -71,7 +71,7 @@ test("JSON and YAML give one plan, however they were saved, and a dry run starts
     stderr,
   );
   assert.deepEqual(w.runs(), []);
-  assert.equal((await w.json("batch", "../a.yaml")).code, 0);
+  assert.equal((await w.json("batch", "../a.yaml", "--allow-net=example.com")).code, 0);
 });
 
 test("a fault is refused with its place, before any worker starts", async (w) => {
