@@ -7,8 +7,10 @@ const SOURCE = join(import.meta.dirname!, "../src");
 const LAYERS = [
   ["system"],
   ["process", "markdown"],
-  ["agents", "workspace"],
-  ["confine", "store"],
+  ["workspace"],
+  ["confine"],
+  ["agents"],
+  ["store"],
   ["config"],
   ["engine"],
   ["runs", "panes", "install"],

@@ -1,4 +1,5 @@
 // What every CLI's adapter is given, and what it must provide.
+import type { Policy } from "../confine/policy.ts";
 import type { Context, Env } from "../system/context.ts";
 import type { ValueRule } from "../system/flags.ts";
 import type { Failure } from "./failures.ts";
@@ -36,6 +37,8 @@ export interface Settings extends Context {
   web?: boolean;
   /** A directory outside the tree that holds files for the worker. */
   scratchDir?: string;
+  /** What its commands may do; undefined at full access. */
+  policy?: Policy;
   /** Git's own files, which a confined worker must not write. */
   gitPaths?: string[];
   /** Why no sandbox can start on this machine, and the fix. */

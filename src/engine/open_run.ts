@@ -43,7 +43,7 @@ function firstRecord(job: Job, id: string, cwd: string, repo: string | null): Ru
     ...{ version: RECORD_VERSION, id, status: "running", cwd, repo, access: job.access, pid: Deno.pid },
     ...{ model: null, type: null, sessionId: null, follows: null, enforcedBy: null, worktree: null },
     ...{ startedAt: new Date().toISOString(), finishedAt: null, summary: "", exit: null, error: null },
-    ...{ changes: null, lineCounts: [], applied: !job.worktree, overlaps: [] },
+    ...{ changes: null, lineCounts: [], ignored: [], view: "in_place", applied: !job.worktree, overlaps: [] },
     ...{ warnings: [], usage: null, attempts: [], checks: [] },
     ...job.record,
     objective: objectiveOf(job.record.objective ?? job.task),

@@ -1,5 +1,7 @@
 import type { Transcript } from "../agents/transcript.ts";
 import type { Access, Agent, Settings } from "../agents/types.ts";
+import type { Namespace } from "../confine/namespace.ts";
+import type { Policy } from "../confine/policy.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 import type { Context, Env } from "../system/context.ts";
 
@@ -55,6 +57,7 @@ export interface Job extends Attachments {
   /** For the whole run, counted from the first launch. */
   timeoutMs?: number;
   worktree?: WorktreePlan;
+  inPlace?: boolean;
   /** The task's whole text. */
   task: string;
   /** How its record begins. */
@@ -132,4 +135,18 @@ export interface Outcome {
   /** The tripwire's verdict. */
   disturbed: boolean | null;
   patchPath: string | null;
+}
+
+/** What a run's programs are there for. */
+export type Role = "setup" | "worker" | "checks";
+
+/** Where the programs of one role run, for one stretch of a run. */
+export interface Stage {
+  role: Role;
+  /** Undefined where nothing confines them. */
+  policy?: Policy;
+  /** The mounts that they must run in: the view, and the layers over the caches. */
+  namespace?: Namespace;
+  /** Whether their writes to the tree land in a view. */
+  isPrivate: boolean;
 }

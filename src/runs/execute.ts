@@ -61,6 +61,7 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
       ? [...BASIC_VARIABLES.split(" "), first.agent.homeVariable ?? [], ...keepEnv].flat()
       : undefined,
     chain: request.chain,
+    inPlace: request.inPlace,
     verify: request.verify,
     rounds: request.rounds,
     verifyUnsandboxed: request.verifyUnsandboxed,

@@ -145,11 +145,11 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   const access = asked.access ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual, env));
   const { cleanEnv, keepEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } =
     asked;
-  const { verify, rounds, verifyUnsandboxed, worktree, setup } = asked;
+  const { verify, rounds, verifyUnsandboxed, worktree, setup, inPlace } = asked;
   const resolved: ResolvedSettings = over(earlier, {
     ...{ version: REQUEST_VERSION, cwd, access, worker, type } as const,
     ...{ cleanEnv, keepEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
-    ...{ verify, rounds, verifyUnsandboxed, worktree, setup },
+    ...{ verify, rounds, verifyUnsandboxed, worktree, setup, inPlace },
     ...allowances(access, asked, context, earlier),
     fallbacks: fallback && await Promise.all(splitNames(fallback).map((name) => parseWorker(name))),
     chain: type && extendChain(type.name, above ?? earlier.chain?.slice(0, -1) ?? [], env),

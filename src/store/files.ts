@@ -18,6 +18,12 @@ const NAMES = {
   /** Folders for the baselines of a later round, and of the checks. */
   round: "round",
   checks: "aside",
+  setup: "setup",
+  /** The folder that a worker's CLI may use, in a store that is otherwise hidden from it. */
+  worker: "worker",
+  /** The layers that take a run's writes to package caches, and a worktree's changes so far. */
+  caches: "caches",
+  layer: "layer",
 };
 
 export type RunFile = keyof typeof NAMES;

@@ -31,6 +31,8 @@ const kept = {
   verify: z.array(z.string()),
   rounds: z.int().check(z.gte(1), z.lte(20)),
   verifyUnsandboxed: z.boolean(),
+  /** The worker edits the tree itself, with no private view. */
+  inPlace: z.boolean(),
   /** Work in a copy, after running `setup` there. */
   worktree: z.boolean(),
   setup: text,

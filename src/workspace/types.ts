@@ -21,6 +21,14 @@ export interface Change {
   from?: string;
 }
 
+/** One top ignored path that a run wrote or deleted. A directory ends in a slash. */
+export interface IgnoredChange {
+  path: string;
+  kind: "added" | "modified" | "deleted";
+  /** Whether the checkout gets it. */
+  delivered: boolean;
+}
+
 /** Lines that a change adds and removes. */
 export interface LineCount {
   added: number;
@@ -33,6 +41,7 @@ export interface Comparison {
   changes: Change[] | null;
   /** One for each of `changes`, in its order; null for a binary file or one that is not in the patch. */
   lineCounts: (LineCount | null)[];
+  ignored: IgnoredChange[];
   /** The lines of `git status --porcelain` at the end; null if git could not answer. */
   statusLines: string[] | null;
   /** The tripwire: whether anything differs, git's own state included. Null if part could not be inspected. */

@@ -69,6 +69,7 @@ async function compareWith(start: TreeStart, baseline: Baseline): Promise<Compar
   const patched = await saveEdits(baseline, edits, warnings);
   return {
     ...listChanges(edits, patched),
+    ignored: [],
     statusLines: end.statusLines,
     disturbed: edits.length > 0 || end.gitChanged || (end.uncertain ? null : false),
     warnings,
@@ -84,7 +85,7 @@ export async function compare(baseline: Baseline): Promise<Comparison> {
   const result = typeof start === "string" ? start : await compareWith(start, baseline).catch(failureReason);
   if (typeof result !== "string") return result;
   const warnings = [`the changes are unknown: ${result}`];
-  return { changes: null, lineCounts: [], statusLines: null, disturbed: null, warnings };
+  return { changes: null, lineCounts: [], ignored: [], statusLines: null, disturbed: null, warnings };
 }
 
 /** Drops the copies of the files that were dirty at the start. Call it after the last `compare`. */

@@ -13,6 +13,7 @@ export const EXIT_CODES: Record<Status, number> = {
   partial: 3,
   needs_input: 4,
   lost: 5,
+  unproven: 6,
   running: 75,
   timeout: 124,
   cancelled: 130,
@@ -21,7 +22,7 @@ export const EXIT_CODES: Record<Status, number> = {
 /** A status, coloured on a terminal. */
 export function paintStatus(status: string): string {
   return paint(
-    /^completed/.test(status) ? "green" : /^(running|partial|needs_input)/.test(status) ? "yellow" : "red",
+    /^completed/.test(status) ? "green" : /^(running|partial|needs_input|unproven)/.test(status) ? "yellow" : "red",
     status,
   );
 }

@@ -36,6 +36,7 @@ export const turnFlags = {
   verify: { value: "CMD", repeatable: true, help: "A check that must pass afterwards. Repeatable." },
   rounds: { value: "N", ...VALUE_RULES.rounds, help: "Worker turns to make the checks pass (default 1)." },
   "verify-unsandboxed": { help: "Run the checks with your own rights." },
+  "in-place": { help: "The worker edits the tree itself, with no private view." },
   detach: { help: "Return once the run has started." },
 } satisfies FlagTable;
 
@@ -73,6 +74,7 @@ export function settingsFrom(flags: Flags<typeof runFlags>): RunSettings {
     ...{ agent, model, lane, fallback, worktree, setup, timeout, verify },
     type: flags.type?.toLowerCase(),
     cwd: flags.cd,
+    inPlace: flags["in-place"],
     access: askedAccess(flags),
     allowNet: flags["allow-net"],
     allowWrite: flags["allow-write"],

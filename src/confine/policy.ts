@@ -1,0 +1,24 @@
+// What a confined program may do. Each sandbox is a rendering of this, and decides nothing itself.
+import type { Env } from "../system/context.ts";
+
+/** Stands in every masked value, so that a file that holds one is never delivered over the user's. */
+export const MASK_MARKER = "delegate-masked";
+
+/** One policy. All paths are absolute and real, and exist. */
+export interface Policy {
+  /** Where it may write: the work tree unless it only reads, the temporary directories, the caches, and what was allowed. */
+  writable: string[];
+  /** What stays read-only below those. */
+  readOnly: string[];
+  /** What it may not read, and the exceptions below those. */
+  hidden: string[];
+  readable: string[];
+  /** The package caches among `writable`, over which a namespace lays a layer that takes the writes. */
+  caches: string[];
+  /** Files of the work tree that a view shows with this text. */
+  masks: { path: string; text: string }[];
+  /** The variables that its commands do not get, and those that they get besides. */
+  withheld: string[];
+  env: Env;
+  allowNet: string[];
+}
