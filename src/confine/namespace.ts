@@ -41,13 +41,21 @@ function findTools(env: Env): Record<"bwrap" | "unshare" | "nsenter" | "mount", 
     return path;
   };
   const system = (name: string): string => find(name, `${env.PATH}:/usr/bin:/bin`, "util-linux");
-  return { bwrap: find("bwrap", env.PATH, "bubblewrap"), unshare: system("unshare"), nsenter: system("nsenter"), mount: system("mount") };
+  return {
+    bwrap: find("bwrap", env.PATH, "bubblewrap"),
+    unshare: system("unshare"),
+    nsenter: system("nsenter"),
+    mount: system("mount"),
+  };
 }
 
 /** The arguments of `mount`. Its options name each directory by a link in `dir`, as they cannot hold a comma or a colon. */
 function mountArgs(mount: Mount, dir: string, name: string): string[] {
   if ("source" in mount) return ["--rbind", mount.source, mount.target];
-  const link = (path: string, suffix: string): string => (Deno.symlinkSync(path, join(dir, name + suffix)), name + suffix);
+  const link = (
+    path: string,
+    suffix: string,
+  ): string => (Deno.symlinkSync(path, join(dir, name + suffix)), name + suffix);
   const lower = mount.lower.map((path, at) => link(path, `l${at}`)).join(":");
   makePrivateDir(mount.upper);
   makePrivateDir(join(dir, name));
@@ -66,10 +74,17 @@ function removeWorkDirs(dir: string, count: number): void {
  * Makes the mounts, in order. `dir` is a new directory for its own files, on the file system of every `upper`.
  * @throws {MountError}
  */
-export async function openNamespace(containment: Containment, mounts: Mount[], dir: string, env: Env): Promise<Namespace> {
+export async function openNamespace(
+  containment: Containment,
+  mounts: Mount[],
+  dir: string,
+  env: Env,
+): Promise<Namespace> {
   const { bwrap, unshare, nsenter, mount } = findTools(env);
   makePrivateDir(dir);
-  const commands = mounts.map((each, at) => [mount, "-n", ...mountArgs(each, dir, String(at))].map(shellWord).join(" "));
+  const commands = mounts.map((each, at) =>
+    [mount, "-n", ...mountArgs(each, dir, String(at))].map(shellWord).join(" ")
+  );
   const mounted = Promise.withResolvers<true>();
   let said = "";
   // The shell holds the namespace until its input ends, as it also does when we are killed.

@@ -8,6 +8,7 @@ import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
 import { PATCH_FILE } from "../workspace/snapshot/names.ts";
 import type { Comparison } from "../workspace/types.ts";
 import type { Run } from "./run.ts";
+import { stageInPlace } from "./stage.ts";
 
 function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
   if (!repo) return undefined;
@@ -90,6 +91,7 @@ export async function watchingTree<T>(
   const dir = runFile(run.outcome.dir, "checks");
   const baseline = await baselineIn(run, dir);
   try {
+    run.stage = await stageInPlace(run, "checks", baseline);
     const result = await action();
     const written = baseline && await compare(baseline);
     const rewritten = written?.changes?.length ? keepRewrites(dir, run.outcome.dir, run.repo!.root) : [];

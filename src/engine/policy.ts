@@ -22,6 +22,7 @@ export interface TreeFacts {
 /** The policy for one stage of a run; undefined where nothing confines it. */
 export function policyFor(run: Run, role: Role, facts: TreeFacts): Promise<Policy | undefined> {
   const { job: { access, cwd, allowNet = [], allowWrite = [], context }, repo } = run;
+  if (access === "full") return Promise.resolve(undefined);
   const tree = access === "read" && role !== "setup" ? [] : [repo?.root ?? cwd, ...allowWrite];
   return Promise.resolve({
     writable: [...tree, "/tmp", tempDir(context.env)],

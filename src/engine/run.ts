@@ -3,7 +3,7 @@ import type { Containment } from "../process/types.ts";
 import type { Baseline } from "../workspace/changes/baseline.ts";
 import type { Repo } from "../workspace/types.ts";
 import type { LogFile } from "./stream/log_file.ts";
-import type { Job, Outcome, RunHooks, WorkerJob } from "./types.ts";
+import type { Job, Outcome, RunHooks, Stage, WorkerJob } from "./types.ts";
 
 /** A run in progress, and all that it holds. */
 export interface Run<J extends Job = Job> {
@@ -22,6 +22,8 @@ export interface Run<J extends Job = Job> {
   stderr: LogFile;
   /** The tree as it was before this round's first worker. */
   baseline?: Promise<Baseline>;
+  /** Where its programs work now. */
+  stage?: Stage;
   /** From 1. */
   round: number;
   /** When the timeout passes, by `awakeMs`. It is set by the first launch. */

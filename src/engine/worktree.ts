@@ -13,8 +13,10 @@ import { createWorktree, removeWorktree } from "../workspace/worktree/lifecycle.
 import { foldChanges } from "./changes.ts";
 import { runCommand } from "./checks/command.ts";
 import type { Run } from "./run.ts";
+import { stageInPlace } from "./stage.ts";
 
 async function setUp(run: Run, command: string, isConfined?: boolean): Promise<Failure | undefined> {
+  run.stage = await stageInPlace(run, "setup");
   const { check, stopped } = await runCommand(run, command, isConfined ? run.sandbox : undefined, "write");
   return stopped ??
     (check.exitCode

@@ -103,7 +103,10 @@ export const recordSchema = z.object({
   /** One for each of `changes`; null for a binary file. */
   lineCounts: z.array(z.nullable(z.object({ added: z.number(), removed: z.number() }))),
   /** The ignored paths that it wrote or deleted, which are not among `changes`. */
-  ignored: z._default(z.array(z.object({ path: text, kind: z.enum(["added", "modified", "deleted"]), delivered: z.boolean() })), []),
+  ignored: z._default(
+    z.array(z.object({ path: text, kind: z.enum(["added", "modified", "deleted"]), delivered: z.boolean() })),
+    [],
+  ),
   /** Whether the worker had a private view of the tree, or edited it itself. */
   view: z._default(z.enum(["private", "in_place"]), "in_place"),
   warnings: z.array(text),

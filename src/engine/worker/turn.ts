@@ -7,6 +7,7 @@ import { gitPathsOf } from "../../workspace/git/repo.ts";
 import { excludeFromChanges, startBaseline } from "../changes.ts";
 import { cancellation } from "../limits.ts";
 import type { WorkerRun } from "../run.ts";
+import { stageInPlace } from "../stage.ts";
 import { conclude, takeEvent } from "./conclude.ts";
 import { guardsFor } from "./environment.ts";
 import { monitor } from "./monitor.ts";
@@ -69,6 +70,7 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
     return ownFailure("cannot write the run's files", error);
   }
   const cli = await prepareCli(run);
+  const { policy } = run.stage = await stageInPlace(run, "worker", await run.baseline);
   const { job, signal, outcome } = run;
   const dir = job.outDir ?? outcome.dir;
   const context: LaunchContext = {
@@ -79,7 +81,7 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
     finalPath: join(dir, "final.txt"),
     guards: (others) => guardsFor(run, others),
   };
-  outcome.settings = { ...job, gitPaths: gitPathsOf(run.repo) };
+  outcome.settings = { ...job, policy, gitPaths: gitPathsOf(run.repo) };
   const launch = await job.agent.launch(outcome.settings, context);
   Object.assign(outcome.transcript.details, launch.details);
   const files = { "brief.txt": job.brief, ...launch.files };

@@ -22,7 +22,11 @@ export const EXIT_CODES: Record<Status, number> = {
 /** A status, coloured on a terminal. */
 export function paintStatus(status: string): string {
   return paint(
-    /^completed/.test(status) ? "green" : /^(running|partial|needs_input|unproven)/.test(status) ? "yellow" : "red",
+    /^completed/.test(status)
+      ? "green"
+      : /^(running|partial|needs_input|unproven)/.test(status)
+      ? "yellow"
+      : "red",
     status,
   );
 }
