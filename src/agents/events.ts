@@ -52,7 +52,7 @@ export interface Ending {
   stdout(): string;
   /** The end of stderr. */
   stderr: string;
-  /** `privateDir` is the run's directory in the store, as the launch was given it. */
+  /** `privateDir` is the CLI's folder in the store, as the launch was given it. */
   context: { privateDir: string };
 }
 

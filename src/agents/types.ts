@@ -56,7 +56,7 @@ export interface LaunchContext {
   brief: string;
   /** The directory that holds the run's files, which may be the caller's. */
   dir: string;
-  /** The run's directory in the store. */
+  /** The one folder of the store that the CLI may read and write. */
   privateDir: string;
   briefPath: string;
   /** Where a CLI that writes its last message to a file should put it. */
@@ -156,6 +156,14 @@ export interface SandboxNeeds {
   isOptional?(settings: Settings): boolean;
 }
 
+/** What a CLI's own process needs of the machine. Paths are absolute, and need not exist. */
+export interface Footprint {
+  /** The directories in which it keeps sessions and logins. */
+  state: string[];
+  /** The files that it rewrites outside those. */
+  stateFiles?: string[];
+}
+
 /** How an interactive turn ended. */
 export interface TurnEnd {
   answer?: string;
@@ -192,6 +200,7 @@ export interface Agent {
   capabilities: Capabilities;
   options?: Record<string, AgentOption>;
   sandbox?: SandboxNeeds;
+  footprint?(settings: Settings): Footprint;
   /** Finds a CLI for which `found`, the program of its usual name, is not the whole answer. */
   locate?(
     found: string | undefined,

@@ -7,7 +7,7 @@ import { RECORD_VERSION, type RunRecord } from "../store/record.ts";
 import { holdSession } from "../store/sessions.ts";
 import { createRun, newRunId, saveFirstRecord } from "../store/write.ts";
 import { DelegateError } from "../system/errors.ts";
-import { remove, writePrivate } from "../system/files.ts";
+import { makePrivateDir, remove, writePrivate } from "../system/files.ts";
 import { basename } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
 import { every } from "../system/timers.ts";
@@ -79,6 +79,7 @@ export async function openRun<J extends Job>(
     const stdout = held.use(new LogFile(basename(logs.stdout), dir, job.outDir));
     const stderr = held.use(new LogFile(basename(logs.stderr), dir, job.outDir));
     writePrivate(runFile(dir, "task"), job.task);
+    makePrivateDir(runFile(dir, "worker"));
     saveFirstRecord(dir, record);
     const signal = watchForCancel(outcome, hooks.signal, held);
     return { job, hooks, signal, outcome, repo, store, containment, stdout, stderr, round: 1 };

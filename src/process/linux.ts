@@ -30,6 +30,17 @@ function childPids(): number[] {
   return listProcesses().filter(([, parent]) => parent === Deno.pid).map(([pid]) => pid);
 }
 
+/** The processes in a wrapper's group, and in the sessions that its bubblewraps began, apart from those bubblewraps. */
+function wrappedBy(wrapper: number): number[] {
+  const all = listNames("/proc").map(Number).filter(Boolean).map((pid) => {
+    const [, name, parent, group] = /\((.*)\) \S (\d+) (\d+)/s.exec(readProc(`${pid}/stat`) ?? "") ?? [];
+    return { pid, isBubblewrap: name === "bwrap", parent: Number(parent), group: Number(group) };
+  });
+  const wrappers = new Set(all.filter((it) => it.isBubblewrap && it.group === wrapper).map(({ pid }) => pid));
+  const groups = [wrapper, ...all.filter(({ parent }) => wrappers.has(parent)).map(({ group }) => group)];
+  return all.filter((it) => !it.isBubblewrap && groups.includes(it.group)).map(({ pid }) => pid);
+}
+
 /** As a subreaper we become the parent of every orphan below us, even one that left its group. */
 export const linux: Platform = {
   command: (path, args) => [path, ...args],
@@ -43,6 +54,12 @@ export const linux: Platform = {
     return {
       ...guard,
       reap,
+      terminateWrapped(wrapper) {
+        const pids = wrappedBy(wrapper);
+        // The program has not started yet, and now must not.
+        if (!pids.length) guard.signal(wrapper, "SIGTERM");
+        for (const pid of pids) bestEffort(() => Deno.kill(pid, "SIGTERM"));
+      },
       async killStrays() {
         const deadline = Date.now() + KILL_PATIENCE_MS;
         // Each one that dies hands us its own children.

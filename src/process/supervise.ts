@@ -7,6 +7,11 @@ import type { Containment } from "./types.ts";
 /** Only a process that has escaped us can keep a pipe open this long after the tree has ended. */
 const DRAIN_MS = 1000;
 
+/** Linux's signals, from number 1. */
+const SIGNALS =
+  "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP " +
+  "TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS";
+
 /** How a process ended. */
 export interface Exit {
   code: number;
@@ -25,6 +30,8 @@ export interface ProcessSpec {
   stderr(bytes: Uint8Array): void;
   /** Leaves orphans alive when it ends. Set it while other children of ours run, since those would be killed too. */
   sparesStrays?: boolean;
+  /** It is bubblewrap around the program that matters, which is the one to be asked to stop. */
+  isWrapped?: boolean;
 }
 
 /** A running program. */
@@ -78,7 +85,9 @@ export function supervise(containment: Containment, spec: ProcessSpec): Supervis
     containment.forget(pid);
     if (!spec.sparesStrays) await containment.killStrays();
     if (!await endsWithin(drained, DRAIN_MS)) await Promise.all(readers.map((reader) => reader.cancel()));
-    return { code: status.code, signal: status.signal };
+    // Bubblewrap exits with 128 and the number of the signal that ended its program.
+    const inner = spec.isWrapped && SIGNALS.split(" ")[status.code - 129];
+    return { code: status.code, signal: inner ? `SIG${inner}` : status.signal };
   };
   return {
     pid,
@@ -88,7 +97,8 @@ export function supervise(containment: Containment, spec: ProcessSpec): Supervis
     },
     endInput: () => void input?.end(),
     stop(graceMs) {
-      signal("SIGTERM");
+      if (spec.isWrapped && running) containment.terminateWrapped!(pid);
+      else signal("SIGTERM");
       after(graceMs, () => signal("SIGKILL"));
     },
     ended: end(),

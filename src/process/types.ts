@@ -23,6 +23,8 @@ export interface Containment extends Disposable {
   forget(pid: number): void;
   /** Signals a child and its group. */
   signal(pid: number, signal: "SIGTERM" | "SIGKILL"): void;
+  /** Sends SIGTERM to what a child runs inside bubblewrap, which would itself die of it and pass nothing on. */
+  terminateWrapped?(pid: number): void;
   /** Collects the orphans that have exited. */
   reap(): void;
   /** Kills whatever the children that have ended left behind. */

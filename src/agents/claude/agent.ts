@@ -76,6 +76,10 @@ export const claude: Agent = {
     isOptional: ({ options }) => !options?.requireSandbox,
   },
   account: claudeAccount,
+  footprint: (context) => ({
+    state: [claudeHome(context)],
+    stateFiles: context.env.CLAUDE_CONFIG_DIR ? [] : [`${claudeHome(context)}.json`],
+  }),
 
   // It marks the caller's own session, of which the worker is no part.
   locate: (path) => path ? { path, env: { CLAUDECODE: undefined } } : undefined,

@@ -1,3 +1,4 @@
+import { codexHome } from "../../system/codex_home.ts";
 import { isUnderCodexSandboxHelper } from "../../system/codex_sandbox.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { join } from "../../system/path.ts";
@@ -50,6 +51,7 @@ export const codex: Agent = {
         : { version: "0.133.0", need: "for Delegate" },
   },
   account: codexAccount,
+  footprint: (context) => ({ state: [codexHome(context)] }),
   // It brings a bubblewrap of its own, and can do without a new /proc.
   sandbox: {
     isUsed: ({ access }) => access !== "full" && !isUnderCodexSandboxHelper(),

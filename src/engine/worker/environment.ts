@@ -1,4 +1,5 @@
 import type { Access } from "../../agents/types.ts";
+import { runFile } from "../../store/files.ts";
 import { definedIn, type Env } from "../../system/context.ts";
 import { isWindows } from "../../system/path.ts";
 import { pushGuardEnv } from "../../workspace/git/push_guard.ts";
@@ -41,7 +42,7 @@ export function guardsFor(
   return {
     ...(chain && { [CHAIN_VARIABLE]: JSON.stringify(chain) }),
     [markerOf(record.id)]: "1",
-    ...guardVariables({ env, access, repo, dir }, others),
+    ...guardVariables({ env, access, repo, dir: runFile(dir, "worker") }, others),
   };
 }
 

@@ -49,7 +49,7 @@ export function ownFailure(what: string, error: unknown): Failure {
 /** Starts a worker, whose output goes to the run's logs and through `reader`. Throws if it cannot be started. */
 export function openSession(
   { containment, stdout, stderr, hooks }: Run,
-  spec: Pick<ProcessSpec, "path" | "args" | "cwd" | "env" | "stdin">,
+  spec: Pick<ProcessSpec, "path" | "args" | "cwd" | "env" | "stdin" | "isWrapped">,
   reader: Reader,
   onEvent: (event: WorkerEvent) => void,
 ): Session {

@@ -1,5 +1,6 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import type { Launch, LaunchContext, Program } from "../../agents/types.ts";
+import { runFile } from "../../store/files.ts";
 import { bestEffort, isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
 import { makePrivateDir, remove, stat, writePrivate } from "../../system/files.ts";
 import { dirname, join, resolve } from "../../system/path.ts";
@@ -9,6 +10,7 @@ import { cancellation } from "../limits.ts";
 import type { WorkerRun } from "../run.ts";
 import { stageInPlace } from "../stage.ts";
 import { conclude, takeEvent } from "./conclude.ts";
+import { enclose } from "./enclose.ts";
 import { guardsFor } from "./environment.ts";
 import { monitor } from "./monitor.ts";
 import { prepareCli, specFor } from "./prepare.ts";
@@ -36,7 +38,7 @@ async function dispatch(
   const { transcript } = outcome;
   const starts = { stdout: run.stdout.size, stderr: run.stderr.size };
   const reader = job.agent.reader(outcome.settings);
-  const spec = specFor(run, program, launch.args, launch.env);
+  const spec = enclose(run, specFor(run, program, launch.args, launch.env));
   let session: Session;
   try {
     session = openSession(
@@ -72,11 +74,12 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
   const cli = await prepareCli(run);
   const { policy } = run.stage = await stageInPlace(run, "worker", await run.baseline);
   const { job, signal, outcome } = run;
-  const dir = job.outDir ?? outcome.dir;
+  const privateDir = runFile(outcome.dir, "worker");
+  const dir = job.outDir ?? privateDir;
   const context: LaunchContext = {
     brief: job.brief,
     dir,
-    privateDir: outcome.dir,
+    privateDir,
     briefPath: join(dir, "brief.txt"),
     finalPath: join(dir, "final.txt"),
     guards: (others) => guardsFor(run, others),

@@ -1,5 +1,5 @@
 import type { Env } from "../../system/context.ts";
-import { writePrivate } from "../../system/files.ts";
+import { replaceFile } from "../../system/files.ts";
 import { join, sep } from "../../system/path.ts";
 import type { Repo } from "../types.ts";
 import { settingsEnv } from "./context.ts";
@@ -13,7 +13,8 @@ const GUARD = "[push]\n\tgpgSign = a delegated worker may not push\n";
  */
 export function pushGuardEnv(repo: Repo, dir: string, env: Env): Record<string, string> {
   const file = join(dir, "workers-may-not-push.gitconfig");
-  writePrivate(file, GUARD);
+  // A worker may have put a link there.
+  replaceFile(file, GUARD);
   // The condition is a glob, inside a key that cannot hold a newline.
   const pattern = repo.commonDir.replaceAll(sep, "/").replace(/[\\*?[\]]/g, "\\$&").replaceAll("\n", "?");
   return settingsEnv(env, [pattern, `${pattern}/`].map((glob) => [`includeIf.gitdir:${glob}.path`, file]));
