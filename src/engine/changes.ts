@@ -41,11 +41,11 @@ export function startBaseline(run: Run): Promise<Baseline> | undefined {
 
 function setChanges(
   { outcome }: Run,
-  { changes, lineCounts }: Pick<Comparison, "changes" | "lineCounts">,
+  { changes, lineCounts, ignored }: Pick<Comparison, "changes" | "lineCounts" | "ignored">,
 ): void {
   const patchPath = join(outcome.dir, PATCH_FILE);
   outcome.patchPath = changes?.length && stat(patchPath) ? patchPath : null;
-  Object.assign(outcome.record, { changes, lineCounts });
+  Object.assign(outcome.record, { changes, lineCounts, ignored });
 }
 
 /** Makes the run's changes the net effect of those kept in `dirs`, one after the other. */

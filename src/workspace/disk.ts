@@ -1,4 +1,7 @@
 // File operations on git's paths. Deno cannot name a file that is not UTF-8, so the shell handles those.
+import { systemCode } from "../system/errors.ts";
+import { randomName, remove } from "../system/files.ts";
+import { dirname, join } from "../system/path.ts";
 import { decode, oneLine } from "../system/text.ts";
 import { WorkspaceError } from "./errors.ts";
 import { type GitPath, isUtf8, octal, plain } from "./git/path.ts";
@@ -43,9 +46,27 @@ export function removeEntry(root: string, path: GitPath): void {
 
 /** Renames `file` to a path, replacing the file or link that stands there. */
 export function moveTo(root: string, path: GitPath, file: string): void {
-  if (isUtf8(path)) Deno.renameSync(file, pathIn(root, path));
   // Given a link to a directory, `mv` would move the file into it.
-  else shell(root, path, 'if [ -d "$p" ]; then rm "$p"; fi; mv -f "$2" "$p"', file);
+  if (!isUtf8(path)) return void shell(root, path, 'if [ -d "$p" ]; then rm "$p"; fi; mv -f "$2" "$p"', file);
+  const target = pathIn(root, path);
+  try {
+    Deno.renameSync(file, target);
+  } catch (error) {
+    if (!/EXDEV|E18/.test(systemCode(error) ?? "")) throw error;
+    // Another file system is mounted there, so the rename must start from a copy on it.
+    const draft = join(dirname(target), `.delegate-${randomName(8)}`);
+    const { isSymlink, mtime } = Deno.lstatSync(file);
+    try {
+      if (isSymlink) Deno.symlinkSync(Deno.readLinkSync(file), draft);
+      else {
+        Deno.copyFileSync(file, draft);
+        Deno.utimeSync(draft, mtime!, mtime!);
+      }
+      Deno.renameSync(draft, target);
+    } finally {
+      remove(draft);
+    }
+  }
 }
 
 /** Copies a file or link, whose name or target is not UTF-8, to the same path under `destination`. */

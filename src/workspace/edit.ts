@@ -1,4 +1,6 @@
+import { readRange } from "../system/files.ts";
 import type { GitPath } from "./git/path.ts";
+import { ifReadable } from "./readable.ts";
 
 /** One side of an edit. */
 export interface Version {
@@ -22,6 +24,46 @@ export interface Edit {
   after?: Version;
   /** The top ignored path that it lies in. Such an edit is in neither the changes nor the patch. */
   ignored?: GitPath;
+  /** It is applied only on request, and then over whatever stands there: its earlier bytes are not kept. */
+  held?: boolean;
+}
+
+/** One side of an edit that makes or removes an empty directory, whose path ends in a slash. */
+export const EMPTY_DIRECTORY: Version = { mode: 0o40000, read: () => new Uint8Array() };
+
+const CHUNK_BYTES = 2 ** 20;
+
+/** Whether an edit is of a file, and not of an empty directory. */
+export function isOfFile({ path }: { path: string }): boolean {
+  return !path.endsWith("/");
+}
+
+/** Whether an edit is among a run's `changes`. */
+export function isChange(edit: { path: string; ignored?: string }): boolean {
+  return !edit.ignored && isOfFile(edit);
+}
+
+function sameFiles(a: string, b: string): boolean {
+  const { size } = Deno.statSync(a);
+  if (size !== Deno.statSync(b).size) return false;
+  using one = Deno.openSync(a), other = Deno.openSync(b);
+  for (let at = 0; at < size; at += CHUNK_BYTES) {
+    const end = Math.min(size, at + CHUNK_BYTES);
+    if (!sameBytes(readRange(one, at, end), readRange(other, at, end))) return false;
+  }
+  return true;
+}
+
+/** Whether the bytes of two versions are known, and equal. Large files are compared in pieces. */
+export function holdSameBytes(a: Version, b: Version): boolean {
+  return a.file && b.file
+    ? ifReadable(() => sameFiles(a.file!, b.file!)) ?? false
+    : sameBytes(a.read(), b.read());
+}
+
+/** Whether an edit leaves its file as it was. */
+export function isNoOp({ before, after }: Edit): boolean {
+  return before && after ? before.mode === after.mode && holdSameBytes(before, after) : before === after;
 }
 
 /** Whether both contents are known, and equal. */

@@ -13,9 +13,9 @@ export class GitError extends WorkspaceError {
 
 /** Whether git or the file system caused an error. */
 export function isWorkspaceFailure(error: unknown): boolean {
-  // Deno has no code for a name that is not UTF-8, nor for every error number.
+  // Deno has no code for a name that is not UTF-8.
   return error instanceof WorkspaceError || error instanceof Deno.errors.InvalidData ||
-    systemCode(error) !== undefined || /\(os error \d+\)/.test(messageOf(error));
+    systemCode(error) !== undefined;
 }
 
 /** The message of such a failure. Any other error is thrown on. */

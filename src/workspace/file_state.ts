@@ -2,6 +2,7 @@ import { isMissing } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { encode } from "../system/text.ts";
+import type { Version } from "./edit.ts";
 import { isWorkspaceFailure } from "./errors.ts";
 import { type GitPath, isUtf8, octal, parents, plain } from "./git/path.ts";
 import { ifReadable, mayBeDirectory } from "./readable.ts";
@@ -95,5 +96,16 @@ export function fileReader(root: string, dir: string): (path: GitPath) => FileSt
   return (path) => {
     if (!isUtf8(path)) return stateOfOddName(root, path, dir);
     return parents(path).every(isDirectory) ? stateAt(`${root}/${plain(path)}`) : undefined;
+  };
+}
+
+/** Like `fileReader`, for files that are used before they can change: a regular one is named, whatever its size. */
+export function liveReader(root: string, dir: string): (path: GitPath) => (FileState & Version) | undefined {
+  const look = fileReader(root, dir);
+  return (path) => {
+    const state = look(path);
+    return state?.signature && state.mode !== SYMLINK
+      ? { ...state, file: `${root}/${plain(path)}`, keep: "copy" }
+      : state;
   };
 }

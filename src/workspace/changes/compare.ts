@@ -3,12 +3,10 @@ import { join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
 import type { Edit } from "../edit.ts";
 import { failureReason } from "../errors.ts";
-import { MAX_FILE_BYTES } from "../file_state.ts";
 import { plain } from "../git/path.ts";
-import { listChanges } from "../snapshot/list_changes.ts";
+import { listChanges, listIgnored } from "../snapshot/list_changes.ts";
 import { PATCH_FILE, SNAPSHOT_DIR } from "../snapshot/names.ts";
-import { type PatchedFile, writePatch } from "../snapshot/patch.ts";
-import { isKept, writeSnapshot } from "../snapshot/write.ts";
+import { type Saved, saveEdits } from "../snapshot/save.ts";
 import type { Comparison } from "../types.ts";
 import { differing } from "../watched_files.ts";
 import type { Baseline } from "./baseline.ts";
@@ -16,32 +14,13 @@ import { isCallerFile, shown, signCallerFiles } from "./caller_files.ts";
 import { endTree } from "./tree_end.ts";
 import type { TreeStart } from "./tree_start.ts";
 
-/** Writes the snapshot and the patch, and adds a warning for what they lack. */
-async function saveEdits(
-  { repo, scope }: Baseline,
-  edits: Edit[],
-  warnings: string[],
-): Promise<Map<string, PatchedFile>> {
-  if (!edits.length) return new Map();
-  const folder = join(scope.dir, SNAPSHOT_DIR);
+/** Writes the snapshot and the patch. If the disk refuses, the edits are still listed. */
+async function save({ repo, scope }: Baseline, edits: Edit[]): Promise<Saved> {
   try {
-    const { files } = writeSnapshot(folder, repo.root, edits);
-    warnings.push(
-      ...warnOf(
-        `changed but not in the patch (too large, unreadable or a repository; the limit is ${
-          MAX_FILE_BYTES >> 20
-        } MiB)`,
-        files.filter((file) => !isKept(file)).map(({ path }) => path),
-      ),
-      ...warnOf(
-        "the earlier bytes are known only as git stores them",
-        files.filter(({ before }) => before?.inexact).map(({ path }) => path),
-      ),
-    );
-    return await writePatch(join(scope.dir, PATCH_FILE), folder, files.filter(isKept), repo.env);
+    return await saveEdits(scope.dir, repo.root, edits, repo.env);
   } catch (error) {
-    warnings.push(`the patch could not be saved: ${failureReason(error)}`);
-    return new Map();
+    const warnings = [`the patch could not be saved: ${failureReason(error)}`];
+    return { ...listChanges(edits, new Map()), ignored: listIgnored(edits), warnings };
   }
 }
 
@@ -66,10 +45,10 @@ async function compareWith(start: TreeStart, baseline: Baseline): Promise<Compar
       end.changedIgnored.map(plain).filter((path) => !willRun.has(path)),
     ),
   ];
-  const patched = await saveEdits(baseline, edits, warnings);
+  const saved = await save(baseline, edits);
+  warnings.push(...saved.warnings);
   return {
-    ...listChanges(edits, patched),
-    ignored: [],
+    ...saved,
     statusLines: end.statusLines,
     disturbed: edits.length > 0 || end.gitChanged || (end.uncertain ? null : false),
     warnings,

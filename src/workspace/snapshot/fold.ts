@@ -1,62 +1,48 @@
 import type { Env } from "../../system/context.ts";
-import { makePrivateDir, remove, stat } from "../../system/files.ts";
+import { makePrivateDir, remove } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { type Edit, sameBytes } from "../edit.ts";
+import { type Edit, isNoOp } from "../edit.ts";
 import type { GitPath } from "../git/path.ts";
-import type { Change, Comparison } from "../types.ts";
-import { listChanges } from "./list_changes.ts";
-import { PATCH_FILE, SNAPSHOT_DIR } from "./names.ts";
-import { writePatch } from "./patch.ts";
-import { readSnapshot } from "./read.ts";
+import { SNAPSHOT_DIR } from "./names.ts";
+import { readSnapshot, readWholeSnapshot } from "./read.ts";
 import { resolveEdit } from "./restore_plan.ts";
-import { isKept, writeSnapshot } from "./write.ts";
+import { type Saved, saveEdits } from "./save.ts";
+import { writeSnapshot } from "./write.ts";
 
-function isNoOp({ before, after }: Edit): boolean {
-  if (!before || !after) return before === after;
-  return before.mode === after.mode && sameBytes(before.read(), after.read());
-}
-
-async function netEdits(runDirs: string[], stage: string, env: Env): Promise<Edit[]> {
+/** The net effect of edits, oldest first. `scratch` is a directory for merges. */
+export async function netEdits(edits: Edit[], scratch: string, env: Env): Promise<Edit[]> {
   const net = new Map<GitPath, Edit>();
-  for (const edit of runDirs.flatMap(readSnapshot)) {
+  // What was held back never reached the tree, so nothing builds on it.
+  const held = new Map<GitPath, Edit>();
+  for (const edit of edits) {
+    held.delete(edit.path);
     const earlier = net.get(edit.path);
-    // What a check wrote to the file in between is left out, unless the later edit builds on it.
-    const replayed = earlier && await resolveEdit(stage, earlier.after, edit, env);
-    net.set(edit.path, { path: edit.path, before: (earlier ?? edit).before, after: replayed ?? edit.after });
+    if (edit.held) held.set(edit.path, edit);
+    else {
+      // What a check wrote to the file in between is left out, unless the later edit builds on it.
+      const replayed = earlier && await resolveEdit(scratch, earlier.after, edit, env);
+      net.set(edit.path, { ...edit, before: (earlier ?? edit).before, after: replayed ?? edit.after });
+    }
   }
-  return [...net.values()].filter((edit) => !isNoOp(edit)).sort((a, b) => a.path < b.path ? -1 : 1);
+  return [...net.values().filter((edit) => !isNoOp(edit)), ...held.values()];
 }
 
 /**
  * Writes the net effect of consecutive runs, oldest first, as the snapshot and the patch of `outDir`, which may be
  * one of `runDirs`. A directory with no snapshot counts as a run that changed nothing.
  */
-export async function foldRuns(
-  runDirs: string[],
-  outDir: string,
-  root: string,
-  env: Env,
-): Promise<{ changes: Change[]; lineCounts: Comparison["lineCounts"] }> {
+export async function foldRuns(runDirs: string[], outDir: string, root: string, env: Env): Promise<Saved> {
   makePrivateDir(outDir);
-  const draft = Deno.makeTempDirSync({ dir: outDir, prefix: "fold-" });
+  const scratch = Deno.makeTempDirSync({ dir: outDir, prefix: "fold-" });
   try {
-    const edits = await netEdits(runDirs, draft, env);
-    const folder = join(draft, SNAPSHOT_DIR);
-    const patched = edits.length
-      ? await writePatch(
-        join(draft, PATCH_FILE),
-        folder,
-        writeSnapshot(folder, root, edits).files.filter(isKept),
-        env,
-      )
-      : new Map();
-    for (const name of [SNAPSHOT_DIR, PATCH_FILE]) {
-      if (stat(join(outDir, name))) Deno.renameSync(join(outDir, name), join(draft, `old-${name}`));
-      if (stat(join(draft, name))) Deno.renameSync(join(draft, name), join(outDir, name));
-    }
-    return listChanges(edits, patched);
+    return await saveEdits(
+      outDir,
+      root,
+      await netEdits(runDirs.flatMap(readWholeSnapshot), scratch, env),
+      env,
+    );
   } finally {
-    remove(draft);
+    remove(scratch);
   }
 }
 

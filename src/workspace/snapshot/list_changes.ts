@@ -1,6 +1,6 @@
-import type { Edit } from "../edit.ts";
+import { type Edit, isChange } from "../edit.ts";
 import { plain } from "../git/path.ts";
-import type { Change, Comparison } from "../types.ts";
+import type { Change, Comparison, IgnoredChange } from "../types.ts";
 import type { PatchedFile } from "./patch.ts";
 
 function toChange({ path, before, after }: Edit, from: string | undefined): Change {
@@ -14,9 +14,25 @@ export function listChanges(
   patched: Map<string, PatchedFile>,
 ): { changes: Change[]; lineCounts: Comparison["lineCounts"] } {
   const renamed = new Set(Array.from(patched.values(), ({ from }) => from));
-  const listed = edits.filter(({ path }) => !renamed.has(path));
+  const listed = edits.filter((edit) => isChange(edit) && !renamed.has(edit.path));
   return {
     changes: listed.map((edit) => toChange(edit, patched.get(edit.path)?.from)),
     lineCounts: listed.map(({ path }) => patched.get(path)?.lines ?? null),
   };
+}
+
+/** The top ignored paths of some edits. A directory counts as added or deleted if all that happened in it was that. */
+export function listIgnored(edits: Edit[]): IgnoredChange[] {
+  return Array.from(
+    Map.groupBy(edits.filter(({ ignored }) => ignored), ({ ignored }) => ignored!),
+    ([path, own]) => ({
+      path: plain(path),
+      kind: own.every(({ before }) => !before)
+        ? "added"
+        : own.some(({ after }) => after)
+        ? "modified"
+        : "deleted",
+      delivered: own.every(({ held }) => !held),
+    }),
+  );
 }

@@ -1,7 +1,9 @@
 import { DelegateError } from "../../system/errors.ts";
 import { readJson, stat } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import type { Edit, Version } from "../edit.ts";
+import { type Edit, isChange, type Version } from "../edit.ts";
+import { SYMLINK } from "../file_state.ts";
+import { toGitPath } from "../git/path.ts";
 import { MANIFEST_FILE, SNAPSHOT_DIR } from "./names.ts";
 import { gitPathOf, isKept, type Manifest, type StoredVersion } from "./write.ts";
 
@@ -15,8 +17,13 @@ export function hasSnapshot(runDir: string): boolean {
   return stat(join(runDir, SNAPSHOT_DIR)) !== undefined;
 }
 
-/** The edits in a run's snapshot; none if it has no snapshot. Bytes are read on demand. */
+/** The edits behind a run's `changes`. */
 export function readSnapshot(runDir: string): SavedEdit[] {
+  return readWholeSnapshot(runDir).filter(isChange);
+}
+
+/** The edits in a run's snapshot, ignored ones too; none if it has no snapshot. Bytes are read on demand. */
+export function readWholeSnapshot(runDir: string): SavedEdit[] {
   if (!hasSnapshot(runDir)) return [];
   const folder = join(runDir, SNAPSHOT_DIR);
   const damaged = (): DelegateError =>
@@ -28,13 +35,23 @@ export function readSnapshot(runDir: string): SavedEdit[] {
   if (manifest?.version !== 1 || !Array.isArray(manifest.files)) throw damaged();
   const load = (stored: StoredVersion | null): Version | undefined => {
     if (!stored) return undefined;
-    const { mode, file, inexact } = stored;
-    if (file && !stat(join(folder, file))) throw damaged();
-    return { mode, inexact, read: () => file ? Deno.readFileSync(join(folder, file)) : undefined };
+    const { mode, inexact, modifiedAtMs } = stored;
+    const file = stored.file ? join(folder, stored.file) : undefined;
+    if (file && !stat(file)) throw damaged();
+    const read = (): Uint8Array | undefined => file ? Deno.readFileSync(file) : undefined;
+    return { mode, inexact, modifiedAtMs, read, ...mode !== SYMLINK && { file, keep: "copy" } };
   };
   return manifest.files.map((edit) => {
     const path = gitPathOf(edit);
-    if (/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(path)) throw damaged();
-    return { path, before: load(edit.before), after: load(edit.after), kept: isKept(edit) };
+    if (/(^|\/)(\.\.?|\.git|)(\/|$)/i.test(path.replace(/\/$/, ""))) throw damaged();
+    const { before, after, ignored, held } = edit;
+    return {
+      path,
+      before: load(before),
+      after: load(after),
+      ignored: ignored && toGitPath(ignored),
+      held,
+      kept: isKept(edit),
+    };
   });
 }

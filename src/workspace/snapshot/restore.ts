@@ -3,14 +3,15 @@ import { DelegateError } from "../../system/errors.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { basename, join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
+import { isOfFile } from "../edit.ts";
 import { failureReason } from "../errors.ts";
 import { type GitPath, plain } from "../git/path.ts";
 import type { Change } from "../types.ts";
 import { learnExactBytes } from "./exact_before.ts";
-import { listChanges } from "./list_changes.ts";
-import { readSnapshot, type SavedEdit } from "./read.ts";
-import { planRestore } from "./restore_plan.ts";
-import { writeSteps } from "./restore_write.ts";
+import { listChanges, listIgnored } from "./list_changes.ts";
+import { readWholeSnapshot, type SavedEdit } from "./read.ts";
+import { planRestore, type Step } from "./restore_plan.ts";
+import { writeDirectories, writeSteps } from "./restore_write.ts";
 
 /** A refusal to apply or undo because of `paths`. Nothing was changed. */
 export class Conflict extends DelegateError {
@@ -31,6 +32,10 @@ export interface RestoreOptions {
   over?: string;
   /** The user's working directory, which stays even if a deletion empties it. */
   cwd?: string;
+  /** For `applyRun`: which edits to make. Default: all that are not held back. */
+  choose?(edit: SavedEdit): boolean;
+  /** Called once it is known what will be written, with the ignored paths that are left out since they conflict. */
+  beforeWriting?(steps: Step[], leftOut: Set<GitPath>): Promise<void>;
 }
 
 /** A folder on the tree's own file system, so that files can be renamed into place. Git does not see it. */
@@ -51,7 +56,11 @@ function makeStage(root: string, runDir: string): string {
 }
 
 function reversed(runDir: string): SavedEdit[] {
-  return readSnapshot(runDir).map((edit) => ({ ...edit, before: edit.after, after: edit.before }));
+  return readWholeSnapshot(runDir).filter(({ held }) => !held).map((edit) => ({
+    ...edit,
+    before: edit.after,
+    after: edit.before,
+  }));
 }
 
 async function restore(
@@ -59,7 +68,7 @@ async function restore(
   root: string,
   edits: SavedEdit[],
   env: Env,
-  { skipUnsaved, cwd = root }: RestoreOptions,
+  { skipUnsaved, cwd = root, beforeWriting }: RestoreOptions,
 ): Promise<Change[]> {
   const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
   if (unsaved.length && !skipUnsaved) {
@@ -71,8 +80,18 @@ async function restore(
   }
   if (!edits.length) return [];
   const stage = makeStage(root, runDir);
+  const scratch = Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" });
   try {
-    const { steps, conflicts } = await planRestore(root, edits.filter(({ kept }) => kept), stage, env);
+    const plan = await planRestore(root, edits.filter((edit) => edit.kept && isOfFile(edit)), scratch, env);
+    // An ignored path is delivered whole or not at all, and does not keep the work itself from the caller.
+    const clashing = new Set(plan.conflicts);
+    const leftOut = new Set(
+      beforeWriting ? edits.flatMap(({ path, ignored }) => ignored && clashing.has(path) ? ignored : []) : [],
+    );
+    const isLeftOut = ({ ignored = "" }: { ignored?: GitPath }): boolean => leftOut.has(ignored);
+    const conflicts = edits.filter((edit) => clashing.has(edit.path) && !isLeftOut(edit)).map(({ path }) =>
+      path
+    );
     if (conflicts.length) {
       throw new Conflict(
         "other edits conflict with the run's",
@@ -80,10 +99,18 @@ async function restore(
         "set those edits aside and try again, or merge by hand from delegate diff",
       );
     }
+    const steps = plan.steps.filter((step) => !isLeftOut(step));
+    await beforeWriting?.(steps, leftOut);
     writeSteps(root, steps, stage, cwd);
-    return listChanges(steps.toSorted((a, b) => a.path < b.path ? -1 : 1), new Map()).changes;
+    writeDirectories(root, edits.filter((edit) => !isOfFile(edit) && !isLeftOut(edit)), cwd);
+    const sorted = steps.toSorted((a, b) => a.path < b.path ? -1 : 1);
+    return [
+      ...listChanges(sorted, new Map()).changes,
+      ...listIgnored(sorted).map(({ path, kind }) => ({ path, kind })),
+    ];
   } finally {
     remove(stage);
+    remove(scratch);
   }
 }
 
@@ -97,7 +124,7 @@ export async function applyRun(
   env: Env,
   options: RestoreOptions = {},
 ): Promise<Change[]> {
-  const own = readSnapshot(runDir);
+  const own = readWholeSnapshot(runDir).filter(options.choose ?? (({ held }) => !held));
   if (own.some(({ before }) => before?.inexact)) learnExactBytes(runDir, root);
   const edits = new Map(options.over ? reversed(options.over).map((edit) => [edit.path, edit]) : []);
   for (const edit of own) {

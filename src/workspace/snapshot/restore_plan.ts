@@ -2,9 +2,9 @@ import type { Env } from "../../system/context.ts";
 import { writePrivate } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
 import { kindAt, pathIn } from "../disk.ts";
-import { type Edit, sameBytes, type Version } from "../edit.ts";
+import { type Edit, holdSameBytes, type Version } from "../edit.ts";
 import { unlessGitFails } from "../errors.ts";
-import { fileReader, type FileState, SYMLINK } from "../file_state.ts";
+import { type FileState, liveReader, SYMLINK } from "../file_state.ts";
 import { isolatedContext } from "../git/context.ts";
 import { type GitPath, parents } from "../git/path.ts";
 import { git } from "../git/run.ts";
@@ -12,13 +12,15 @@ import { tryListNames, tryLstat } from "../readable.ts";
 
 /** One file to write, or to delete if it has no `after`. `before` is what stands there now. */
 export interface Step extends Edit {
-  before?: FileState;
+  before?: FileState & Version;
+  /** Whether it differs from the edit that it carries out, because of what others did to the file. */
+  isAdapted: boolean;
 }
 
 const isLink = ({ mode }: Version): boolean => mode === SYMLINK;
 
 function sameContent(a: Version | undefined, b: Version | undefined): boolean {
-  return a && b ? isLink(a) === isLink(b) && sameBytes(a.read(), b.read()) : a === b;
+  return a && b ? isLink(a) === isLink(b) && holdSameBytes(a, b) : a === b;
 }
 
 /** The permissions that the edit changed, laid over the present ones. */
@@ -55,7 +57,7 @@ export async function resolveEdit(
   env: Env,
 ): Promise<Version | undefined | null> {
   if (sameContent(now, before) || sameContent(now, after)) {
-    return after && { mode: mergeModes(now, before, after), read: after.read };
+    return after && { ...after, mode: mergeModes(now, before, after) };
   }
   if (!now || !before || !after) return null;
   const onlyMode = !isLink(now) && sameContent(before, after);
@@ -85,7 +87,7 @@ export async function planRestore(
   stage: string,
   env: Env,
 ): Promise<{ steps: Step[]; conflicts: GitPath[] }> {
-  const look = fileReader(root, stage);
+  const look = liveReader(root, stage);
   const steps: Step[] = [];
   const conflicts: GitPath[] = [];
   const deleted = new Set<string>();
@@ -96,10 +98,12 @@ export async function planRestore(
     const found = look(path);
     const identity = `${pathIn(root, path).toLowerCase()} ${found?.signature}`;
     const before = found?.signature && leaving.has(identity) ? undefined : found;
-    const after = await resolveEdit(stage, before, edit, env);
+    const after = edit.held ? edit.after : await resolveEdit(stage, before, edit, env);
     if (after === null || after && !found && isBlocked(root, path, deleted)) conflicts.push(path);
     else if (before?.mode !== after?.mode || !sameContent(before, after)) {
-      steps.push({ path, before, after });
+      const isAdapted = !sameContent(before, edit.before) ||
+        before?.mode !== edit.before?.mode;
+      steps.push({ path, before, after, ignored: edit.ignored, isAdapted });
       if (after) continue;
       deleted.add(pathIn(root, path));
       leaving.add(identity);

@@ -3,7 +3,7 @@ import { writePrivate } from "../../system/files.ts";
 import { isInside, isWindows, join } from "../../system/path.ts";
 import { quote } from "../../system/text.ts";
 import { kindAt, makeDir, moveTo, pathIn, removeEntry } from "../disk.ts";
-import type { Version } from "../edit.ts";
+import type { Edit, Version } from "../edit.ts";
 import { failureReason, isWorkspaceFailure, WorkspaceError } from "../errors.ts";
 import { signature, SYMLINK } from "../file_state.ts";
 import { fromBytes, type GitPath, isUtf8, parents, plain, toGitPath } from "../git/path.ts";
@@ -16,10 +16,12 @@ function directoriesAbove(path: GitPath): GitPath[] {
 
 function prepare(version: Version | undefined, file: string): void {
   if (!version) return;
-  const bytes = version.read()!;
-  if (version.mode === SYMLINK) return Deno.symlinkSync(plain(fromBytes(bytes)), file);
-  writePrivate(file, bytes);
-  if (!isWindows) Deno.chmodSync(file, version.mode & 0o777);
+  const { mode, modifiedAtMs } = version;
+  if (mode === SYMLINK) return Deno.symlinkSync(plain(fromBytes(version.read()!)), file);
+  if (version.file) Deno.copyFileSync(version.file, file);
+  else writePrivate(file, version.read()!);
+  if (modifiedAtMs) Deno.utimeSync(file, new Date(modifiedAtMs), new Date(modifiedAtMs));
+  if (!isWindows) Deno.chmodSync(file, mode & 0o777);
 }
 
 /** Changes a tree by single renames and removals, and notes how to take back each one. */
@@ -102,4 +104,14 @@ export function writeSteps(root: string, steps: Step[], stage: string, cwd: stri
     );
   }
   prune(root, deleted, cwd);
+}
+
+/** Makes and removes empty directories, as far as nothing else stands in the way. They hold nothing to lose. */
+export function writeDirectories(root: string, edits: Edit[], cwd: string): void {
+  prune(root, edits.filter(({ after }) => !after).map(({ path }) => path), cwd);
+  for (const { path } of edits.filter(({ after }) => after)) {
+    directoriesAbove(path).every((at) =>
+      kindAt(root, at) === "directory" || succeeds(() => makeDir(root, at))
+    );
+  }
 }

@@ -1,3 +1,4 @@
+import { catching, systemCode } from "../../system/errors.ts";
 import { makePrivateDir, replaceJson, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import type { Edit, Version } from "../edit.ts";
@@ -12,6 +13,7 @@ export interface StoredVersion {
   file: string | null;
   /** The bytes are git's form of the file, and may differ from what was on disk. */
   inexact?: true;
+  modifiedAtMs?: number;
 }
 
 /** A changed path. A rename is stored as a deletion and an addition. */
@@ -22,6 +24,9 @@ export interface StoredEdit {
   /** Null where there was no file. */
   before: StoredVersion | null;
   after: StoredVersion | null;
+  /** As in `Edit`. */
+  ignored?: string;
+  held?: true;
 }
 
 /** The content of `manifest.json`. */
@@ -31,20 +36,36 @@ export interface Manifest {
   files: StoredEdit[];
 }
 
+/** Puts a version's bytes in `target`. False if they cannot be had. */
+function keepBytes({ file, keep, read }: Version, target: string): boolean {
+  if (file && keep) {
+    const isForbidden = (error: unknown): boolean => systemCode(error) === "EACCES";
+    return catching(
+      isForbidden,
+      () => ((keep === "link" ? Deno.linkSync : Deno.copyFileSync)(file, target), true),
+    ) ?? false;
+  }
+  const bytes = read();
+  if (bytes) writePrivate(target, bytes);
+  return Boolean(bytes);
+}
+
 /** Writes both sides of each edit into `folder`, and then the manifest. */
 export function writeSnapshot(folder: string, root: string, edits: Edit[]): Manifest {
   makePrivateDir(folder);
-  const store = (version: Version | undefined, file: string): StoredVersion | null => {
+  const store = (version: Version | undefined, file: string, isWanted: boolean): StoredVersion | null => {
     if (!version) return null;
-    const bytes = version.read();
-    if (bytes) writePrivate(join(folder, file), bytes);
-    return { mode: version.mode, file: bytes ? file : null, inexact: version.inexact || undefined };
+    const { mode, inexact, modifiedAtMs } = version;
+    const isSaved = isWanted && keepBytes(version, join(folder, file));
+    return { mode, file: isSaved ? file : null, inexact: inexact || undefined, modifiedAtMs };
   };
-  const files = edits.map(({ path, before, after }, number) => ({
+  const files = edits.map(({ path, before, after, ignored, held }, number) => ({
     path: plain(path),
     pathBase64: isUtf8(path) ? undefined : btoa(path),
-    before: store(before, `${number}.before`),
-    after: store(after, `${number}.after`),
+    before: store(before, `${number}.before`, !held),
+    after: store(after, `${number}.after`, true),
+    ignored: ignored && plain(ignored),
+    held: held || undefined,
   }));
   const manifest: Manifest = { version: 1, root, files };
   replaceJson(join(folder, MANIFEST_FILE), manifest);
@@ -52,8 +73,8 @@ export function writeSnapshot(folder: string, root: string, edits: Edit[]): Mani
 }
 
 /** Whether the snapshot holds all of an edit's bytes. */
-export function isKept({ before, after }: StoredEdit): boolean {
-  return before?.file !== null && after?.file !== null;
+export function isKept({ before, after, held }: StoredEdit): boolean {
+  return (held || before?.file !== null) && after?.file !== null;
 }
 
 /** A stored path as git has it. */

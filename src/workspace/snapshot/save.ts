@@ -1,0 +1,58 @@
+import type { Env } from "../../system/context.ts";
+import { makePrivateDir, remove, stat } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { warnOf } from "../../system/text.ts";
+import { type Edit, isChange } from "../edit.ts";
+import { MAX_FILE_BYTES } from "../file_state.ts";
+import type { Change, Comparison } from "../types.ts";
+import { listChanges, listIgnored } from "./list_changes.ts";
+import { PATCH_FILE, SNAPSHOT_DIR } from "./names.ts";
+import { writePatch } from "./patch.ts";
+import { isKept, type StoredEdit, writeSnapshot } from "./write.ts";
+
+/** Edits as a record lists them, and what their patch lacks. */
+export interface Saved extends Pick<Comparison, "lineCounts" | "ignored" | "warnings"> {
+  changes: Change[];
+}
+
+/** Makes the snapshot and the patch in `from` those of `dir`. What `dir` had goes to `from`. */
+export function moveSaved(from: string, dir: string): void {
+  for (const name of [SNAPSHOT_DIR, PATCH_FILE]) {
+    if (stat(join(dir, name))) Deno.renameSync(join(dir, name), join(from, `old-${name}`));
+    if (stat(join(from, name))) Deno.renameSync(join(from, name), join(dir, name));
+  }
+}
+
+/** Replaces the snapshot and the patch of `dir` by those of `edits`, which may come from the old snapshot. */
+export async function saveEdits(dir: string, root: string, edits: Edit[], env: Env): Promise<Saved> {
+  makePrivateDir(dir);
+  const draft = Deno.makeTempDirSync({ dir, prefix: "draft-" });
+  try {
+    const folder = join(draft, SNAPSHOT_DIR);
+    const sorted = edits.toSorted((a, b) => a.path < b.path ? -1 : 1);
+    const files = edits.length ? writeSnapshot(folder, root, sorted).files.filter(isChange) : [];
+    const fits = (edit: StoredEdit): boolean =>
+      isKept(edit) &&
+      [edit.before, edit.after].every((side) =>
+        !side || Deno.statSync(join(folder, side.file!)).size <= MAX_FILE_BYTES
+      );
+    const { true: fitting, false: others = [] } = Object.groupBy(files, (edit) => String(fits(edit)));
+    const patched = fitting ? await writePatch(join(draft, PATCH_FILE), folder, fitting, env) : new Map();
+    moveSaved(draft, dir);
+    const warnings = [
+      ...warnOf(
+        `changed but not in the patch (too large, unreadable or a repository; the limit is ${
+          MAX_FILE_BYTES >> 20
+        } MiB)`,
+        others.map(({ path }) => path),
+      ),
+      ...warnOf(
+        "the earlier bytes are known only as git stores them",
+        files.filter(({ before }) => before?.inexact).map(({ path }) => path),
+      ),
+    ];
+    return { ...listChanges(sorted, patched), ignored: listIgnored(sorted), warnings };
+  } finally {
+    remove(draft);
+  }
+}
