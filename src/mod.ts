@@ -32,7 +32,7 @@ export { extendChain, parseChain } from "./runs/chain.ts";
 export { costOf, formatUsd } from "./runs/cost.ts";
 export { VALUE_RULES } from "./runs/rules.ts";
 export { codexSandboxAdvice } from "./engine/verdict/advice.ts";
-export { keyFor } from "./store/location.ts";
+export { keyFor } from "./system/key.ts";
 
 export * from "./agents/mod.ts";
 export * from "./config/mod.ts";

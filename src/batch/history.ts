@@ -1,6 +1,7 @@
 // What earlier runs of the same file have done already.
 import { requestCancel, runEnded } from "../store/live.ts";
-import { keyFor, preferredStore } from "../store/location.ts";
+import { preferredStore } from "../store/location.ts";
+import { keyFor } from "../system/key.ts";
 import { readRuns, type StoredRun } from "../store/read.ts";
 import { holdSession } from "../store/sessions.ts";
 import type { Context } from "../system/context.ts";

@@ -11,7 +11,8 @@ import { parseDuration } from "../system/duration.ts";
 import { bestEffort } from "../system/errors.ts";
 import { basename } from "../system/path.ts";
 import { every } from "../system/timers.ts";
-import { removeWorktree, worktreePath } from "../workspace/worktree/lifecycle.ts";
+import { removeWorktree } from "../workspace/worktree/lifecycle.ts";
+import { baseName, worktreePath } from "../workspace/worktree/places.ts";
 import { type Gathered, runCombination } from "./combine.ts";
 import { allNeeds } from "./graph.ts";
 import { awaitEarlierRuns, historyOf, holdFile } from "./history.ts";
@@ -119,6 +120,7 @@ export async function executeBatch(plan: Plan, hooks: RunHooks, context: Context
   // A supervisor may have died before it could record where its worktree is.
   for (const { id, dir, record } of history.lost) {
     await removeWorktree(root, record.worktree ?? worktreePath(root, storeOf(dir), id, env), env);
+    if (record.batch) await removeWorktree(root, worktreePath(root, storeOf(dir), baseName(id), env), env);
   }
   const schedule = new Schedule(plan, history, context);
   const states = Array.from(schedule.entries.values(), ({ state }) => state);

@@ -13,6 +13,8 @@ export interface WorktreePlan {
   confinedSetup?: boolean;
   /** The worktree goes when the run ends, if the run's snapshot holds all of its work. */
   temporary?: boolean;
+  /** The copy to start from, in place of the checkout: a batch's. `ignoredPaths` reads its ignored paths. */
+  base?: string;
   /** The directories of earlier runs whose changes the worker starts from. They are no part of its own. */
   layers?: string[];
   /** An earlier run whose unapplied work this one goes on with, in its worktree if that still stands. */

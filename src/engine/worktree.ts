@@ -46,10 +46,10 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
   const checkout = run.repo!;
   try {
     const standing = await takeOver(run);
-    const { setup, confinedSetup, layers = [], continues } = run.job.worktree!;
+    const { setup, confinedSetup, base, layers = [], continues } = run.job.worktree!;
     const { repo, warnings } = standing
       ? { repo: standing, warnings: [] }
-      : await createWorktree(checkout, store, record.id);
+      : await createWorktree(checkout, store, record.id, { mounted: false, base });
     record.warnings.push(...warnings);
     record.worktree = repo.root;
     saveRecord(dir, record);

@@ -7,7 +7,7 @@ import { DelegateError } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { dirname } from "../system/path.ts";
 import { findRun, rootOf } from "./find.ts";
-import { removeUnlessNeeded } from "./worktree_removal.ts";
+import { removeIdleCopies, removeUnlessNeeded } from "./worktree_removal.ts";
 
 /** What to clean. Default: this repository's finished runs. */
 export interface CleanOptions extends Context {
@@ -37,7 +37,7 @@ async function cleanWorktree(runs: StoredRun[], job: Cleaning): Promise<string |
   const [{ id, record: { worktree } }] = runs;
   if (!job.chosen.has(id)) return `run ${id} has used it since`;
   const size = sizeOf(worktree!);
-  const reason = await removeUnlessNeeded(runs, job.env, job.discard);
+  const reason = await removeUnlessNeeded(runs, job.env, { discard: job.discard, spare: false });
   if (reason) return reason;
   job.freedBytes += size;
   job.cleaned.add(id);
@@ -64,6 +64,7 @@ async function cleanRepo(entries: RunEntry[], job: Cleaning): Promise<void> {
     standing.add(worktree);
     job.kept.set(named.id, `its worktree, as ${reason}`);
   }
+  job.freedBytes += await removeIdleCopies(runs.filter(({ id }) => job.chosen.has(id)), job.env);
   const unapplied = new Set(runs.filter(unappliedTest()));
   for (const run of runs.filter(({ id }) => job.chosen.has(id))) {
     const { id, record: { status, worktree } } = run;

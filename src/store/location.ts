@@ -1,6 +1,6 @@
 import { type Context, homeDir } from "../system/context.ts";
 import { findOwnTempDirs } from "../system/own_temp.ts";
-import { basename, isAbsolute, isWindows, join, resolve } from "../system/path.ts";
+import { isAbsolute, isWindows, join, resolve } from "../system/path.ts";
 
 /** The store's name under the temporary directory, where it goes when its usual one is read-only. */
 export const TEMP_STORE = "delegate-store";
@@ -19,13 +19,4 @@ export function preferredStore({ cwd, env }: Context): string | undefined {
 export function allStores(context: Context): string[] {
   const preferred = preferredStore(context);
   return [...preferred ? [preferred] : [], ...findOwnTempDirs(TEMP_STORE, context.env)];
-}
-
-/** A file name for any text: a readable part, and a 64-bit FNV-1a hash that tells texts apart. */
-export function keyFor(text: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (let at = 0; at < text.length; at++) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(text.charCodeAt(at))) * 0x100000001b3n);
-  }
-  return `${basename(text).replace(/[^\w-]+/g, "_").slice(0, 32)}-${hash.toString(36)}`;
 }

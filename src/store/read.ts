@@ -4,7 +4,8 @@ import { listNames } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { parseJson } from "../system/text.ts";
 import { runFile } from "./files.ts";
-import { allStores, keyFor } from "./location.ts";
+import { allStores } from "./location.ts";
+import { keyFor } from "../system/key.ts";
 import { migrate } from "./migrate.ts";
 import { RECORD_VERSION, recordSchema, type RunRecord } from "./record.ts";
 

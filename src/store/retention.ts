@@ -5,6 +5,8 @@ import { bestEffort } from "../system/errors.ts";
 import { listNames, lstat, remove, stat, writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { PATCH_FILE, SNAPSHOT_DIR } from "../workspace/snapshot/names.ts";
+import { copyHomes } from "../workspace/worktree/places.ts";
+import { removeOldSpares } from "../workspace/worktree/spares.ts";
 import { runFile } from "./files.ts";
 import { readRuns } from "./read.ts";
 import { unappliedTest } from "./unapplied.ts";
@@ -61,4 +63,5 @@ export function applyRetention(store: string, bytesAdded: number, context: Conte
   if (age < DAY_MS && bytesAdded < LARGE_RUN_BYTES) return;
   bestEffort(() => writePrivate(stamp, new Date().toISOString()));
   sweep(context);
+  copyHomes(store, context.env).forEach(removeOldSpares);
 }

@@ -1,7 +1,7 @@
 import { DelegateError } from "../system/errors.ts";
 import { makePrivateDir } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { keyFor } from "./location.ts";
+import { keyFor } from "../system/key.ts";
 import { readRuns, type RunQuery, type StoredRun } from "./read.ts";
 
 /** The recorded runs of one worker session, newest first. A session can move between directories. */

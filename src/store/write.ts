@@ -4,7 +4,8 @@ import { makePrivateDir, randomName, remove, replaceJson, writePrivate } from ".
 import { ownTempDir } from "../system/own_temp.ts";
 import { join } from "../system/path.ts";
 import { runFile } from "./files.ts";
-import { keyFor, preferredStore, TEMP_STORE } from "./location.ts";
+import { preferredStore, TEMP_STORE } from "./location.ts";
+import { keyFor } from "../system/key.ts";
 import type { RunRecord } from "./record.ts";
 
 /** Disk space that a run holds for its last record, so that a full disk does not make it look lost. */

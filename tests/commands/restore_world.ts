@@ -71,9 +71,12 @@ export class RestoreWorld extends World {
     return this.sh("cksum .git/index .git/HEAD; git for-each-ref");
   }
 
-  /** The linked worktrees that git lists. */
+  /** The worktrees that stand. */
   worktrees() {
-    return this.sh("git worktree list --porcelain").match(/(?<=^worktree ).*/gm)!.slice(1);
+    return this.sh(
+      `ls -d ${this.store}/worktrees/* ${this.tmp}/delegate-work/worktrees/* 2>/dev/null || true`,
+    )
+      .split("\n").slice(0, -1);
   }
 }
 

@@ -1,7 +1,7 @@
 // What a release stored must open in every later one. The fixture is never regenerated: a new format adds its own.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { keyFor } from "../../src/store/location.ts";
+import { keyFor } from "../../src/system/key.ts";
 import { assertSubset } from "../protocol/world.ts";
 import { test } from "./run_world.ts";
 

@@ -51,7 +51,7 @@ test("a dirty submodule is copied, and edits in it apply", async (w) => {
   assert.deepEqual(changes, [{ path: "lib/a.txt", kind: "modified" }]);
   await w.ok("apply", "last");
   assert.deepEqual([w.read("lib/a.txt"), w.sh("git -C lib status -s")], ["one\ndirt\nwork\n", " M a.txt\n"]);
-  assert.deepEqual(w.worktrees(), [join(w.root, "mine")]);
+  assert.match(w.sh("git worktree list"), /\/mine /);
 });
 
 test("names that are not UTF-8 are copied, applied and undone", async (w) => {
@@ -76,13 +76,11 @@ test("twenty worktree runs at once all apply", async (w) => {
   assert.deepEqual([tree(w.repo).size, w.worktrees()], [21, []]);
 });
 
-test("a read-only .git is named as the reason", async (w) => {
+test("a read-only .git is no obstacle", async (w) => {
   w.sh("chmod -R a-w .git");
   w.dropRoot();
-  const { code, stdout } = await w.run("delegate", ["run", "do it", WORKTREE, "--json"]);
-  w.sh("chmod -R u+w .git");
-  assert.notEqual(code, 0);
-  assert.match(JSON.parse(stdout).error.message, /\.git is read-only/);
+  const { changes } = await w.work("echo 1 > new", WORKTREE).finally(() => w.sh("chmod -R u+w .git"));
+  assert.deepEqual(changes, [{ path: "new", kind: "added" }]);
 });
 
 test("apply names a conflict and keeps the worktree, and merges what does not collide", async (w) => {
@@ -113,6 +111,7 @@ for (
   const [what, edit, more] of [
     ["a new file", "echo mine > notes"],
     ["a deletion", "rm a.txt"],
+    ["a branch", "git branch mine"],
     ["an ignored file", "echo mine > .env"],
     ["an edit before a follow-up", "echo mine > notes", "echo 2 >> new"],
     ["an edit under a follow-up's", "sed -i.bak s/^1$/mine/ f; rm f.bak", "echo 13 >> f"],
@@ -171,7 +170,7 @@ test("a follow-up that starts during an apply goes on from what was applied", as
   await until("the follow-up is recorded", () => w.runs().length === 2);
   // What `apply` does in its turn.
   w.write("new", "1\n");
-  w.sh(`git worktree remove --force ${first.worktree}`);
+  w.sh(`rm -rf ${first.worktree}`);
   const record = join(first.dir, "run.json");
   Deno.writeTextFileSync(record, JSON.stringify({ ...readJson(record), applied: true }));
   applying[Symbol.dispose]();

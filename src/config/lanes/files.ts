@@ -1,5 +1,5 @@
 // Where lanes and task types are kept, and which project files the user has trusted.
-import { keyFor } from "../../store/location.ts";
+import { keyFor } from "../../system/key.ts";
 import { type Env, homeDir } from "../../system/context.ts";
 import { bestEffort, DelegateError } from "../../system/errors.ts";
 import { makePrivateDir, readText, replaceFile, stat } from "../../system/files.ts";

@@ -45,8 +45,10 @@ const DAMAGED = "git's index is damaged";
 // How the id of an empty file starts, with SHA-1 and with SHA-256.
 const EMPTY_BLOBS = [0xe69de29bb2d1d643n, 0x473a0f4c3be8a936n];
 
+type Entries = Omit<GitIndex, "signature" | "modified">;
+
 /** Finds the entries in an index file's bytes. */
-export function parseIndex(bytes: Uint8Array, idLength: number): Omit<GitIndex, "signature" | "modified"> {
+export function parseIndex(bytes: Uint8Array, idLength: number): Entries {
   const index = { bytes, idLength, offsets: [] as number[], unwatched: [] as number[], isSplit: false };
   if (!bytes.length) return index;
   if (bytes.length < 12) throw new GitError(DAMAGED);
@@ -128,7 +130,7 @@ export async function readIndex(repo: Repo, context: GitContext, dir: string): P
   });
 }
 
-function pathAt({ bytes, idLength, offsets, paths }: GitIndex, number: number): GitPath {
+function pathAt({ bytes, idLength, offsets, paths }: Entries, number: number): GitPath {
   if (paths) return paths[number];
   const flags = offsets[number] + ID + idLength;
   const name = flags + (bytes[flags] << 8 & EXTENDED ? 4 : 2);
@@ -151,14 +153,20 @@ export function entryAt(index: GitIndex, number: number): IndexEntry {
   };
 }
 
-/** The entries whose path starts with `prefix`, in order. */
-export function* entriesFrom(index: GitIndex, prefix: GitPath): Generator<IndexEntry, undefined> {
+/** The position of the first entry whose path is not before `path`. */
+function positionOf(index: Entries, path: GitPath): number {
   let low = 0;
   for (let high = index.offsets.length; low < high;) {
     const middle = (low + high) >>> 1;
-    if (pathAt(index, middle) < prefix) low = middle + 1;
+    if (pathAt(index, middle) < path) low = middle + 1;
     else high = middle;
   }
+  return low;
+}
+
+/** The entries whose path starts with `prefix`, in order. */
+export function* entriesFrom(index: GitIndex, prefix: GitPath): Generator<IndexEntry, undefined> {
+  let low = positionOf(index, prefix);
   while (low < index.offsets.length && pathAt(index, low).startsWith(prefix)) yield entryAt(index, low++);
 }
 
@@ -166,4 +174,39 @@ export function* entriesFrom(index: GitIndex, prefix: GitPath): Generator<IndexE
 export function findEntry(index: GitIndex, path: GitPath): IndexEntry | undefined {
   const entry = entriesFrom(index, path).next().value;
   return entry?.path === path ? entry : undefined;
+}
+
+/** Orders two entries by path. It makes no strings where it can, since it is called for every file. */
+function compareEntries(a: Entries, inA: number, b: Entries, inB: number): number {
+  if (a.paths || b.paths) {
+    const [first, second] = [pathAt(a, inA), pathAt(b, inB)];
+    return first < second ? -1 : Number(first > second);
+  }
+  let [x, y] = [a.offsets[inA] + ID + a.idLength, b.offsets[inB] + ID + b.idLength];
+  x += a.bytes[x] << 8 & EXTENDED ? 4 : 2;
+  y += b.bytes[y] << 8 & EXTENDED ? 4 : 2;
+  for (; a.bytes[x] && a.bytes[x] === b.bytes[y]; x++) y++;
+  return a.bytes[x] - b.bytes[y];
+}
+
+/**
+ * The bytes of `index`, with the times, inodes and sizes that `other` has for the same path, mode and object, but not
+ * for the `excepted` paths. The checksum is then wrong, which git mends when it next writes the file.
+ */
+export function withStatData(index: Entries, other: Entries, excepted: GitPath[]): Uint8Array {
+  const bytes = index.bytes.slice();
+  const passedOver = new Set(excepted.map((path) => positionOf(other, path)));
+  for (let mine = 0, theirs = 0; mine < index.offsets.length && theirs < other.offsets.length;) {
+    const order = compareEntries(index, mine, other, theirs);
+    const [to, from] = [index.offsets[mine], other.offsets[theirs]];
+    let isSame = !order && !passedOver.has(theirs);
+    for (let at = MODE; isSame && at < MODE + 4; at++) isSame = bytes[to + at] === other.bytes[from + at];
+    for (let at = ID; isSame && at < ID + index.idLength; at++) {
+      isSame = bytes[to + at] === other.bytes[from + at];
+    }
+    if (isSame) { for (let at = 0; at < ID; at++) bytes[to + at] = other.bytes[from + at]; }
+    if (order <= 0) mine++;
+    if (order >= 0) theirs++;
+  }
+  return bytes;
 }

@@ -15,6 +15,11 @@ export function fromBytes(bytes: Uint8Array): string {
   return text;
 }
 
+/** One byte for each character. */
+export function toBytes(text: string): Uint8Array {
+  return NOT_ASCII.test(text) ? Uint8Array.from(text, (byte) => byte.charCodeAt(0)) : encode(text);
+}
+
 /** The git path that a text spells. */
 export function toGitPath(text: string): GitPath {
   return NOT_ASCII.test(text) ? fromBytes(encode(text)) : text;
@@ -24,7 +29,7 @@ export function toGitPath(text: string): GitPath {
 export function plain(path: GitPath): string {
   if (!NOT_ASCII.test(path)) return path;
   // The slash keeps a leading U+FEFF from being taken for a BOM.
-  return decode(Uint8Array.from(`/${path}`, (byte) => byte.charCodeAt(0))).slice(1);
+  return decode(toBytes(`/${path}`)).slice(1);
 }
 
 /** Whether `plain` loses nothing, so that Deno's file calls can reach the path. */

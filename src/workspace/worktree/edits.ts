@@ -37,7 +37,8 @@ export async function editedBetweenRuns(worktree: string, gaps: Gap[], env: Env)
   const dirty = [...status?.tracked.map(({ path }) => path) ?? [], ...status?.untracked ?? []];
   const found = dirty.map((path) => pathIn(worktree, path))
     .filter((path) => !tryLstat(path) && changedIn(gaps, nearest(path)));
-  const directories = [worktree];
+  // A commit, a branch or a stash that was made in a copy exists nowhere else.
+  const directories = [worktree, join(worktree, ".git/refs")];
   for (const directory of directories) {
     for (const name of tryListNames(directory)) {
       const path = join(directory, name);

@@ -1,67 +1,118 @@
-import { makePrivateDir, remove, writePrivate } from "../../system/files.ts";
-import { dirname, join } from "../../system/path.ts";
-import { readUserText } from "../../system/user_text.ts";
-import { repoContext, settingsEnv, userContext } from "../git/context.ts";
-import { readIndex } from "../git/index.ts";
-import { fromBytes, type GitPath, plain } from "../git/path.ts";
-import { findUsableRepo } from "../git/repo.ts";
-import { git } from "../git/run.ts";
-import { tryLstat, tryReadText, tryStat } from "../readable.ts";
+import { makePrivateDir, remove } from "../../system/files.ts";
+import { isInside, join, relative } from "../../system/path.ts";
+import { warnOf } from "../../system/text.ts";
+import { unlessWorkspaceFails } from "../errors.ts";
+import { covers, type GitPath, plain } from "../git/path.ts";
+import { ifReadable } from "../readable.ts";
 import type { Repo } from "../types.ts";
-import { type Copy, copyFiles } from "./files.ts";
+import { type Copy, copyFiles, identity } from "./files.ts";
+import { makeGitDir } from "./git_dir.ts";
+import { writeIndex } from "./git_index.ts";
+import { notePath, type Origin, readNote, writeNote } from "./notes.ts";
+import { notesDir } from "./places.ts";
+import { removeTree } from "./remove_tree.ts";
+import { takeSpare } from "./spares.ts";
+import { findTouched, removeStale, stamp } from "./stale.ts";
+import { type Survey, survey } from "./survey.ts";
 
-const INCLUDE_FILE = ".worktreeinclude";
+/** The checkout's file system may keep coarser times than the store's. */
+const COARSEST_TIME_MS = 2000;
 
-async function listFiles(repo: Repo, ...args: string[]): Promise<GitPath[]> {
-  return fromBytes(await git(repoContext(repo), ["ls-files", "-z", ...args])).split("\0").slice(0, -1);
-}
-
-/** The untracked files that `.worktreeinclude` matches, ignored or not. */
-async function listIncluded(source: Repo, scratch: string): Promise<GitPath[]> {
-  const file = join(source.root, INCLUDE_FILE);
-  if (!tryStat(file)) return [];
-  const patterns = join(scratch, "include-patterns");
-  writePrivate(patterns, readUserText(file, "the list of files to copy"));
-  return await listFiles(source, "--others", "--ignored", `--exclude-from=${patterns}`)
-    .finally(() => remove(patterns));
-}
-
-/**
- * A repository that borrows a nested one's objects. A linked worktree would share its config, where
- * `git submodule update` would then point the user's own submodule at our copy.
- */
-async function cloneNested(source: Repo, root: string, gitDir: string): Promise<Repo> {
-  makePrivateDir(dirname(gitDir));
-  const context = userContext(dirname(root), source.env, {
-    ...settingsEnv(source.env, [["core.hooksPath", "/dev/null"], ["core.fsmonitor", ""]]),
-    GIT_ALLOW_PROTOCOL: "file",
-  });
-  const options = ["-q", "--shared", "--no-checkout", "--template=", `--separate-git-dir=${gitDir}`];
-  await git(context, ["clone", ...options, "--", source.root, root]);
-  makePrivateDir(join(gitDir, "info"));
-  for (const name of ["info/exclude", "info/attributes"]) {
-    writePrivate(join(gitDir, name), tryReadText(join(source.commonDir, name)) ?? "");
+/** The repositories of a copy. A submodule's git directory lies in its parent's if the user's does. */
+function targetsOf(surveys: Survey[], worktree: string): Repo[] {
+  const targets: Repo[] = [];
+  for (const { repo, prefix } of surveys) {
+    const root = join(worktree, plain(prefix.slice(0, -1)));
+    const parent = targets.findLastIndex((_, at) =>
+      isInside(join(surveys[at].repo.gitDir, "modules"), repo.gitDir)
+    );
+    const gitDir = parent < 0
+      ? join(root, ".git")
+      : join(targets[parent].gitDir, relative(surveys[parent].repo.gitDir, repo.gitDir));
+    targets.push({ ...repo, root, gitDir, commonDir: gitDir });
   }
-  return { ...source, root, gitDir, commonDir: gitDir };
+  return targets;
 }
 
-/** Gives an empty work tree the files and the index of `source`, and does the same for repositories inside. */
-export async function fillWorktree(copy: Copy, source: Repo, target: Repo): Promise<void> {
-  const [index, visible, included] = await Promise.all([
-    readIndex(source, repoContext(source), target.gitDir),
-    listFiles(source, "--cached", "--others", "--exclude-standard").then((paths) => new Set(paths)),
-    listIncluded(source, target.gitDir),
+/** Surveys the source, and leaves in the copy's place only what a spare has right. */
+async function prepare(
+  copy: Copy,
+  source: Repo,
+  clones: boolean,
+): Promise<{ surveys: Survey[]; wanted: Set<GitPath>; earlier?: Origin }> {
+  const { worktree } = copy;
+  const earlier = takeSpare(worktree, source.root) ? readNote(worktree, "origin") : undefined;
+  const notes = notesDir(worktree);
+  makePrivateDir(notes);
+  // Until this note is back, the copy is unfinished and cannot become a spare.
+  remove(notePath(worktree, "origin"));
+  const reading = `${notePath(worktree, "read")}.new`;
+  // Nothing writes in a base.
+  stamp(reading, source.root === copy.checkout ? COARSEST_TIME_MS : 0);
+  const surveying = survey(source, notes, clones);
+  const held = earlier?.identity === identity(source.root, "") ? readNote(worktree, "contents") : undefined;
+  const [surveys, touched] = await Promise.all([
+    surveying,
+    held && unlessWorkspaceFails(findTouched(worktree, earlier!, held, source.env)),
   ]);
-  const paths = new Set([...visible, ...included]);
-  for (const path of copyFiles(copy, source.root, target.root, paths, (path) => !visible.has(path))) {
-    const root = join(source.root, plain(path));
-    const nested = tryLstat(join(root, ".git")) && await findUsableRepo(root, source.env);
-    if (nested?.root !== root) continue;
-    const gitDir = join(target.gitDir, "modules", plain(path));
-    await fillWorktree(copy, nested, await cloneNested(nested, join(target.root, plain(path)), gitDir));
+  Deno.renameSync(reading, notePath(worktree, "read"));
+  const wanted = new Set<GitPath>();
+  for (const { prefix, visible, cloned } of surveys) {
+    for (const path of visible.concat(cloned)) wanted.add(prefix + path);
   }
-  if (!index.bytes.length) return;
-  writePrivate(join(target.gitDir, "index"), index.bytes);
-  // Without the copies' own times in the index, every `git status` would read every file.
-  await git(repoContext(target), ["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
+  const kept = held && touched && ifReadable(() => removeStale(copy, held, touched, wanted));
+  if (kept) copy.contents = kept;
+  else removeTree(worktree);
+  makePrivateDir(worktree);
+  return { surveys, wanted, earlier: kept && earlier };
+}
+
+/** Makes a copy of `source`, and of the repositories inside it. `base` is the origin of a source that is a copy itself. */
+export async function fillWorktree(
+  copy: Copy,
+  source: Repo,
+  clones: boolean,
+  base?: Origin,
+): Promise<Origin> {
+  const { worktree, checkout } = copy;
+  const sourceIdentity = identity(source.root, "");
+  const { surveys, wanted, earlier } = await prepare(copy, source, clones);
+  for (const path of copy.contents.files) wanted.delete(path);
+  const ignored = surveys.flatMap(({ prefix, status }) => status.ignored.map((path) => prefix + path));
+  const ignoredSet = new Set(ignored);
+  copyFiles(copy, wanted, (path) => covers(ignoredSet, path));
+  // The git directories come after the stamp, so the next update takes them for a worker's files and removes them.
+  stamp(notePath(worktree, "written"), 1);
+  const targets = targetsOf(surveys, worktree);
+  const repos = surveys.map(({ repo, prefix }, at) => ({
+    prefix,
+    gitDir: relative(worktree, targets[at].gitDir),
+    // A task's copy may outlast the base.
+    objects: base?.repos.find((own) => own.prefix === prefix)?.objects ?? join(repo.commonDir, "objects"),
+  }));
+  for (const [at, part] of surveys.entries()) {
+    const { prefix, index } = part;
+    const saved = notePath(worktree, `index-${at}`);
+    if (earlier?.repos[at]?.prefix !== prefix) remove(saved);
+    await makeGitDir(part, targets[at], repos[at].objects);
+    const written = [...wanted].filter((path) => path.startsWith(prefix)).map((path) =>
+      path.slice(prefix.length)
+    );
+    await writeIndex(index, targets[at], saved, written);
+  }
+  const warnings = base?.warnings ?? [
+    ...warnOf("unreadable files are missing from the worktree", copy.unreadable.map(plain)),
+    ...clones ? warnOf("links in the worktree lead back into the checkout", copy.linksBack.map(plain)) : [],
+  ];
+  const origin = {
+    checkout,
+    source: source.root,
+    identity: sourceIdentity,
+    ignored: base?.ignored ?? ignored,
+    repos,
+    warnings,
+  };
+  writeNote(worktree, "contents", copy.contents);
+  writeNote(worktree, "origin", origin);
+  return origin;
 }

@@ -1,90 +1,65 @@
 import type { Env } from "../../system/context.ts";
-import { bestEffort, DelegateError, isDelegateError } from "../../system/errors.ts";
+import { DelegateError, isDelegateError } from "../../system/errors.ts";
 import { makePrivateDir, remove } from "../../system/files.ts";
-import { ownTempDir } from "../../system/own_temp.ts";
-import { basename, dirname, isInside, join, relative, resolve } from "../../system/path.ts";
-import { decode, warnOf } from "../../system/text.ts";
-import { failureReason, GitError, unlessGitFails, unlessWorkspaceFails } from "../errors.ts";
-import { repoContext } from "../git/context.ts";
+import { dirname, isInside, join, resolve } from "../../system/path.ts";
+import { failureReason, GitError, unlessWorkspaceFails } from "../errors.ts";
+import type { GitPath } from "../git/path.ts";
 import { findRepo, findUsableRepo } from "../git/repo.ts";
-import { git } from "../git/run.ts";
 import { tryListNames, tryLstat, tryReadText } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import type { Copy } from "./files.ts";
 import { fillWorktree } from "./fill.ts";
+import { notePath, readNote } from "./notes.ts";
+import { homeOf, notesDir, worktreePath } from "./places.ts";
+import { removeTree } from "./remove_tree.ts";
+import { keepAsSpare, listSpares, removeSpare } from "./spares.ts";
 
-const FOLDER = "worktrees";
-
-/** Git fails when it meets another worktree that is half added or half removed. */
-async function holdRegistry(worktree: string): Promise<Disposable> {
-  makePrivateDir(dirname(worktree));
-  const lock = Deno.openSync(`${dirname(worktree)}.lock`, { write: true, create: true, mode: 0o600 });
-  if (!lock.tryLockSync(true)) await lock.lock(true);
-  return lock;
+/** How a copy is made. */
+export interface WorktreeOptions {
+  /** A view will show it the checkout's ignored paths, so it gets none of them. */
+  mounted: boolean;
+  /** An earlier copy to start from, in place of the checkout as it is now. */
+  base?: string;
 }
 
-/** Where a run's worktree goes. */
-export function worktreePath(root: string, store: string, id: string, env: Env): string {
-  const realStore = Deno.realPathSync(store);
-  const base = isInside(root, realStore) ? Deno.realPathSync(ownTempDir("delegate-work", env)) : realStore;
-  if (!isInside(root, base)) return join(base, FOLDER, id);
-  throw new DelegateError(`a worktree must lie outside ${root}: set DELEGATE_HOME to a directory elsewhere`);
+/** A copy that is ready. */
+export interface Worktree {
+  repo: Repo;
+  /** The checkout's top ignored paths. A directory ends in a slash. */
+  ignored: GitPath[];
+  warnings: string[];
 }
 
-/** HEAD, or before the first commit an empty one that no branch holds. */
-async function startingCommit(repo: Repo): Promise<string> {
-  const context = repoContext(repo, [["user.name", "Delegate"], ["user.email", "delegate@localhost"]]);
-  const ask = async (...args: string[]): Promise<string> => decode(await git(context, args, [])).trim();
-  return await unlessGitFails(ask("rev-parse", "--verify", "HEAD")) ??
-    await ask("commit-tree", "--no-gpg-sign", "-m", "Empty", await ask("mktree"));
-}
-
-function checkGitWritable({ commonDir }: Repo): void {
-  try {
-    const folder = join(commonDir, FOLDER);
-    Deno.removeSync(Deno.makeTempFileSync({ dir: tryLstat(folder) ? folder : commonDir }));
-  } catch (error) {
-    throw new DelegateError(
-      `cannot add a worktree, since ${commonDir} is read-only (${failureReason(error)}): ` +
-        "run without --worktree, or from where .git can be written",
-    );
-  }
-}
-
-async function register(repo: Repo, path: string): Promise<void> {
-  using _registry = await holdRegistry(path);
-  checkGitWritable(repo);
-  const add = (commit: string): Promise<unknown> =>
-    git(repoContext(repo), ["worktree", "add", "--detach", "--no-checkout", path, commit]);
-  if (!await unlessGitFails(add("HEAD"))) await add(await startingCommit(repo));
+async function repoAt(root: string, env: Env): Promise<Repo> {
+  const repo = await findRepo(root, env);
+  if (repo?.root !== root) throw new GitError(`git finds no repository in ${root}`);
+  return repo;
 }
 
 /**
- * Makes a detached worktree outside the checkout. It starts with the checkout's index and its files as they are on
- * disk, untracked ones included, and the ignored ones that `.worktreeinclude` matches.
+ * Makes a copy outside the checkout, with git state of its own: the checkout's refs, config, HEAD and index, and its
+ * files as they are on disk, untracked ones included. Unless it is `mounted`, it also gets the dependency directories
+ * and what `.worktreeinclude` matches.
  */
 export async function createWorktree(
   repo: Repo,
   store: string,
-  id: string,
-): Promise<{ repo: Repo; warnings: string[] }> {
+  name: string,
+  { mounted, base }: WorktreeOptions,
+): Promise<Worktree> {
   makePrivateDir(store);
-  const realStore = Deno.realPathSync(store);
-  const path = worktreePath(repo.root, store, id, repo.env);
+  const path = worktreePath(repo.root, store, name, repo.env);
   if (tryLstat(path)) throw new DelegateError(`cannot add a worktree at ${path}: it exists already`);
-  const copy: Copy = { checkout: repo.root, worktree: path, store: realStore, unreadable: [], linksBack: [] };
+  const copy: Copy = {
+    ...{ checkout: repo.root, source: base ?? repo.root, worktree: path, store: Deno.realPathSync(store) },
+    ...{ contents: { files: [], others: [], directories: [] }, unreadable: [], linksBack: [] },
+  };
   try {
-    await register(repo, path);
-    const created = await findRepo(path, repo.env);
-    if (!created) throw new GitError("git does not accept it");
-    await fillWorktree(copy, repo, created);
-    const warn = (what: string, paths: string[]): string[] =>
-      warnOf(what, paths.map((path) => relative(repo.root, path)));
-    const warnings = [
-      ...warn("unreadable files are missing from the worktree", copy.unreadable),
-      ...warn("links in the worktree lead back into the checkout", copy.linksBack),
-    ];
-    return { repo: created, warnings };
+    for (const folder of [path, notesDir(path)]) makePrivateDir(dirname(folder));
+    const { ignored, warnings } = base
+      ? await fillWorktree(copy, await repoAt(base, repo.env), !mounted, readNote(base, "origin"))
+      : await fillWorktree(copy, repo, !mounted);
+    return { repo: await repoAt(path, repo.env), ignored, warnings };
   } catch (error) {
     await unlessWorkspaceFails(removeWorktree(repo.root, path, repo.env));
     if (isDelegateError(error)) throw error;
@@ -92,30 +67,34 @@ export async function createWorktree(
   }
 }
 
-/** Some package managers leave directories that even their owner may not write. */
-function makeWritable(path: string): void {
-  if (!tryLstat(path)?.isDirectory) return;
-  bestEffort(() => Deno.chmodSync(path, 0o700));
-  for (const name of tryListNames(path)) makeWritable(join(path, name));
-}
-
-/** Deletes a worktree that `createWorktree` made, and git's note of it. Either may be gone already. */
-export async function removeWorktree(checkoutRoot: string, path: string, env: Env): Promise<void> {
-  if (basename(dirname(path)) !== FOLDER || isInside(path, checkoutRoot)) {
-    throw new DelegateError(`${path} is not one of Delegate's worktrees: remove it yourself`);
-  }
-  remove(path);
-  if (tryLstat(path)) {
-    makeWritable(path);
-    Deno.removeSync(path, { recursive: true });
-  }
+/** Earlier releases made linked worktrees, of which the user's repository has a note. */
+async function unregister(checkoutRoot: string, path: string, env: Env): Promise<void> {
   const repo = await findUsableRepo(checkoutRoot, env);
   if (!repo) return;
-  using _registry = await holdRegistry(path);
   // `git worktree remove` refuses submodules and trusts the worker's `.git` file; `prune` would take others too.
-  const registry = join(repo.commonDir, FOLDER);
+  const registry = join(repo.commonDir, "worktrees");
   for (const entry of tryListNames(registry).map((name) => join(registry, name))) {
     const link = tryReadText(join(entry, "gitdir"))?.replace(/\n$/, "");
     if (link && resolve(entry, link) === join(path, ".git")) Deno.removeSync(entry, { recursive: true });
   }
+}
+
+/** Gives up a worktree, which may be gone already or half made. A whole one may become its source's `spare`. */
+export async function removeWorktree(
+  checkoutRoot: string,
+  path: string,
+  env: Env,
+  { spare = true }: { spare?: boolean } = {},
+): Promise<void> {
+  const home = homeOf(path);
+  if (!home || isInside(path, checkoutRoot)) {
+    throw new DelegateError(`${path} is not one of Delegate's worktrees: remove it yourself`);
+  }
+  const origin = readNote(path, "origin");
+  listSpares(home, path).forEach(removeSpare);
+  if (spare && origin && tryLstat(origin.source)) keepAsSpare(path, origin.source);
+  remove(notePath(path, "origin"));
+  removeTree(path);
+  removeTree(notesDir(path));
+  if (!origin) await unregister(checkoutRoot, path, env);
 }
