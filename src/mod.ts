@@ -17,7 +17,7 @@ export { DelegateError, type ErrorKind } from "./system/errors.ts";
 export { checkRequest, resolve } from "./runs/resolve.ts";
 export { execute, type RunOptions } from "./runs/execute.ts";
 export { supervise } from "./supervise.ts";
-export type { Outcome, Progress, RunHooks } from "./engine/types.ts";
+export type { Grants, Outcome, Progress, RunHooks } from "./engine/types.ts";
 export {
   type BatchOptions,
   type BatchPreview,
@@ -40,3 +40,4 @@ export * from "./doctor/mod.ts";
 export * from "./install/mod.ts";
 export * from "./panes/mod.ts";
 export * from "./workspace/mod.ts";
+export { isSecretVariable } from "./confine/secret_names.ts";

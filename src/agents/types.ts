@@ -31,6 +31,9 @@ export interface Settings extends Context {
   newSession?: string;
   allowNet?: string[];
   allowWrite?: string[];
+  allowRead?: string[];
+  /** The variables that its commands get although they are secret. */
+  keepEnv?: string[];
   /** Ask for the report as `{status, report_markdown}`, where the CLI can. */
   structured?: boolean;
   /** Let a reading worker search the web. */
@@ -200,6 +203,8 @@ export interface Agent {
   capabilities: Capabilities;
   options?: Record<string, AgentOption>;
   sandbox?: SandboxNeeds;
+  /** Its launch sets its own sandbox from the policy, which then holds its commands but not its process. */
+  rendersPolicy?: boolean;
   footprint?(settings: Settings): Footprint;
   /** Finds a CLI for which `found`, the program of its usual name, is not the whole answer. */
   locate?(

@@ -2,7 +2,8 @@
 import { findAgent, isAgentKey } from "../agents/load.ts";
 import { faultAt, type KeyPath } from "../config/document.ts";
 import { isAllowed } from "../confine/proxy.ts";
-import { type Allowances, allowances, defaultAccess } from "../runs/access.ts";
+import type { Grants } from "../engine/types.ts";
+import { allowances, defaultAccess } from "../runs/access.ts";
 import { parseWorker } from "../runs/choose_worker.ts";
 import { checkCombination, checkRequest, resolve } from "../runs/resolve.ts";
 import type { ResolvedSettings, RunSettings } from "../store/request.ts";
@@ -18,7 +19,7 @@ import { type Node, shardOf, sortTasks } from "./graph.ts";
 import { DEFAULT_JOBS } from "./jobs.ts";
 
 /** How to run a batch file, and what the caller grants every task. `cwd` is the caller's. */
-export interface BatchOptions extends Context, Allowances {
+export interface BatchOptions extends Context, Grants {
   /** A directory in the repository. Default: the caller's. */
   dir?: string;
   jobs?: number;
@@ -55,7 +56,7 @@ export interface Plan extends Pick<BatchOptions, "fresh" | "maxBudgetUsd" | "scr
   /** For the combination: its directory, its checks and their limits. */
   final: Pick<
     ResolvedSettings,
-    "cwd" | "access" | "allowNet" | "allowWrite" | "timeout" | "setup" | "verify" | "verifyUnsandboxed"
+    "cwd" | "access" | keyof Grants | "timeout" | "setup" | "verify" | "verifyUnsandboxed"
   >;
   jobs: number;
 }
@@ -85,8 +86,10 @@ async function directoryOf({ cd = "." }: WrittenSettings, { dir, root, env }: Gr
 }
 
 function checkHosts({ allowNet = [] }: WrittenSettings, granted: Granted): void {
-  const allowed = allowances("write", granted, granted).allowNet;
-  const unasked = allowNet.find((host) => !isAllowed(host.toLowerCase(), allowed));
+  const allowed = allowances("write", granted, granted, granted.dir).allowNet;
+  const unasked = allowNet.find((host) =>
+    !granted.allowNet?.includes(host) && !isAllowed(host.toLowerCase(), allowed)
+  );
   if (unasked) {
     throw new DelegateError(`a file cannot open the network: pass --allow-net ${shellWord(unasked)}`);
   }
@@ -103,6 +106,8 @@ async function resolveTask(written: WrittenSettings, granted: Granted): Promise<
     access: readOnly ? "read" : write ? "write" : undefined,
     worktree: true,
     verifyUnsandboxed: granted.verifyUnsandboxed,
+    allowRead: granted.allowRead,
+    keepEnv: granted.keepEnv,
   };
   const { fullAccess, allowNet, allowWrite, env } = granted;
   // The level is settled first, since a reading task has no use for the grants.
@@ -152,7 +157,7 @@ async function planTasks(
     timeout,
     verify,
     verifyUnsandboxed,
-    ...allowances(access, granted, granted),
+    ...allowances(access, granted, granted, granted.dir),
   };
   const tasks: PlannedTask[] = [];
   for (const index of sortTasks(batch)) {

@@ -1,14 +1,16 @@
 import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
 import { tempDir } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
-import { writePrivate } from "../system/files.ts";
+import { stat, writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
 import { encode } from "../system/text.ts";
-import { owning, pathsOf, privateDir, shellArgv, variablesOf } from "./limits.ts";
+import { owning, privateDir, shellArgv, variablesOf } from "./limits.ts";
+import type { Argv } from "./namespace.ts";
+import { pathRules, type Policy } from "./policy.ts";
 import { proxyVariables, serveProxy } from "./proxy.ts";
 import { socketFilter } from "./seccomp.ts";
-import type { Limits, Sandbox } from "./types.ts";
+import type { Confinement, Sandbox } from "./types.ts";
 
 /** In a network of its own any port is free. This one is below those that the kernel hands out. */
 const PROXY_PORT = 31280;
@@ -20,8 +22,22 @@ const BRIDGE =
 until grep -qi ':${PROXY_PORT.toString(16)} ' /proc/net/tcp; do kill -0 $! || exit; sleep 0.01; done
 shift; "$@"; code=$?; kill $!; exit $code`;
 
-function confinement(limits: Limits): string[] {
-  const { open, closed } = pathsOf(limits);
+/** Bubblewrap's arguments for a policy's paths, to follow `--ro-bind / /`. A hidden file cannot be opened, and a hidden directory is empty. */
+export function fileSystemArgs(policy: Policy): string[] {
+  const rules = pathRules(policy);
+  const emptied = policy.hidden.filter((path) => stat(path)?.isDirectory);
+  return [
+    ...rules.flatMap(({ path, access }) => {
+      // A view may lack what the checkout has.
+      if (access !== "none") return [access === "write" ? "--bind-try" : "--ro-bind-try", path, path];
+      return emptied.includes(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+    }),
+    // Last, since the exceptions below them need places to be mounted on.
+    ...emptied.flatMap((path) => ["--remount-ro", path]),
+  ];
+}
+
+function sandboxArgs({ cwd, policy }: Confinement): string[] {
   return [
     ...["--die-with-parent", "--new-session", "--unshare-pid", "--unshare-ipc", "--unshare-uts"],
     // Root would otherwise keep the right to mount everything writable again.
@@ -29,9 +45,8 @@ function confinement(limits: Limits): string[] {
     ...["--ro-bind", "/", "/", "--dev", "/dev"],
     // Inside Codex's sandbox no new /proc can be mounted.
     ...isUnderCodexSandboxHelper() ? [] : ["--proc", "/proc"],
-    ...open.flatMap((path) => ["--bind", path, path]),
-    ...closed.flatMap((path) => ["--ro-bind", path, path]),
-    ...["--chdir", limits.cwd],
+    ...fileSystemArgs(policy),
+    ...["--chdir", cwd],
   ];
 }
 
@@ -39,9 +54,12 @@ function confinement(limits: Limits): string[] {
 export function bubblewrap(bwrap: string): Sandbox {
   return {
     name: "bubblewrap",
-    async wrap(command, limits, { env }) {
+    async wrap(command, confinement, { env }) {
+      const { cwd, policy, namespace } = confinement;
+      const started = ([path, ...args]: string[]): Argv =>
+        namespace?.enter({ path, args }, cwd) ?? { path, args };
       await using held = new AsyncDisposableStack();
-      const online = limits.allowNet.length > 0;
+      const online = policy.allowNet.length > 0;
       const dir = privateDir(
         held,
         online && encode(tempDir(env)).length > MAX_TEMP_BYTES ? "/tmp" : tempDir(env),
@@ -49,22 +67,31 @@ export function bubblewrap(bwrap: string): Sandbox {
       const filter = join(dir, "filter");
       writePrivate(filter, socketFilter());
       const confined = [
-        ...["/bin/sh", "-c", 'exec "$@" 9<"$0"', filter, bwrap, "--seccomp", "9", ...confinement(limits)],
+        ...[
+          "/bin/sh",
+          "-c",
+          'exec "$@" 9<"$0"',
+          filter,
+          bwrap,
+          "--seccomp",
+          "9",
+          ...sandboxArgs(confinement),
+        ],
         ...online ? [] : ["--unshare-net"],
         "--",
-        ...shellArgv(command, { ...variablesOf(limits), ...online && proxyVariables(PROXY_PORT) }),
+        ...shellArgv(command, { ...variablesOf(policy), ...online && proxyVariables(PROXY_PORT) }),
       ];
-      if (!online) return { path: confined[0], args: confined.slice(1), ...owning(held) };
+      if (!online) return { ...started(confined), ...owning(held) };
 
       const socat = findProgram("socat", env);
       if (!socat) {
         throw new DelegateError("--allow-net needs socat, which is not installed", "missing_program");
       }
-      held.use(serveProxy(Deno.listen({ transport: "unix", path: join(dir, "proxy") }), limits.allowNet));
+      held.use(serveProxy(Deno.listen({ transport: "unix", path: join(dir, "proxy") }), policy.allowNet));
       // The bridge needs the socket that the command is denied, so it stands between two sandboxes.
       const network = ["--die-with-parent", "--unshare-net", "--dev-bind", "/", "/", "--"];
       const args = [...network, "/bin/sh", "-c", BRIDGE, socat, dir, ...confined];
-      return { path: bwrap, args, ...owning(held) };
+      return { ...started([bwrap, ...args]), ...owning(held) };
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Env } from "../system/context.ts";
 /** Stands in every masked value, so that a file that holds one is never delivered over the user's. */
 export const MASK_MARKER = "delegate-masked";
 
-/** One policy. All paths are absolute and real, and exist. */
+/** One policy. All paths are absolute and real, and exist. The deepest one above a file decides. */
 export interface Policy {
   /** Where it may write: the work tree unless it only reads, the temporary directories, the caches, and what was allowed. */
   writable: string[];
@@ -21,4 +21,19 @@ export interface Policy {
   withheld: string[];
   env: Env;
   allowNet: string[];
+}
+
+/** What may be done at a path and below it. */
+export interface PathRule {
+  path: string;
+  access: "write" | "read" | "none";
+}
+
+/** The policy's paths, outermost first, each once. At one path, `hidden` beats `readOnly`, and that `writable`. */
+export function pathRules({ readable, writable, readOnly, hidden }: Policy): PathRule[] {
+  const lists = [[readable, "read"], [writable, "write"], [readOnly, "read"], [hidden, "none"]] as const;
+  const rules = new Map(lists.flatMap(([paths, access]) => paths.map((path) => [path, access] as const)));
+  return Array.from(rules, ([path, access]) => ({ path, access })).sort((a, b) =>
+    a.path.length - b.path.length
+  );
 }

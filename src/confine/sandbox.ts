@@ -8,7 +8,14 @@ import { bubblewrap } from "./bubblewrap.ts";
 import { codexSandbox } from "./codex.ts";
 import { privateDir } from "./limits.ts";
 import { seatbelt } from "./seatbelt.ts";
-import type { Limits, Sandbox } from "./types.ts";
+import type { Policy } from "./policy.ts";
+import type { Sandbox } from "./types.ts";
+
+/** Where a sandbox is tried, and with which hosts. */
+interface Trial {
+  cwd: string;
+  allowNet: string[];
+}
 
 const TRIAL_MS = 10_000;
 
@@ -24,20 +31,24 @@ function findSandboxes(env: Env): Sandbox[] {
   });
 }
 
-/** Why a sandbox cannot run a command within these limits; undefined if it can. */
+/** Why a sandbox cannot run a command there; undefined if it can. */
 async function whyUnusable(
   sandbox: Sandbox,
-  limits: Omit<Limits, "tempDir">,
+  { cwd, allowNet }: Trial,
   context: Context,
 ): Promise<string | undefined> {
   try {
     await using held = new AsyncDisposableStack();
-    const trialLimits = { ...limits, tempDir: privateDir(held, tempDir(context.env)) };
-    const wrapped = held.use(await sandbox.wrap("echo ready", trialLimits, context));
+    const TMPDIR = Deno.realPathSync(privateDir(held, tempDir(context.env)));
+    const policy: Policy = {
+      ...{ writable: [TMPDIR], env: { TMPDIR }, allowNet },
+      ...{ readOnly: [], hidden: [], readable: [], caches: [], masks: [], withheld: [] },
+    };
+    const wrapped = held.use(await sandbox.wrap("echo ready", { cwd, policy }, context));
     const signal = AbortSignal.timeout(TRIAL_MS);
     const { stdout, stderr } = await new Deno.Command(wrapped.path, {
       args: wrapped.args,
-      cwd: limits.cwd,
+      cwd,
       env: { ...definedIn(context.env), ...wrapped.env },
       clearEnv: true,
       signal,
@@ -51,13 +62,13 @@ async function whyUnusable(
 }
 
 /**
- * The best sandbox that starts with these limits. Throws a `DelegateError` if none does, so that no worker is paid
+ * The best sandbox that starts. Throws a `DelegateError` if none does, so that no worker is paid
  * for, and no check is blamed.
  */
-export async function usableSandbox(limits: Omit<Limits, "tempDir">, context: Context): Promise<Sandbox> {
+export async function usableSandbox(trial: Trial, context: Context): Promise<Sandbox> {
   const reasons = [];
   for (const sandbox of findSandboxes(context.env)) {
-    const reason = await whyUnusable(sandbox, limits, context);
+    const reason = await whyUnusable(sandbox, trial, context);
     if (!reason) return sandbox;
     reasons.push(`${sandbox.name} cannot start (${oneLine(reason)})`);
   }

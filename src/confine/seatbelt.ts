@@ -1,4 +1,5 @@
-import { owning, pathsOf, shellArgv, variablesOf } from "./limits.ts";
+import { owning, shellArgv, variablesOf } from "./limits.ts";
+import { type PathRule, pathRules, type Policy } from "./policy.ts";
 import { proxyVariables, serveProxy } from "./proxy.ts";
 import type { Sandbox } from "./types.ts";
 
@@ -11,26 +12,38 @@ const BASE = `(version 1)
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo" "com.apple.bsd.dirhelper"))
 (allow file-write-data file-ioctl (literal "/dev/null" "/dev/zero" "/dev/ptmx") (subpath "/dev/fd"))`;
 
+/** A hidden path can still be examined, since the way to an exception below it leads through it. */
+const OPERATIONS: Record<PathRule["access"], string[]> = {
+  write: ["allow file-read-data file-write*"],
+  read: ["allow file-read-data", "deny file-write*"],
+  none: ["deny file-read-data file-write*"],
+};
+
+/** Seatbelt's rules for a policy's paths, of which the last that matches wins. Paths go in as parameters, so that none is read as a rule. */
+export function fileRules(policy: Policy): { rules: string[]; parameters: string[] } {
+  const paths = pathRules(policy);
+  return {
+    rules: paths.flatMap(({ access }, at) =>
+      OPERATIONS[access].map((rule) => `(${rule} (subpath (param "P${at}")))`)
+    ),
+    parameters: paths.map(({ path }, at) => `-DP${at}=${path}`),
+  };
+}
+
 /** The sandbox of macOS, through the `sandbox-exec` at that path. */
 export function seatbelt(sandboxExec: string): Sandbox {
   return {
     name: "Seatbelt",
-    async wrap(command, limits) {
+    async wrap(command, { policy }) {
       await using held = new AsyncDisposableStack();
-      const { open, closed } = pathsOf(limits);
-      // Paths go in as parameters, so that none is read as a rule. The last rule that matches wins.
-      const paths = [...open, ...closed];
-      const rules = paths.map((_, at) =>
-        `(${at < open.length ? "allow" : "deny"} file-write* (subpath (param "P${at}")))`
-      );
-      const variables = variablesOf(limits);
-      if (limits.allowNet.length) {
+      const { rules, parameters } = fileRules(policy);
+      const variables = variablesOf(policy);
+      if (policy.allowNet.length) {
         const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-        held.use(serveProxy(listener, limits.allowNet));
+        held.use(serveProxy(listener, policy.allowNet));
         rules.push(`(allow network-outbound (remote ip "localhost:${listener.addr.port}"))`);
         Object.assign(variables, proxyVariables(listener.addr.port));
       }
-      const parameters = paths.map((path, at) => `-DP${at}=${path}`);
       const args = ["-p", [BASE, ...rules].join("\n"), ...parameters, "--", ...shellArgv(command, variables)];
       return { path: sandboxExec, args, ...owning(held) };
     },

@@ -1,14 +1,12 @@
 import type { Context } from "../system/context.ts";
+import type { Namespace } from "./namespace.ts";
+import type { Policy } from "./policy.ts";
 
-/** What a sandboxed command may do, besides reading. All paths are absolute and exist. */
-export interface Limits {
+/** Where a sandboxed command runs, and what it may do there. */
+export interface Confinement {
   cwd: string;
-  writable: string[];
-  /** Paths below `writable` that stay read-only, besides the usual ones. These need not exist. */
-  readOnly?: string[];
-  allowNet: string[];
-  /** The command's TMPDIR, which it may write. */
-  tempDir: string;
+  policy: Policy;
+  namespace?: Namespace;
 }
 
 /**
@@ -21,8 +19,8 @@ export interface Wrapped extends AsyncDisposable {
   env?: Record<string, string>;
 }
 
-/** A way to run a shell command within limits. */
+/** A way to run a shell command under a policy. */
 export interface Sandbox {
   name: string;
-  wrap(command: string, limits: Limits, context: Context): Promise<Wrapped>;
+  wrap(command: string, confinement: Confinement, context: Context): Promise<Wrapped>;
 }

@@ -1,8 +1,8 @@
 // The policy for a run's programs.
 import type { Policy } from "../confine/policy.ts";
-import { tempDir } from "../system/context.ts";
-import { gitPathsOf } from "../workspace/git/repo.ts";
-import type { Run } from "./run.ts";
+import { runFile } from "../store/files.ts";
+import { buildPolicy } from "./policy/build.ts";
+import type { Run, WorkerRun } from "./run.ts";
 import type { Role } from "./types.ts";
 
 /** What is known of the tree when a stage begins. */
@@ -21,12 +21,16 @@ export interface TreeFacts {
 
 /** The policy for one stage of a run; undefined where nothing confines it. */
 export function policyFor(run: Run, role: Role, facts: TreeFacts): Promise<Policy | undefined> {
-  const { job: { access, cwd, allowNet = [], allowWrite = [], context }, repo } = run;
+  const { job, repo, outcome: { dir, record } } = run;
+  const { access, cwd, context, allowNet, allowWrite, allowRead, keepEnv } = job;
   if (access === "full") return Promise.resolve(undefined);
-  const tree = access === "read" && role !== "setup" ? [] : [repo?.root ?? cwd, ...allowWrite];
-  return Promise.resolve({
-    writable: [...tree, "/tmp", tempDir(context.env)],
-    readOnly: [...facts.isPrivate ? [] : gitPathsOf(repo), ...facts.unsaved],
-    ...{ hidden: [], readable: facts.readable, caches: [], masks: [], withheld: [], env: {}, allowNet },
+  const root = repo?.root ?? Deno.realPathSync(cwd);
+  const agent = role === "worker" ? (run as WorkerRun).job.agent : undefined;
+  const ownFolder = agent && !agent.rendersPolicy ? [runFile(dir, "worker")] : [];
+  return buildPolicy({
+    ...{ role, access, cwd, context, repo, root, allowNet, allowWrite, allowRead, keepEnv },
+    agent: agent?.key,
+    checkout: record.repo && record.repo !== root ? record.repo : undefined,
+    facts: { ...facts, readable: [...facts.readable, ...ownFolder] },
   });
 }

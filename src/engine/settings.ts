@@ -8,6 +8,8 @@ export function workerSettings(resolved: ResolvedSettings, { env }: Context): Se
   const { worker: { model, effort }, session, resumeLast, keepSession, shellTimeoutMs } = resolved;
   return {
     ...{ cwd, env, access, unconfinedShell, allowNet, allowWrite, maxTurns, maxBudgetUsd },
+    allowRead: resolved.allowRead,
+    keepEnv: resolved.keepEnv,
     ...{ model, effort, session, resumeLast, keepSession, shellTimeoutMs },
     structured: !resolved.plain,
     web: resolved.type?.web,

@@ -41,15 +41,16 @@ export interface Attachments {
   versionProbe?: "optional" | "required";
 }
 
+/** How the policy is widened. */
+export type Grants = Pick<Settings, "allowNet" | "allowWrite" | "allowRead" | "keepEnv">;
+
 /** What the engine needs for any run, with a worker or without. */
-export interface Job extends Attachments {
+export interface Job extends Attachments, Grants {
   /** The caller's. */
   context: Context;
   /** Where its programs start. */
   cwd: string;
   access: Access;
-  allowNet?: string[];
-  allowWrite?: string[];
   /** If present, the only variables that its programs inherit. */
   inheritedNames?: string[];
   /** The task types from the first delegation down to this one. */

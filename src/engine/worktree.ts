@@ -17,7 +17,7 @@ import { stageInPlace } from "./stage.ts";
 
 async function setUp(run: Run, command: string, isConfined?: boolean): Promise<Failure | undefined> {
   run.stage = await stageInPlace(run, "setup");
-  const { check, stopped } = await runCommand(run, command, isConfined ? run.sandbox : undefined, "write");
+  const { check, stopped } = await runCommand(run, command, isConfined ? run.sandbox : undefined);
   return stopped ??
     (check.exitCode
       ? failure("setup_failed", `--setup exited with code ${check.exitCode}:\n${check.output.slice(-2000)}`)

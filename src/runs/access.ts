@@ -1,15 +1,17 @@
+import { treeDirs } from "../agents/shared/project_dirs.ts";
 import type { Access } from "../agents/types.ts";
-import type { RunSettings } from "../store/request.ts";
+import { registryHosts } from "../confine/registries.ts";
+import type { Grants } from "../engine/types.ts";
 import type { Context, Env } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
-import { existingDirectory } from "../system/files.ts";
+import { existingDirectory, stat } from "../system/files.ts";
 import { checkValue } from "../system/flags.ts";
-import { delimiter } from "../system/path.ts";
+import { delimiter, resolve } from "../system/path.ts";
 import { quote } from "../system/text.ts";
 import { VALUE_RULES } from "./rules.ts";
 
-/** How a sandbox is widened. */
-export type Allowances = Pick<RunSettings, "allowNet" | "allowWrite">;
+/** Among hosts, this stands for the project's package registries. */
+const REGISTRIES = "registries";
 
 /** The level that several flags ask for, each given as `[flag, level]`. They must agree. */
 export function agreedAccess(asked: [string, Access][]): Access | undefined {
@@ -27,39 +29,58 @@ export function defaultAccess(usual: Access, env: Env): Access {
   return usual === "read" ? usual : chosen;
 }
 
-/** What was asked for, with what the environment and an earlier run add. A reading worker has nothing to widen. */
+/**
+ * What was asked for, with what the environment and an earlier run add, for a worker in `workDir`. A reading worker
+ * has no hosts and no directories. The registries are settled here, before a worker can edit the files that name them.
+ */
 export function allowances(
   access: Access,
-  asked: Allowances,
+  asked: Grants,
   { cwd, env }: Context,
-  earlier: Allowances = {},
-): Required<Allowances> {
-  const { allowNet = [], allowWrite = [] } = asked;
-  if (access === "read") {
-    const flag = allowNet.length ? "--allow-net" : allowWrite.length && "--allow-write";
-    if (flag) throw new DelegateError(`${flag} contradicts a read-only run: drop one of them`);
-    return { allowNet, allowWrite };
-  }
-  const listed = (name: string, separator: string): string[] =>
-    (env[name] ?? "").split(new RegExp(`[,${separator}]`)).map((item) => item.trim()).filter(Boolean);
-  const hosts = (label: string, names: string[]): string[] =>
-    names.map((name) => (checkValue(label, VALUE_RULES.allowNet, name), name));
-  const directories = (label: string, paths: string[]): string[] =>
-    paths.map((path) => Deno.realPathSync(existingDirectory(cwd, path, label)));
+  workDir: string,
+  earlier: Grants = {},
+): Required<Grants> {
+  const gather = (
+    field: keyof Grants,
+    flag: string,
+    separator: string,
+    take: (item: string, label: string) => string[],
+  ): string[] => {
+    if (access === "read" && (field === "allowNet" || field === "allowWrite")) {
+      if (asked[field]?.length) {
+        throw new DelegateError(`--${flag} contradicts a read-only run: drop one of them`);
+      }
+      return [];
+    }
+    const variable = `DELEGATE_${flag.toUpperCase().replace("-", "_")}`;
+    const listed = (env[variable] ?? "").split(new RegExp(`[,${separator}]`)).map((item) => item.trim())
+      .filter(Boolean);
+    return [
+      ...new Set([
+        ...earlier[field] ?? [],
+        ...listed.flatMap((item) => take(item, variable)),
+        ...asked[field]?.flatMap((item) => take(item, `--${flag}`)) ?? [],
+      ]),
+    ];
+  };
   return {
-    allowNet: [
-      ...new Set([
-        ...earlier.allowNet ?? [],
-        ...hosts("DELEGATE_ALLOW_NET", listed("DELEGATE_ALLOW_NET", "\\s")),
-        ...hosts("--allow-net", allowNet),
-      ]),
-    ],
-    allowWrite: [
-      ...new Set([
-        ...earlier.allowWrite ?? [],
-        ...directories("DELEGATE_ALLOW_WRITE", listed("DELEGATE_ALLOW_WRITE", delimiter)),
-        ...directories("--allow-write", allowWrite),
-      ]),
-    ],
+    allowNet: gather("allowNet", "allow-net", "\\s", (host, label) => {
+      checkValue(label, VALUE_RULES.allowNet, host);
+      return host === REGISTRIES
+        ? registryHosts([workDir, ...treeDirs({ cwd: workDir, env }).slice(1)], env)
+        : [host];
+    }),
+    allowWrite: gather("allowWrite", "allow-write", delimiter, (path, label) => [
+      Deno.realPathSync(existingDirectory(cwd, path, label)),
+    ]),
+    allowRead: gather("allowRead", "allow-read", delimiter, (path, label) => {
+      if (stat(resolve(cwd, path))) return [Deno.realPathSync(resolve(cwd, path))];
+      throw new DelegateError(`${label} ${quote(path)} does not exist: name a file or a directory`);
+    }),
+    keepEnv: gather("keepEnv", "keep-env", "\\s", (name, label) => {
+      checkValue(label, VALUE_RULES.keepEnv, name);
+      if (env[name] !== undefined || !asked.keepEnv?.includes(name)) return [name];
+      throw new DelegateError(`--keep-env ${name} is not set: export it, or drop the flag`);
+    }),
   };
 }

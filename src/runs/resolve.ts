@@ -80,19 +80,6 @@ export function checkCombination(
   }
 }
 
-function checkKeptVariables(
-  { keepEnv = [] }: RunSettings,
-  { cleanEnv }: ResolvedSettings,
-  { env }: Context,
-): void {
-  for (const name of keepEnv) {
-    if (!cleanEnv) throw new DelegateError("--keep-env requires --clean-env");
-    if (env[name] === undefined) {
-      throw new DelegateError(`--keep-env ${name} is not set: export it, or drop the flag`);
-    }
-  }
-}
-
 async function checkInteractive(key: string): Promise<void> {
   if ((await findAgent(key, "--agent")).interactive) return;
   const keys = Object.values(await allAgents()).filter(({ interactive }) => interactive).map(({ key }) =>
@@ -143,14 +130,13 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   // A lane chooses who works; it never lets a reading task write.
   const usual = (earlier.access ?? type?.access) === "read" ? "read" : "write";
   const access = asked.access ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual, env));
-  const { cleanEnv, keepEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } =
-    asked;
+  const { cleanEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } = asked;
   const { verify, rounds, verifyUnsandboxed, worktree, setup, inPlace } = asked;
   const resolved: ResolvedSettings = over(earlier, {
     ...{ version: REQUEST_VERSION, cwd, access, worker, type } as const,
-    ...{ cleanEnv, keepEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
+    ...{ cleanEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
     ...{ verify, rounds, verifyUnsandboxed, worktree, setup, inPlace },
-    ...allowances(access, asked, context, earlier),
+    ...allowances(access, asked, context, cwd, earlier),
     fallbacks: fallback && await Promise.all(splitNames(fallback).map((name) => parseWorker(name))),
     chain: type && extendChain(type.name, above ?? earlier.chain?.slice(0, -1) ?? [], env),
     lane: lane && { name: laneName!, source: lane.source },
@@ -168,7 +154,6 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   if (resolved.timeout) parseDuration(resolved.timeout, "--timeout");
   if (resolved.stallTimeout) parseDuration(resolved.stallTimeout, "--stall-timeout");
   checkCombination(resolved);
-  checkKeptVariables(asked, resolved, context);
   await checkRequest(resolved, context);
   return resolved;
 }

@@ -8,6 +8,7 @@ export const VALUE_RULES = {
     allowed: /^(\*\.)?[A-Za-z0-9][A-Za-z0-9.-]*$/,
     rule: "must be a host name such as example.com or *.example.com",
   },
+  keepEnv: { allowed: /^[A-Za-z_][A-Za-z0-9_]*$/, rule: "must be the name of an environment variable" },
   maxTurns: COUNT_RULE,
   maxBudgetUsd: {
     allowed: /^(?=.*[1-9])(0|[1-9]\d{0,14})(\.\d{1,15})?$/,

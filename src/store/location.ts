@@ -1,4 +1,5 @@
 import { type Context, homeDir } from "../system/context.ts";
+import { stat } from "../system/files.ts";
 import { findOwnTempDirs } from "../system/own_temp.ts";
 import { isAbsolute, isWindows, join, resolve } from "../system/path.ts";
 
@@ -19,4 +20,9 @@ export function preferredStore({ cwd, env }: Context): string | undefined {
 export function allStores(context: Context): string[] {
   const preferred = preferredStore(context);
   return [...preferred ? [preferred] : [], ...findOwnTempDirs(TEMP_STORE, context.env)];
+}
+
+/** The folders of a store that hold users' text and files. */
+export function privateDirsOf(store: string): string[] {
+  return ["runs", "worktrees"].map((name) => join(store, name)).filter((path) => stat(path));
 }

@@ -16,8 +16,11 @@ const kept = {
   /** Hosts that the worker's shell may reach, and directories that it may write besides the work tree. */
   allowNet: texts,
   allowWrite: texts,
-  /** Pass on only the variables that any program needs, and those in `keepEnv`. */
+  /** Paths that it may read, although they hold credentials. */
+  allowRead: texts,
+  /** Pass on only the variables that any program needs. */
   cleanEnv: z.boolean(),
+  /** Variables that its commands get, although they are secret or `cleanEnv` is set. */
   keepEnv: texts,
   /** Let a writing worker keep its shell although its CLI has no sandbox for it. */
   unconfinedShell: z.boolean(),

@@ -32,8 +32,8 @@ for (const user of ["as it is", "as an ordinary user"]) {
   inEachSandbox(`writes reach the tree, TMPDIR and --allow-write alone, ${user}`, async (world) => {
     if (user !== "as it is") world.dropRoot();
     world.sh("mkdir ../cache .husky .claude; git config core.hooksPath .husky");
-    const open = ["made", '"$TMPDIR/x"', "../cache/x"];
-    const closed = ["~/x", "../x", "../tmp/x", ".git/hooks/x", ".git/config", ".husky/x", ".claude/x"];
+    const open = ["made", '"$TMPDIR/x"', "../tmp/x", "../cache/x"];
+    const closed = ["~/x", "../x", ".git/hooks/x", ".git/config", ".husky/x", ".claude/x"];
     const checks = [...open, ...closed].map((path) => `echo >> ${path}`);
     const run = await world.delegate(["--allow-write", "../cache", ...verifying(...checks)]);
     assert.deepEqual(passes(run), [...open.map(() => true), ...closed.map(() => false)], run.stdout);

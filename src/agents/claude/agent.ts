@@ -75,6 +75,7 @@ export const claude: Agent = {
     isUsed: (settings) => profileOf(settings).sandboxed,
     isOptional: ({ options }) => !options?.requireSandbox,
   },
+  rendersPolicy: true,
   account: claudeAccount,
   footprint: (context) => ({
     state: [claudeHome(context)],

@@ -50,6 +50,7 @@ export const codex: Agent = {
         ? { version: "0.146.0", need: "for --allow-net" }
         : { version: "0.133.0", need: "for Delegate" },
   },
+  rendersPolicy: true,
   account: codexAccount,
   footprint: (context) => ({ state: [codexHome(context)] }),
   // It brings a bubblewrap of its own, and can do without a new /proc.

@@ -87,18 +87,27 @@ export const allowFlags: RelayFlags = {
     repeatable: true,
     help: "Let the worker write here too. Repeatable.",
   },
+  "allow-read": {
+    setting: "allowRead",
+    value: "PATH",
+    repeatable: true,
+    help: "Let it read these credentials. Repeatable.",
+  },
+  "keep-env": {
+    ...VALUE_RULES.keepEnv,
+    setting: "keepEnv",
+    value: "NAME",
+    repeatable: true,
+    help: "Let its commands see this secret variable. Repeatable.",
+  },
 };
 
 /** The flags that keep the caller's variables from the worker. */
 export const cleanEnvFlags: RelayFlags = {
   "clean-env": { setting: "cleanEnv", help: "Pass on only the variables that any program needs." },
   "keep-env": {
-    setting: "keepEnv",
-    value: "NAME",
-    repeatable: true,
-    allowed: /^[A-Za-z_][A-Za-z0-9_]*$/,
-    rule: "must be the name of an environment variable",
-    help: "With --clean-env, pass on this variable too. Repeatable.",
+    ...allowFlags["keep-env"],
+    help: "Pass on this variable, with --clean-env or as a secret. Repeatable.",
   },
 };
 

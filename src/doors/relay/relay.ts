@@ -75,7 +75,7 @@ async function answer(profile: RelayProfile | undefined, invocation: Invocation)
     return 0;
   }
   const timeout = typeof profile.timeout === "function" ? profile.timeout(flags) : profile.timeout;
-  const asked = settingsFrom(profile, flags, invocation.cwd);
+  const asked = settingsFrom(profile, flags, invocation);
   const settings = await resolve(asked, invocation);
   profile.check?.(settings, flags);
   // The brief is read last, so a wrong flag never waits on stdin.

@@ -1,5 +1,13 @@
 // What a relay's flags ask for.
-import { type Access, agreedAccess, type OptionValues, type RunSettings } from "../../mod.ts";
+import {
+  type Access,
+  agreedAccess,
+  isSecretVariable,
+  type OptionValues,
+  type RunSettings,
+} from "../../mod.ts";
+import type { Context } from "../../system/context.ts";
+import { DelegateError } from "../../system/errors.ts";
 import type { Flags } from "../../system/flags.ts";
 import { resolve } from "../../system/path.ts";
 import type { commonFlags } from "./flags.ts";
@@ -25,17 +33,21 @@ function askedOptions(profile: RelayProfile, flags: Flags, cwd: string): OptionV
   return { ...profile.options?.(flags), ...Object.fromEntries(given) };
 }
 
-/** The settings for flags that were given in `cwd`. */
+/** The settings that the flags ask for. */
 export function settingsFrom(
   profile: RelayProfile,
   flags: Flags<typeof commonFlags> & Flags,
-  cwd: string,
+  { cwd, env }: Context,
 ): RunSettings {
   const given = <T>(setting: keyof RunSettings, convert: (value: unknown) => T): T | undefined => {
     const name = flagFor(profile, setting);
     return name && flags[name] ? convert(flags[name]) : undefined;
   };
   const list = (value: unknown): string[] => [value].flat().map(String);
+  const idle = given("keepEnv", list)?.find((name) => !isSecretVariable(name, env[name] ?? ""));
+  if (idle && flagFor(profile, "cleanEnv") && !given("cleanEnv", Boolean)) {
+    throw new DelegateError(`--keep-env requires --clean-env, as ${idle} is no secret`);
+  }
   return {
     agent: profile.agent.key,
     cwd: flags.cd,
@@ -51,6 +63,7 @@ export function settingsFrom(
     maxBudgetUsd: given("maxBudgetUsd", Number),
     allowNet: given("allowNet", list),
     allowWrite: given("allowWrite", list),
+    allowRead: given("allowRead", list),
     cleanEnv: given("cleanEnv", Boolean),
     keepEnv: given("keepEnv", list),
     agentOptions: askedOptions(profile, flags, cwd),

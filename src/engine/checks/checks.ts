@@ -16,7 +16,7 @@ export async function sandboxForChecks(job: Omit<Job, "task" | "record">): Promi
   const { verify, verifyUnsandboxed, access, cwd, allowNet = [], worktree, context } = job;
   const needed = verify?.length || (worktree?.confinedSetup && worktree.setup);
   if (!needed || verifyUnsandboxed || access === "full") return undefined;
-  return await usableSandbox({ cwd, writable: [], allowNet }, context);
+  return await usableSandbox({ cwd, allowNet }, context);
 }
 
 async function runAll(run: Run): Promise<Failure | undefined> {

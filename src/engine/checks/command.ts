@@ -1,6 +1,5 @@
 import { type Failure, failure } from "../../agents/failures.ts";
-import type { Access } from "../../agents/types.ts";
-import type { Limits, Sandbox } from "../../confine/types.ts";
+import type { Sandbox } from "../../confine/types.ts";
 import { stopper } from "../../process/stop.ts";
 import { supervise } from "../../process/supervise.ts";
 import type { Check } from "../../store/record.ts";
@@ -34,13 +33,6 @@ function throughShell(command: string): Argv {
 export interface CommandEnd {
   check: Check;
   stopped?: Failure;
-}
-
-function limitsOf({ job, repo }: Run, access: Access, tempDir: string): Limits {
-  const { cwd, allowNet = [], allowWrite = [] } = job;
-  const writable = access === "read" ? [] : [repo?.root ?? cwd, ...allowWrite];
-  const readOnly = repo ? [repo.gitDir, repo.commonDir, repo.hooksDir] : [];
-  return { cwd, writable, readOnly, allowNet, tempDir };
 }
 
 async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEnd> {
@@ -77,13 +69,21 @@ export async function runCommand(
   run: Run,
   command: string,
   sandbox: Sandbox | undefined,
-  access: Access = run.job.access,
 ): Promise<CommandEnd> {
-  if (!sandbox) return await runArgv(run, command, throughShell(command));
-  const { context } = run.job;
-  const ownTemp = Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-check-" });
+  const { job: { context, cwd } } = run;
+  const { policy, namespace } = run.stage!;
+  if (!sandbox || !policy) {
+    const argv = throughShell(command);
+    return await runArgv(run, command, namespace?.enter(argv, cwd) ?? argv);
+  }
+  // What a check leaves in a TMPDIR of its own goes with it.
+  const ownTemp = Deno.makeTempDirSync({
+    dir: tempDir({ ...context.env, ...policy.env }),
+    prefix: "delegate-check-",
+  });
   try {
-    await using wrapped = await sandbox.wrap(command, limitsOf(run, access, ownTemp), context);
+    const own = { ...policy, env: { ...policy.env, TMPDIR: ownTemp } };
+    await using wrapped = await sandbox.wrap(command, { cwd, policy: own, namespace }, context);
     return await runArgv(run, command, wrapped);
   } finally {
     remove(ownTemp);

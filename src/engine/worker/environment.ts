@@ -1,5 +1,4 @@
 import type { Access } from "../../agents/types.ts";
-import { runFile } from "../../store/files.ts";
 import { definedIn, type Env } from "../../system/context.ts";
 import { isWindows } from "../../system/path.ts";
 import { pushGuardEnv } from "../../workspace/git/push_guard.ts";
@@ -36,13 +35,14 @@ export function guardVariables(
 
 /** The guard variables of a run's programs, with its chain and its marker. */
 export function guardsFor(
-  { job: { context: { env }, access, chain }, repo, outcome: { dir, record } }: Run,
+  { job: { context: { env }, access, chain }, repo, store, outcome: { record } }: Run,
   others: Record<string, string>,
 ): Record<string, string> {
   return {
     ...(chain && { [CHAIN_VARIABLE]: JSON.stringify(chain) }),
     [markerOf(record.id)]: "1",
-    ...guardVariables({ env, access, repo, dir: runFile(dir, "worker") }, others),
+    // The same path for every run, outside what is hidden: a CLI tells its model of each exception, which spoils its cache.
+    ...guardVariables({ env, access, repo, dir: store }, others),
   };
 }
 

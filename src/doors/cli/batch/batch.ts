@@ -12,7 +12,7 @@ import type { FlagTable } from "../../../system/flags.ts";
 import { listenForInterrupt } from "../../../system/interrupt.ts";
 import { atMost, type Call, type Help, type Reply } from "../command.ts";
 import { runReply } from "../output/reply.ts";
-import { numberIn, turnFlags } from "../runs/flags.ts";
+import { allowFlags, grantsFrom, numberIn, turnFlags } from "../runs/flags.ts";
 import { board } from "./board.ts";
 import { describePreview } from "./dry_run.ts";
 
@@ -33,8 +33,7 @@ export const flags = {
   },
   "max-budget-usd": { ...turnFlags["max-budget-usd"], help: "Start no task once this much is spent." },
   cd: { value: "DIR", help: "The repository. Default: the current one." },
-  "allow-net": turnFlags["allow-net"],
-  "allow-write": turnFlags["allow-write"],
+  ...allowFlags,
   "full-access": turnFlags["full-access"],
   "verify-unsandboxed": { help: "Run checks and set-up with your own rights." },
   detach: turnFlags.detach,
@@ -57,8 +56,7 @@ function optionsFrom({ flags: given, invocation }: Call<typeof flags>): BatchOpt
     fresh: given.fresh,
     shard: { index, count },
     maxBudgetUsd: numberIn(given["max-budget-usd"]),
-    allowNet: given["allow-net"],
-    allowWrite: given["allow-write"],
+    ...grantsFrom(given),
     fullAccess: given["full-access"],
     verifyUnsandboxed: given["verify-unsandboxed"],
   };

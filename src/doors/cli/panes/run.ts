@@ -3,7 +3,7 @@ import type { FlagTable } from "../../../system/flags.ts";
 import { printError } from "../../../system/stdio.ts";
 import type { Call, Help, Reply } from "../command.ts";
 import { withBrief } from "../runs/brief.ts";
-import { allowFlags, askedAccess } from "../runs/flags.ts";
+import { allowFlags, askedAccess, grantsFrom } from "../runs/flags.ts";
 import { timeoutFlag } from "./shared.ts";
 
 export const help: Help = {
@@ -38,8 +38,7 @@ export async function run(call: Call<typeof flags>): Promise<Reply> {
     agent: flags.agent,
     model: flags.model,
     access: askedAccess(flags),
-    allowNet: flags["allow-net"],
-    allowWrite: flags["allow-write"],
+    ...grantsFrom(flags),
   }, invocation);
   const { env, script } = invocation;
   const options = { timeoutMs: taskTimeout(flags.timeout, env), main: callerPane(env), script };

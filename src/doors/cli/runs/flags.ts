@@ -1,5 +1,5 @@
 // The flags that describe a run, and the request's settings that they stand for.
-import { type Access, agreedAccess, type RunSettings, VALUE_RULES } from "../../../mod.ts";
+import { type Access, agreedAccess, type Grants, type RunSettings, VALUE_RULES } from "../../../mod.ts";
 import type { Flags, FlagTable } from "../../../system/flags.ts";
 
 const ACCESS_FLAGS = { "read-only": "read", write: "write", "full-access": "full" } as const;
@@ -10,10 +10,27 @@ export const allowFlags = {
     value: "HOST",
     repeatable: true,
     ...VALUE_RULES.allowNet,
-    help: "Let the worker's shell reach this host. Repeatable.",
+    help: "Let the worker's shell reach this host; registries stands for the project's. Repeatable.",
   },
   "allow-write": { value: "DIR", repeatable: true, help: "Let the worker write here too. Repeatable." },
+  "allow-read": { value: "PATH", repeatable: true, help: "Let it read these credentials. Repeatable." },
+  "keep-env": {
+    value: "NAME",
+    repeatable: true,
+    ...VALUE_RULES.keepEnv,
+    help: "Let its commands see this secret variable. Repeatable.",
+  },
 } satisfies FlagTable;
+
+/** What those flags grant. */
+export function grantsFrom(flags: Flags<typeof allowFlags>): Grants {
+  return {
+    allowNet: flags["allow-net"],
+    allowWrite: flags["allow-write"],
+    allowRead: flags["allow-read"],
+    keepEnv: flags["keep-env"],
+  };
+}
 
 /** The flags that a follow-up may give anew. */
 export const turnFlags = {
@@ -76,8 +93,7 @@ export function settingsFrom(flags: Flags<typeof runFlags>): RunSettings {
     cwd: flags.cd,
     inPlace: flags["in-place"],
     access: askedAccess(flags),
-    allowNet: flags["allow-net"],
-    allowWrite: flags["allow-write"],
+    ...grantsFrom(flags),
     stallTimeout: flags["stall-timeout"],
     maxTurns: numberIn(flags["max-turns"]),
     maxBudgetUsd: numberIn(flags["max-budget-usd"]),

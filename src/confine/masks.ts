@@ -1,0 +1,58 @@
+// Files of settings, with their secrets taken out.
+import { bestEffort } from "../system/errors.ts";
+import { MASK_MARKER } from "./policy.ts";
+import { isSecretVariable } from "./secret_names.ts";
+
+const MAX_SETTINGS_BYTES = 1024 ** 2;
+
+/** A name and its value, in dotenv, INI, shell, TOML, YAML or JSON. A quoted value may span lines. */
+const SETTING =
+  /(?<![\w.-])([\w.-]+)(["']?[ \t]*(?:=|:(?!\/\/|_))[ \t]*)("(?:[^"\\]|\\[^])*"|'[^']*'|[^\s{[][^\r\n]*)/g;
+const XML_SECRET = /(<(?:password|passphrase)>|key="(?:ClearText)?Password" +value=")[^<"$]+/gi;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[^]*?(-----END [A-Z ]*-----|$)/g;
+const URL_LOGIN = /(:\/\/)(?:([^\s/:@]*:)(?!\$)[^\s/@]+|[\w-]{32,})@/g;
+/** A value that only says where the secret comes from. */
+const REFERENCE = /^(\$\{?\w+\}?|\$\(.*\))$/;
+
+function maskSetting(whole: string, name: string, separator: string, written: string): string {
+  const quote = /^(["'])[^]*\1$/.exec(written)?.[1] ?? "";
+  const value = quote ? written.slice(1, -1) : written.trimEnd();
+  if (REFERENCE.test(value)) return whole;
+  // A URL keeps its host, which a program needs in order to start. Bundler names a login after its host.
+  const rest = value.replace(new RegExp(`://[^\\s/@]*${MASK_MARKER}@`, "g"), "://");
+  if (isSecretVariable(name, rest) || /^BUNDLE_\w+__(COM|ORG|IO|NET|DEV)$/.test(name)) {
+    return `${name}${separator}${quote}${MASK_MARKER}${quote}`;
+  }
+  // One line may hold several settings.
+  return name + separator +
+    written.replace(/(?<![\w.-])([\w.-]+)(=|": *)("[^"]*"|'[^']*'|[^\s{["']+)/g, maskOnce);
+}
+
+function maskOnce(whole: string, name: string, separator: string, written: string): string {
+  const quote = /^["']/.exec(written)?.[0] ?? "";
+  const value = quote ? written.slice(1, -1) : written;
+  const isSecret = !REFERENCE.test(value) && !value.includes(MASK_MARKER) && isSecretVariable(name, value);
+  return isSecret ? `${name}${separator}${quote}${MASK_MARKER}${quote}` : whole;
+}
+
+/** The text with each secret value replaced by the marker. */
+export function maskSettings(text: string): string {
+  return text.replace(PRIVATE_KEY, MASK_MARKER).replace(URL_LOGIN, `$1$2${MASK_MARKER}@`)
+    .replace(XML_SECRET, `$1${MASK_MARKER}`).replace(SETTING, maskSetting);
+}
+
+/** A file's masked text; undefined if it holds no secret, or is no file of settings that we can read. */
+export function maskedFile(path: string): string | undefined {
+  const text = bestEffort(() => {
+    const { isFile, size } = Deno.statSync(path);
+    return isFile && size <= MAX_SETTINGS_BYTES ? Deno.readTextFileSync(path) : undefined;
+  });
+  const masked = text && maskSettings(text);
+  return masked === text ? undefined : masked;
+}
+
+/** Masked text for a tool to use, which would send a masked token to its server. */
+export function withoutMaskedLogins(text: string): string {
+  return text.replace(new RegExp(`://[^\\s/@]*${MASK_MARKER}@`, "g"), "://")
+    .split("\n").filter((line) => !line.includes(MASK_MARKER)).join("\n");
+}

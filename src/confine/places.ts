@@ -1,0 +1,46 @@
+// The paths that the tables name.
+import { type Env, homeDir } from "../system/context.ts";
+import { bestEffort } from "../system/errors.ts";
+import { delimiter, isAbsolute, join } from "../system/path.ts";
+
+/** Each base's variable, and its default below the home. */
+const BASES: Record<string, [variable: string, usual: string]> = {
+  config: ["XDG_CONFIG_HOME", ".config"],
+  data: ["XDG_DATA_HOME", ".local/share"],
+  cache: ["XDG_CACHE_HOME", ".cache"],
+  app: ["APPDATA", "Library/Application Support"],
+};
+
+/** The paths of a place, which starts with `/`, `~`, a `$VARIABLE` or one of the bases. A variable may hold a list. */
+export function placeOf(place: string, env: Env): string[] {
+  if (place.startsWith("/")) return [place];
+  const [base, ...rest] = place.split("/");
+  const home = homeDir(env);
+  const [variable, usual] = BASES[base] ?? (base === "~" ? ["", "."] : [base.slice(1)]);
+  const starts = [...env[variable]?.split(delimiter) ?? [], ...usual && home ? [join(home, usual)] : []];
+  return [...new Set(starts)].filter(isAbsolute).map((start) => join(start, ...rest));
+}
+
+/** Resolves links. Leaves out what is missing or out of our reach, since a sandbox cannot mount that. */
+export function realPaths(paths: string[]): string[] {
+  return [...new Set(paths.flatMap((path) => bestEffort(() => Deno.realPathSync(path)) ?? []))];
+}
+
+/** The names in a directory; none if we cannot list it. */
+export function namesIn(dir: string): string[] {
+  return bestEffort(() => Array.from(Deno.readDirSync(dir), ({ name }) => name)) ?? [];
+}
+
+/** The real paths of the places that exist. Most do not, and one listing tells that faster than many errors. */
+export function placeFinder(env: Env): (places: string[]) => string[] {
+  const listings = new Map<string, Set<string>>();
+  const mayExist = (place: string): boolean => {
+    const [base, first] = place.split("/");
+    if (!base || !first) return true;
+    if (!listings.has(base)) {
+      listings.set(base, new Set(placeOf(base, env).flatMap(namesIn).map((name) => name.toLowerCase())));
+    }
+    return listings.get(base)!.has(first.toLowerCase());
+  };
+  return (places) => realPaths(places.filter(mayExist).flatMap((place) => placeOf(place, env)));
+}
