@@ -2,7 +2,7 @@
 export { followUp, start, type StartOptions } from "./runs/start.ts";
 export { cancel, get, list, type ListOptions, wait, waitForRuns, type WaitOptions } from "./runs/status.ts";
 export { events, rawLog, type RunEvent } from "./runs/events.ts";
-export { type Diff, diff } from "./runs/diff.ts";
+export { type Diff, diff, type DiffOptions } from "./runs/diff.ts";
 export { apply, type Restored, type RestoreOptions, undo } from "./runs/restore.ts";
 export { clean, type Cleaned, type CleanOptions } from "./runs/clean.ts";
 export { batch } from "./batch/mod.ts";

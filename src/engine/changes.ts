@@ -6,9 +6,11 @@ import { compare, release } from "../workspace/changes/compare.ts";
 import { plain } from "../workspace/git/path.ts";
 import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
 import { PATCH_FILE } from "../workspace/snapshot/names.ts";
+import { hasSnapshot } from "../workspace/snapshot/read.ts";
 import type { Comparison } from "../workspace/types.ts";
 import type { Run } from "./run.ts";
 import { stageInPlace } from "./stage.ts";
+import { addDiscarded } from "./verdict/losses.ts";
 
 function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
   if (!repo) return undefined;
@@ -17,6 +19,7 @@ function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Ba
     dir,
     exclude: [store, ...job.ownFiles ?? []],
     watch: job.script ? [dirname(job.script)] : [],
+    backUp: true,
   });
   // It is awaited later, and an error until then must not end the process.
   baseline.catch(() => {});
@@ -75,6 +78,7 @@ export async function noteChanges(run: Run): Promise<void> {
   outcome.statusLines = comparison.statusLines;
   outcome.disturbed ||= comparison.disturbed;
   outcome.record.warnings.push(...comparison.warnings);
+  addDiscarded(outcome.record, comparison.discarded);
   if (round === 1 || !comparison.changes) return setChanges(run, comparison);
   await foldChanges(run, [outcome.dir, baseline.scope.dir]);
   remove(baseline.scope.dir);
@@ -94,9 +98,12 @@ export async function watchingTree<T>(
     run.stage = await stageInPlace(run, "checks", baseline);
     const result = await action();
     const written = baseline && await compare(baseline);
-    const rewritten = written?.changes?.length ? keepRewrites(dir, run.outcome.dir, run.repo!.root) : [];
-    if (rewritten.length) await foldChanges(run, [run.outcome.dir, dir]);
-    return { result, written, rewritten: rewritten.map(plain) };
+    const own = new Set(run.outcome.record.changes?.map(({ path }) => path));
+    const discarded = written?.discarded?.filter((path) => !own.has(path));
+    const kept = hasSnapshot(dir) ? keepRewrites(dir, run.outcome.dir, run.repo!.root, discarded) : [];
+    if (kept.length) await foldChanges(run, [run.outcome.dir, dir]);
+    addDiscarded(run.outcome.record, discarded);
+    return { result, written, rewritten: kept.map(plain).filter((path) => own.has(path)) };
   } finally {
     if (baseline) release(baseline);
     remove(dir);

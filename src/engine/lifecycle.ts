@@ -10,7 +10,9 @@ import { writePrivate } from "../system/files.ts";
 import { sandboxForChecks } from "./checks/checks.ts";
 import { openRun } from "./open_run.ts";
 import type { Run } from "./run.ts";
+import { noteSecretFiles } from "./secrets.ts";
 import type { Job, Outcome, RunHooks } from "./types.ts";
+import { warnOfLosses } from "./verdict/losses.ts";
 
 /** Turns an error of our own into a failure, so that the run still ends in a record. */
 function internalFailure(record: RunRecord, error: unknown): Failure {
@@ -61,11 +63,13 @@ export async function withRun<J extends Job>(
     if (!job.worktree) leaveTree = enterTree(outcome.dir, record.id, job.access !== "read");
     hooks.onStart?.(outcome);
     ending = await work(run);
+    noteSecretFiles(run);
   } catch (error) {
     ending = internalFailure(record, error);
   }
   record.overlaps = leaveTree?.() ?? [];
   await judge(run, ending);
+  warnOfLosses(record);
   closeRun(run);
   return outcome;
 }

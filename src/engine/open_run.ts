@@ -13,6 +13,7 @@ import { oneLine } from "../system/text.ts";
 import { every } from "../system/timers.ts";
 import { repoOf } from "../workspace/git/repo.ts";
 import type { Run } from "./run.ts";
+import { SecretSet } from "./secrets/secret_set.ts";
 import { LogFile } from "./stream/log_file.ts";
 import type { Job, Outcome, RunHooks } from "./types.ts";
 import { markerOf } from "./worker/environment.ts";
@@ -82,7 +83,8 @@ export async function openRun<J extends Job>(
     makePrivateDir(runFile(dir, "worker"));
     saveFirstRecord(dir, record);
     const signal = watchForCancel(outcome, hooks.signal, held);
-    return { job, hooks, signal, outcome, repo, store, containment, stdout, stderr, round: 1 };
+    const secrets = new SecretSet({ env, cwd, repo, task: job.task, dir });
+    return { secrets, job, hooks, signal, outcome, repo, store, containment, stdout, stderr, round: 1 };
   } catch (error) {
     remove(dir);
     throw error;

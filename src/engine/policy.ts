@@ -3,6 +3,7 @@ import type { Policy } from "../confine/policy.ts";
 import { runFile } from "../store/files.ts";
 import { buildPolicy } from "./policy/build.ts";
 import type { Run, WorkerRun } from "./run.ts";
+import { learnSecrets } from "./secrets.ts";
 import type { Role } from "./types.ts";
 
 /** What is known of the tree when a stage begins. */
@@ -20,10 +21,11 @@ export interface TreeFacts {
 }
 
 /** The policy for one stage of a run; undefined where nothing confines it. */
-export function policyFor(run: Run, role: Role, facts: TreeFacts): Promise<Policy | undefined> {
+export async function policyFor(run: Run, role: Role, facts: TreeFacts): Promise<Policy | undefined> {
+  await learnSecrets(run, facts.loosePaths);
   const { job, repo, outcome: { dir, record } } = run;
   const { access, cwd, context, allowNet, allowWrite, allowRead, keepEnv } = job;
-  if (access === "full") return Promise.resolve(undefined);
+  if (access === "full") return undefined;
   const root = repo?.root ?? Deno.realPathSync(cwd);
   const agent = role === "worker" ? (run as WorkerRun).job.agent : undefined;
   const ownFolder = agent && !agent.rendersPolicy ? [runFile(dir, "worker")] : [];

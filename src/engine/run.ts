@@ -2,6 +2,7 @@ import type { Sandbox } from "../confine/types.ts";
 import type { Containment } from "../process/types.ts";
 import type { Baseline } from "../workspace/changes/baseline.ts";
 import type { Repo } from "../workspace/types.ts";
+import type { SecretSet } from "./secrets/secret_set.ts";
 import type { LogFile } from "./stream/log_file.ts";
 import type { Job, Outcome, RunHooks, Stage, WorkerJob } from "./types.ts";
 
@@ -20,6 +21,7 @@ export interface Run<J extends Job = Job> {
   sandbox?: Sandbox;
   stdout: LogFile;
   stderr: LogFile;
+  secrets: SecretSet;
   /** The tree as it was before this round's first worker. */
   baseline?: Promise<Baseline>;
   /** Where its programs work now. */

@@ -19,7 +19,7 @@ export async function stageInPlace(run: Run, role: Role, baseline?: Baseline): P
     hasNamespace: false,
     loosePaths: loosePathsOf(baseline),
     readable: [],
-    unsaved: [],
+    unsaved: baseline?.unsaved ?? [],
   };
   return { role, isPrivate: false, policy: await policyFor(run, role, facts) };
 }

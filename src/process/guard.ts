@@ -30,10 +30,12 @@ export function startGuard(
   list: ProcessList,
   moveIfKilled?: FileMove,
 ): Guard {
-  const script = `while read -r line; do groups=$line; done
+  const script = `last= groups=
+while read -r line; do case $line in !*) last=\${line#?};; *) groups=$line;; esac; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 [ -z "$2" ] || mv -f "$2" "$3"
-${sweepScript(findMarked)}`;
+${sweepScript(findMarked)}
+eval "$(printf "$last")"`;
   // The guard belongs to this process and not to a call, so it inherits the process's own environment.
   const shell = new Deno.Command("/bin/sh", {
     args: [
@@ -63,6 +65,11 @@ ${sweepScript(findMarked)}`;
     forget(pid) {
       groups.delete(pid);
       tell();
+    },
+    ifKilled(script) {
+      // In octal, any script is one line.
+      const escapes = Array.from(encode(script), (byte) => `\\${byte.toString(8).padStart(3, "0")}`);
+      pipe.write(encode(`!${escapes.join("")}\n`));
     },
     signal: (pid, signal) => bestEffort(() => Deno.kill(-pid, signal)),
     [Symbol.dispose]() {

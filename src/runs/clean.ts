@@ -1,19 +1,20 @@
 import { listRuns, readEntries, type RunEntry, type StoredRun } from "../store/read.ts";
 import { lockRepo } from "../store/repo_lock.ts";
 import { removeRunFiles, sizeOf } from "../store/retention.ts";
-import { unappliedTest } from "../store/unapplied.ts";
+import { holdsDestroyedWork, unappliedTest } from "../store/unapplied.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { dirname } from "../system/path.ts";
 import { findRun, rootOf } from "./find.ts";
+import { recoverLost } from "./recover.ts";
 import { removeIdleCopies, removeUnlessNeeded } from "./worktree_removal.ts";
 
 /** What to clean. Default: this repository's finished runs. */
 export interface CleanOptions extends Context {
   runs?: string[];
   all?: boolean;
-  /** Also throw away the named runs' unapplied work. */
+  /** Also throw away the named runs' unapplied work, and their copies of the work that they destroyed. */
   discard?: boolean;
 }
 
@@ -52,7 +53,9 @@ function cleanFiles({ id, dir }: StoredRun, keepWork: boolean, job: Cleaning): v
 
 /** Cleans the chosen runs among all those of one repository, which come newest first. */
 async function cleanRepo(entries: RunEntry[], job: Cleaning): Promise<void> {
-  if (readEntries(entries.filter(({ id }) => job.chosen.has(id))).next().done) return;
+  const chosen = readEntries(entries.filter(({ id }) => job.chosen.has(id))).toArray();
+  if (!chosen.length) return;
+  for (const run of job.discard ? [] : chosen) await recoverLost(run, job);
   using _lock = await lockRepo(entries[0].dir);
   const runs = readEntries(entries).toArray();
   const standing = new Set<string | null>();
@@ -69,7 +72,9 @@ async function cleanRepo(entries: RunEntry[], job: Cleaning): Promise<void> {
   for (const run of runs.filter(({ id }) => job.chosen.has(id))) {
     const { id, record: { status, worktree } } = run;
     if (status === "running") job.kept.set(id, "everything, as it is running");
-    else if (job.discard || !unapplied.has(run) && !standing.has(worktree)) cleanFiles(run, false, job);
+    else if (!job.discard && holdsDestroyedWork(run)) {
+      job.kept.set(id, "everything, as it has the only copy of uncommitted work");
+    } else if (job.discard || !unapplied.has(run) && !standing.has(worktree)) cleanFiles(run, false, job);
     else {
       // A worktree that stays is judged against its snapshots again next time.
       cleanFiles(run, true, job);

@@ -8,6 +8,13 @@ import { PATCH_FILE } from "../workspace/snapshot/names.ts";
 import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
 import type { Change } from "../workspace/types.ts";
 import { findRun } from "./find.ts";
+import { recoverLost } from "./recover.ts";
+
+/** How to show a patch. */
+export interface DiffOptions extends Context {
+  /** Give it even if it adds a secret's value. */
+  showSecrets?: boolean;
+}
 
 /** What a run changed. */
 export interface Diff {
@@ -19,14 +26,15 @@ export interface Diff {
 }
 
 /** A run's changes. Refuses a run whose changes are not known. */
-export function knownChanges({ id, record: { status, changes, repo, worktree, cwd } }: StoredRun): Change[] {
+export function knownChanges({ id, record }: StoredRun): Change[] {
+  const { status, changes, repo, worktree, cwd, finishedAt } = record;
   if (status === "running") {
     throw new DelegateError(`run ${id} is still running: use delegate wait ${id}, or delegate cancel ${id}`);
   }
   if (!repo) {
     throw new DelegateError(`run ${id} was outside a git repository, so its changes were not recorded`);
   }
-  if (changes && status !== "lost") return changes;
+  if (changes && finishedAt) return changes;
   const why = status === "lost" ? "was lost before it could record" : "could not record";
   throw new DelegateError(`run ${id} ${why} its changes: see git status in ${worktree ?? cwd}`);
 }
@@ -37,10 +45,14 @@ export function filesGone(id: string, what: string, advice: string): DelegateErr
 }
 
 /** A finished run's patch. */
-export async function diff(ref: string, context: Context): Promise<Diff> {
-  const run = await findRun(ref, context);
-  const { id, dir } = run;
+export async function diff(ref: string, options: DiffOptions): Promise<Diff> {
+  const run = await recoverLost(await findRun(ref, options), options);
+  const { id, dir, record: { secretFiles = [], status, warnings } } = run;
   const changes = knownChanges(run);
+  if (secretFiles.length && !options.showSecrets) {
+    const [where] = warnOf("the patch adds a secret's value to", secretFiles);
+    throw new DelegateError(`${where}; to print it all the same: delegate diff ${id} --show-secrets`);
+  }
   const patch = ifExists(() => Deno.readFileSync(join(dir, PATCH_FILE)));
   if (changes.length && !patch && !hasSnapshot(dir)) {
     throw filesGone(id, "patch", `delegate status ${id} still lists its files`);
@@ -52,6 +64,7 @@ export async function diff(ref: string, context: Context): Promise<Diff> {
     id,
     changes,
     patch: patch ?? new Uint8Array(),
-    warnings: warnOf("changed, but not in the patch", missing),
+    // Nobody has seen a lost run's warnings yet.
+    warnings: [...status === "lost" ? warnings : [], ...warnOf("changed, but not in the patch", missing)],
   };
 }

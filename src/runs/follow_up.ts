@@ -9,6 +9,7 @@ import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
 import { parseWorker } from "./choose_worker.ts";
 import { findRun, rootOf } from "./find.ts";
+import { recoverLost } from "./recover.ts";
 
 /** What a new run takes over from an earlier one. Full access and other grants must be asked for each time. */
 export type Inheritance = Partial<ResolvedSettings>;
@@ -40,7 +41,7 @@ export async function inheritFromRun(ref: string, context: Context): Promise<Inh
   if (!sessionId) {
     throw new DelegateError(`run ${id} left no session to resume: start a new run with the whole task`);
   }
-  const { record: last } = lastOfSession(run, context);
+  const { record: last } = await recoverLost(lastOfSession(run, context), context);
   if (last.status === "running") throw sessionBusy(sessionId);
   if (request.worktree && !last.changes) {
     throw new DelegateError(

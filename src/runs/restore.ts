@@ -14,6 +14,7 @@ import { applyRun, Conflict, undoRun } from "../workspace/snapshot/restore.ts";
 import type { Change } from "../workspace/types.ts";
 import { filesGone, knownChanges } from "./diff.ts";
 import { findRun } from "./find.ts";
+import { recoverLost } from "./recover.ts";
 import { removeUnlessNeeded, runsInWorktree } from "./worktree_removal.ts";
 
 /** How to apply or undo. */
@@ -40,7 +41,9 @@ async function setApplied(
 ): Promise<Restored> {
   // Another command may have had its turn since the run was looked up.
   const record = readRecord(dir)!;
-  if (!knownChanges({ id, dir, record }).length) return { id, applied, changes: [], warnings: [] };
+  if (!knownChanges({ id, dir, record }).length && !hasSnapshot(dir)) {
+    return { id, applied, changes: [], warnings: [] };
+  }
   const wasCutShort = isHalfRestored(dir);
   if (record.applied === applied && !wasCutShort) {
     throw new DelegateError(
@@ -71,7 +74,14 @@ async function setApplied(
   saveRecord(dir, { ...record, applied });
   remove(mark);
   const inexact = applied ? [] : edits.filter(({ before }) => before?.inexact);
+  const wasShared = record.view === "in_place" && !record.request?.worktree && !record.tasks;
   const warnings = [
+    ...record.status === "lost" ? record.warnings.filter((text) => !text.includes("delegate undo")) : [],
+    ...!applied && wasShared
+      ? [
+        "the run worked in place, where writers cannot be told apart: what others saved during it is undone too",
+      ]
+      : [],
     ...warnOf("left out", edits.filter(({ kept }) => !kept).map(({ path }) => plain(path))),
     ...warnOf("restored as git stores them", inexact.map(({ path }) => plain(path))),
   ];
@@ -83,7 +93,7 @@ async function setApplied(
  * @throws {DelegateError} of the kind `conflict` if other edits are in the way.
  */
 export async function apply(ref: string, options: RestoreOptions): Promise<Restored> {
-  const run = await findRun(ref, options);
+  const run = await recoverLost(await findRun(ref, options), options);
   const { worktree } = run.record;
   knownChanges(run);
   using _lock = await lockRepo(run.dir);
@@ -96,9 +106,9 @@ export async function apply(ref: string, options: RestoreOptions): Promise<Resto
 
 /** Takes a run's changes out of the checkout, all or none. */
 export async function undo(ref: string, options: RestoreOptions): Promise<Restored> {
-  const run = await findRun(ref, options);
-  const { id, record: { overlaps } } = run;
-  if (knownChanges(run).length && overlaps.length) {
+  const run = await recoverLost(await findRun(ref, options), options);
+  const { id, record: { overlaps, ignored } } = run;
+  if ((knownChanges(run).length || ignored.length) && overlaps.length) {
     throw new DelegateError(
       `run ${id} shared its tree with ${overlaps.join(", ")}, so their changes cannot be told apart: ` +
         `revert by hand from delegate diff ${id}, and use --worktree for runs that overlap`,

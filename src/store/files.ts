@@ -11,6 +11,8 @@ const NAMES = {
   /** Space for the last record, should the disk fill. */
   reserve: "reserve",
   cancel: "cancel",
+  /** Made when the supervisor has been killed, once no worker is left. */
+  killed: "killed",
   /** The ids of the writing runs that shared its tree. */
   overlaps: "met",
   /** Stands while the changes are being applied or undone, and after a kill in between. */

@@ -47,6 +47,11 @@ export function enterTree(dir: string, id: string, writes: boolean): () => strin
   }
   return () => {
     remove(join(present, own));
-    return [...new Set(readText(runFile(dir, "overlaps"))?.split("\n").filter(Boolean))].sort();
+    return overlapsOf(dir);
   };
+}
+
+/** The ids of the writing runs that have shared a run's tree. */
+export function overlapsOf(dir: string): string[] {
+  return [...new Set(readText(runFile(dir, "overlaps"))?.split("\n").filter(Boolean))].sort();
 }

@@ -10,7 +10,7 @@ const text = z.string();
 const maybeText = z.nullable(text);
 const figure = z.nullable(z.number());
 
-/** `lost` is never stored for a run: it is a `running` record whose lock nobody holds. */
+/** A `lost` run has a `running` record whose lock nobody holds. That is stored once its changes are recovered. */
 const STATUSES = [
   "running",
   "completed",
@@ -107,6 +107,10 @@ export const recordSchema = z.object({
     z.array(z.object({ path: text, kind: z.enum(["added", "modified", "deleted"]), delivered: z.boolean() })),
     [],
   ),
+  /** The paths among those two at which uncommitted work was deleted or replaced, if there are any. */
+  discarded: z.optional(z.array(text)),
+  /** The changed files that gained a secret's value, if there are any. */
+  secretFiles: z.optional(z.array(text)),
   /** Whether the worker had a private view of the tree, or edited it itself. */
   view: z._default(z.enum(["private", "in_place"]), "in_place"),
   warnings: z.array(text),

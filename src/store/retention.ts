@@ -9,7 +9,7 @@ import { copyHomes } from "../workspace/worktree/places.ts";
 import { removeOldSpares } from "../workspace/worktree/spares.ts";
 import { runFile } from "./files.ts";
 import { readRuns } from "./read.ts";
-import { unappliedTest } from "./unapplied.ts";
+import { holdsDestroyedWork, unappliedTest } from "./unapplied.ts";
 
 const MAX_AGE_MS = 30 * DAY_MS;
 const MAX_BYTES = 2 * 1024 ** 3;
@@ -38,7 +38,7 @@ export function removeRunFiles(dir: string, keepWork: boolean): number[] {
   );
 }
 
-/** Drops the streams and snapshots of finished runs that are too old or too many, but no unapplied work. */
+/** Drops the streams and snapshots of finished runs that are too old or too many, but no work's only copy. */
 function sweep(context: Context): void {
   let kept = 0;
   const isUnapplied = unappliedTest();
@@ -48,7 +48,7 @@ function sweep(context: Context): void {
     const paths = [
       runFile(dir, "stdout"),
       runFile(dir, "stderr"),
-      ...isUnapplied(run) ? [] : [join(dir, SNAPSHOT_DIR)],
+      ...isUnapplied(run) || holdsDestroyedWork(run) ? [] : [join(dir, SNAPSHOT_DIR)],
     ];
     const tooOld = Date.now() - Date.parse(record.finishedAt ?? record.startedAt) > MAX_AGE_MS;
     if (!tooOld && kept <= MAX_BYTES) kept += paths.reduce((total, path) => total + sizeOf(path), 0);

@@ -16,7 +16,7 @@ const DIRECTORIES: Record<DirectoryKind, string> = {
   build: `
     target dist build _build .build
     .next .nuxt .output .svelte-kit .docusaurus .vercel/output .vitepress/dist .vuepress/dist storybook-static
-    out-tsc .open-next .react-router *.egg-info *.dist-info htmlcov lcov-report .nyc_output
+    out-tsc .open-next .react-router *.egg-info *.dist-info htmlcov lcov-report .nyc_output playwright-report
     cmake-build-* CMakeFiles bazel-bin bazel-out bazel-testlogs buck-out zig-out
     bin/Debug bin/Release obj/Debug obj/Release DerivedData Carthage/Build .cxx .externalNativeBuild
     dist-newstyle .stack-work .lake/build _site resources/_gen`,
@@ -27,6 +27,28 @@ const DIRECTORIES: Record<DirectoryKind, string> = {
     .ccls-cache .ccache .zig-cache zig-cache autom4te.cache elm-stuff .terragrunt-cache .phpunit.cache
     tmp/cache var/cache`,
 };
+
+/** Files that compilers, editors and file managers leave beside the sources. */
+const BY_PRODUCTS = `
+  *.pyc *.pyo *.o *.lo *.class *.elc *.gcda *.gcno *.tsbuildinfo .eslintcache .stylelintcache .coverage .coverage.*
+  .phpunit.result.cache .DS_Store Thumbs.db .*.swp .*.swo`;
+
+/** A directory of any name is a tool's own if it holds all the names in one of these rows. */
+const HALLMARKS = [
+  ["CACHEDIR.TAG"],
+  ["pyvenv.cfg"],
+  ["conda-meta"],
+  ["CMakeCache.txt", "CMakeFiles"],
+  ["meson-info", "meson-private"],
+  ["autoload.php", "composer"],
+  ["project.assets.json"],
+  ["_next", "404.html"],
+  // Coverage reports, and Playwright's results.
+  ["lcov.info"],
+  ["coverage-final.json"],
+  [".resultset.json"],
+  [".last-run.json"],
+];
 
 const MANIFESTS = `
   package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock bun.lockb
@@ -69,6 +91,14 @@ const isCache = matcher(DIRECTORIES.cache, "/?$");
 export function directoryKind(path: GitPath): DirectoryKind | undefined {
   return isDependency(path) ? "dependency" : isBuild(path) ? "build" : isCache(path) ? "cache" : undefined;
 }
+
+/** Whether the names in a directory show it to be an environment, build output or a cache. */
+export function isGeneratedDirectory(names: string[]): boolean {
+  return HALLMARKS.some((row) => row.every((name) => names.includes(name)));
+}
+
+/** Whether an ignored file is one that a tool makes again. */
+export const isByProduct: (path: GitPath) => boolean = matcher(BY_PRODUCTS, "$");
 
 /** Whether a file lists a project's dependencies, or pins them. */
 export const isManifest: (path: GitPath) => boolean = matcher(MANIFESTS, "$");

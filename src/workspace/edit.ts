@@ -72,3 +72,8 @@ export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined):
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;
 }
+
+/** Whether both contents are known, and the first begins with the second. */
+export function startsWith(bytes: Uint8Array | undefined, start: Uint8Array | undefined): boolean {
+  return sameBytes(bytes?.subarray(0, start?.length), start);
+}

@@ -42,6 +42,8 @@ export interface Comparison {
   /** One for each of `changes`, in its order; null for a binary file or one that is not in the patch. */
   lineCounts: (LineCount | null)[];
   ignored: IgnoredChange[];
+  /** The paths at which uncommitted work was deleted or replaced. */
+  discarded?: string[];
   /** The lines of `git status --porcelain` at the end; null if git could not answer. */
   statusLines: string[] | null;
   /** The tripwire: whether anything differs, git's own state included. Null if part could not be inspected. */

@@ -42,7 +42,8 @@ async function runAll(run: Run): Promise<Failure | undefined> {
 /** Runs the task's checks, and records them. Returns why the run fails, if it does. */
 export async function runChecks(run: Run): Promise<Failure | undefined> {
   const { result, written, rewritten } = await watchingTree(run, () => runAll(run));
-  const paths = new Set(written?.changes?.map(({ path }) => path)).difference(new Set(rewritten));
+  const kept = new Set([...rewritten, ...run.outcome.record.discarded ?? []]);
+  const paths = new Set(written?.changes?.map(({ path }) => path)).difference(kept);
   run.outcome.record.warnings.push(
     ...warnOf("the checks wrote files, which are not in the changes", [...paths]),
     ...warnOf("the checks rewrote the worker's files, and the changes include that", rewritten),

@@ -42,7 +42,9 @@ async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEn
     output = (output + decoder.decode(bytes.subarray(-4 * TAIL_CHARS), { stream: true })).slice(-TAIL_CHARS);
   };
   onCommand?.(command);
-  const sinks = { stdout: keep(new TextDecoder()), stderr: keep(new TextDecoder()) };
+  const { masker } = run.secrets;
+  const streams = [new TextDecoder(), new TextDecoder()].map((decoder) => masker.stream(keep(decoder)));
+  const sinks = { stdout: streams[0].write, stderr: streams[1].write };
   const child = supervise(containment, {
     ...argv,
     cwd: job.cwd,
@@ -58,8 +60,9 @@ async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEn
   );
   timers.defer(onCancel(run, stop));
   const { code } = await child.ended;
+  for (const stream of streams) stream.end();
   return {
-    check: { command, exitCode: code, output: output.toWellFormed().trimEnd() },
+    check: { command: masker.mask(command), exitCode: code, output: output.toWellFormed().trimEnd() },
     stopped: stopping.reason,
   };
 }

@@ -15,11 +15,16 @@ const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
 };
 
 /** Settles the run's status, error and warnings, from how the worker ended and what it changed. */
-export async function judge({ job, outcome }: WorkerRun, workerFailure: Failure | undefined): Promise<void> {
+export async function judge(run: WorkerRun, workerFailure: Failure | undefined): Promise<void> {
+  const { job, outcome, secrets: { masker } } = run;
   const { record, transcript, disturbed } = outcome;
-  const { claim, report } = readReport(transcript, job);
+  // The streams are masked already, but a CLI may send a value in several events.
+  transcript.message &&= masker.mask(transcript.message);
+  outcome.stderrTail = outcome.stderrTail.map((line) => masker.mask(line));
+  const { claim, report: written } = readReport(transcript, job);
+  const report = masker.mask(written);
   let error = workerFailure;
-  if (!error && !report.trim() && (job.structured || !record.changes?.length)) {
+  if (!error && !report.trim() && (job.structured || !record.changes?.length && !record.ignored.length)) {
     error = failure(
       "no_output",
       `${job.agent.binary} ended with no ${job.structured ? "report" : "message and no change"}`,
@@ -54,11 +59,11 @@ export async function judge({ job, outcome }: WorkerRun, workerFailure: Failure 
       tests.map(({ path, from }) => from ?? path),
     ),
   );
-  if (!error && job.access !== "read" && record.changes?.length === 0) {
+  if (!error && job.access !== "read" && record.changes?.length === 0 && !record.ignored.length) {
     record.warnings.push("The worker changed nothing.");
   }
   Object.assign(outcome, { report, claim });
-  record.error = error ? await advise(job, error) : null;
+  record.error = error ? await advise(job, { ...error, message: masker.mask(error.message) }) : null;
   record.status = error
     ? STOP_STATUSES[error.kind] ?? "failed"
     : claim ?? (job.structured ? "partial" : "completed");

@@ -5,6 +5,7 @@ import type { LaunchContext } from "../../agents/types.ts";
 import { readText } from "../../system/files.ts";
 import { lastLines } from "../../system/text.ts";
 import type { WorkerRun } from "../run.ts";
+import { maskFile } from "../secrets.ts";
 import type { SessionEnd } from "./session.ts";
 
 const STDERR_TAIL_BYTES = 65536;
@@ -39,6 +40,7 @@ export function conclude(
 ): Failure | undefined {
   const { job: { agent, newSession }, outcome } = run;
   const { record, transcript } = outcome;
+  for (const path of [context.finalPath, run.job.reportFile]) maskFile(run, path);
   const stderr = run.stderr.tail(STDERR_TAIL_BYTES, starts.stderr);
   reader.end?.({
     succeeded: exit.code === 0 && !stopped,

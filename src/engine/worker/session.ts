@@ -6,6 +6,7 @@ import { type Exit, type ProcessSpec, supervise } from "../../process/supervise.
 import { messageOf, systemCode } from "../../system/errors.ts";
 import { every } from "../../system/timers.ts";
 import type { Run } from "../run.ts";
+import type { MaskedStream } from "../secrets/masker.ts";
 import { EventScanner } from "../stream/event_scanner.ts";
 
 const TICK_MS = 250;
@@ -48,7 +49,7 @@ export function ownFailure(what: string, error: unknown): Failure {
 
 /** Starts a worker, whose output goes to the run's logs and through `reader`. Throws if it cannot be started. */
 export function openSession(
-  { containment, stdout, stderr, hooks }: Run,
+  { containment, stdout, stderr, hooks, secrets }: Run,
   spec: Pick<ProcessSpec, "path" | "args" | "cwd" | "env" | "stdin" | "isWrapped">,
   reader: Reader,
   onEvent: (event: WorkerEvent) => void,
@@ -63,21 +64,19 @@ export function openSession(
       session.stop(ownFailure("cannot keep the worker's output", error));
     }
   };
-  const sink = (keep: (bytes: Uint8Array) => void) => (bytes: Uint8Array): void => {
-    session.lastOutputAt = Date.now();
-    guarded(() => keep(bytes));
-  };
-  const child = supervise(containment, {
-    ...spec,
-    stdout: sink((bytes) => {
-      stdout.append(bytes);
-      scanner.feed(bytes);
-    }),
-    stderr: sink((bytes) => {
-      stderr.append(bytes);
-      hooks.onStderr?.(bytes);
-    }),
+  const out = secrets.masker.stream((bytes) => {
+    stdout.append(bytes);
+    scanner.feed(bytes);
   });
+  const errors = secrets.masker.stream((bytes) => {
+    stderr.append(bytes);
+    hooks.onStderr?.(bytes);
+  });
+  const sink = (stream: MaskedStream) => (bytes: Uint8Array): void => {
+    session.lastOutputAt = Date.now();
+    guarded(() => stream.write(bytes));
+  };
+  const child = supervise(containment, { ...spec, stdout: sink(out), stderr: sink(errors) });
   const stopping = stopper<StopReason>(child);
   const stopTicking = every(TICK_MS, () => guarded(() => scanner.tick(TICK_MS)));
   const session: Session = {
@@ -90,7 +89,11 @@ export function openSession(
     endInput: () => child.endInput(),
     stop: (reason, graceMs = GRACE_MS) => stopping.stop(reason, graceMs),
     ended: child.ended.finally(stopTicking).then((exit) => {
-      guarded(() => scanner.finish());
+      guarded(() => {
+        out.end();
+        errors.end();
+        scanner.finish();
+      });
       return { exit, stopped: stopping.reason, sampled: scanner.skipped };
     }),
   };

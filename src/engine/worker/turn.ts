@@ -7,6 +7,7 @@ import { dirname, join, resolve } from "../../system/path.ts";
 import { gitPathsOf } from "../../workspace/git/repo.ts";
 import { excludeFromChanges, startBaseline } from "../changes.ts";
 import { cancellation } from "../limits.ts";
+import { afterKill, removePlaceholders } from "../placeholders.ts";
 import type { WorkerRun } from "../run.ts";
 import { stageInPlace } from "../stage.ts";
 import { conclude, takeEvent } from "./conclude.ts";
@@ -39,6 +40,9 @@ async function dispatch(
   const starts = { stdout: run.stdout.size, stderr: run.stderr.size };
   const reader = job.agent.reader(outcome.settings);
   const spec = enclose(run, specFor(run, program, launch.args, launch.env));
+  const folders = [job.cwd, run.repo?.root ?? job.cwd];
+  const isInPlace = !run.stage?.isPrivate;
+  if (isInPlace) run.containment.ifKilled?.(afterKill(folders, outcome.dir));
   let session: Session;
   try {
     session = openSession(
@@ -60,7 +64,9 @@ async function dispatch(
     session.send(launch.stdin);
     session.endInput();
   }
-  return conclude(run, await monitor(run, session), reader, context, starts);
+  const end = await monitor(run, session);
+  if (isInPlace && (end.stopped || end.exit.code)) removePlaceholders(folders, outcome.dir);
+  return conclude(run, end, reader, context, starts);
 }
 
 /** Gives the job to its worker. Returns why the worker failed, if it did. */

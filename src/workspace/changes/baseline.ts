@@ -3,10 +3,14 @@ import { failureReason } from "../errors.ts";
 import { covers, type GitPath, toGitPath } from "../git/path.ts";
 import { ifReadable, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
-import type { Signatures } from "../watched_files.ts";
+import { saveBackup, startBackup } from "./backup.ts";
 import { signCallerFiles } from "./caller_files.ts";
 import { Spool } from "./spool.ts";
-import { type Scope, startTree, type TreeStart } from "./tree_start.ts";
+import { startTree } from "./tree_start.ts";
+import type { Baseline, Scope, TreeStart } from "./types.ts";
+import { unsavedPaths } from "./unsaved.ts";
+
+export type { Baseline };
 
 /** What to leave out of a comparison, and what to add. All paths are absolute. */
 export interface BaselineOptions {
@@ -16,18 +20,8 @@ export interface BaselineOptions {
   exclude?: string[];
   /** Directories whose executables the caller will run again. */
   watch?: string[];
-}
-
-/** A repository at the start of a run. */
-export interface Baseline {
-  repo: Repo;
-  scope: Scope;
-  /** Real paths. */
-  exempt: string[];
-  watch: string[];
-  /** The reason, if git could not answer. */
-  start: TreeStart | string;
-  callerFiles: Signatures;
+  /** For work in place: copy ignored files too, and keep it all in `dir`, where it outlasts our death. */
+  backUp?: boolean;
 }
 
 /** The real path of a directory that may not exist yet. */
@@ -53,22 +47,26 @@ function addExemptions({ root }: Repo, scope: Scope, paths: string[]): string[] 
 
 /** Records the repository before the worker starts. If git or the disk fails, `compare` reports that. */
 export async function takeBaseline(repo: Repo, options: BaselineOptions): Promise<Baseline> {
-  const { dir } = options;
-  const scope: Scope = { dir, exempt: new Set(), spool: new Spool(dir) };
+  const { dir, backUp: backsUp } = options;
+  const scope: Scope = {
+    dir,
+    exempt: new Set(),
+    spool: backsUp ? startBackup(dir) : new Spool(dir),
+    backsUp,
+  };
   // The exemptions are needed only once git has answered, so they are worked out while it runs.
   const starting = startTree(repo, "", scope).catch(failureReason);
   const exempt = addExemptions(repo, scope, [dir, ...options.exclude ?? []]);
   const watch = options.watch?.map(real) ?? [];
   const start = await starting;
   const ignored = typeof start === "string" ? [] : start.status.ignored;
-  return {
-    repo,
-    scope,
-    exempt,
-    watch,
-    start,
-    callerFiles: signCallerFiles(repo.root, ignored, watch, exempt),
-  };
+  const callerFiles = signCallerFiles(repo.root, ignored, watch, exempt);
+  const baseline: Baseline = { repo, scope, exempt, watch, start, callerFiles, unsaved: [] };
+  if (backsUp && typeof start !== "string") {
+    saveBackup(baseline);
+    baseline.unsaved = unsavedPaths(start);
+  }
+  return baseline;
 }
 
 function forgetExempt({ prefix, captured, children }: TreeStart, exempt: Set<GitPath>): void {
@@ -87,4 +85,5 @@ export function exclude(baseline: Baseline, paths: string[]): void {
   for (const path of callerFiles.keys()) {
     if (added.some((own) => isInside(own, path))) callerFiles.delete(path);
   }
+  if (scope.backsUp && added.length && typeof start !== "string") saveBackup(baseline);
 }

@@ -4,7 +4,7 @@ import type { GitContext } from "../git/context.ts";
 import { findEntry, GITLINK, type IndexEntry } from "../git/index.ts";
 import { covers, type GitPath } from "../git/path.ts";
 import { cleanContents } from "./clean_content.ts";
-import type { Scope, TreeStart } from "./tree_start.ts";
+import type { Scope, TreeStart } from "./types.ts";
 
 /** A repository inside ours, as a whole. */
 export const WHOLE_REPOSITORY: Version = { mode: GITLINK, read: () => undefined };
@@ -12,7 +12,8 @@ export const WHOLE_REPOSITORY: Version = { mode: GITLINK, read: () => undefined 
 // Deno gives the change time in whole seconds, and some file systems keep only every second one.
 const CLOCK_GRAIN_MS = 2000;
 
-function isUnchanged(
+/** Whether a file is as it was when it was captured, at `takenAtMs`. */
+export function isUnchanged(
   before: FileState | undefined,
   after: FileState | undefined,
   takenAtMs: number,

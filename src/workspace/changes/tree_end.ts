@@ -12,6 +12,7 @@ import { porcelainLines, readStatus, type Status } from "../git/status.ts";
 import { mayBeDirectory, tryStat } from "../readable.ts";
 import { differing } from "../watched_files.ts";
 import { findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
+import { findIgnoredEdits } from "./ignored_files.ts";
 import { ignoredSignature, inGroups, type Scope, type TreeStart } from "./tree_start.ts";
 
 /** What happened to one repository and those inside it. Paths are relative to the outermost root. */
@@ -24,6 +25,8 @@ export interface TreeEnd {
   newlyIgnored: GitPath[];
   /** Files that were ignored at the start and have changed. */
   changedIgnored: GitPath[];
+  /** The ignored paths that were deleted or overwritten, and of which no copy was made. */
+  gone: GitPath[];
   /** Whether the index or git's own state differs. */
   gitChanged: boolean;
   /** Whether a dirty path is of a kind that the tripwire does not vouch for. */
@@ -58,6 +61,7 @@ async function endChild(start: TreeStart, path: GitPath, scope: Scope): Promise<
     ignored: [],
     newlyIgnored: [],
     changedIgnored: [],
+    gone: [],
     gitChanged: false,
     uncertain: true,
   };
@@ -104,6 +108,7 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
     inGroups(childPaths, (path) => endChild(start, path, scope)),
   ]);
   const edits = [...capturedEdits, ...otherEdits];
+  const ignoredEnd = findIgnoredEdits(start, scope.backsUp ? newlyIgnored : [], edits, scope);
   if (restored) {
     warnings.push("git's config changed, and can name programs that will run with the caller's rights");
   }
@@ -117,7 +122,8 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
     path.slice(0, -1)
   );
   const own: TreeEnd = {
-    edits,
+    edits: [...edits, ...ignoredEnd.edits],
+    gone: ignoredEnd.gone,
     statusLines: porcelainLines(status, index, dirtyChildren.filter((path) => findEntry(index, path))),
     ignored: status.ignored.map((path) => prefix + path),
     newlyIgnored: status.ignored.filter((path) => !start.ignored.has(path)).map((path) => prefix + path)
@@ -134,6 +140,7 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
     ...own,
     edits: all.flatMap((end) => end.edits),
     changedIgnored: all.flatMap((end) => end.changedIgnored),
+    gone: all.flatMap((end) => end.gone),
     gitChanged: all.some((end) => end.gitChanged),
     uncertain: all.some((end) => end.uncertain),
     warnings: all.flatMap((end) => end.warnings),

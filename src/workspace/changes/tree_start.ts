@@ -1,54 +1,24 @@
 import type { Env } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
 import { unlessWorkspaceFails } from "../errors.ts";
-import { fileReader, type FileState, MAX_FILE_BYTES, signature } from "../file_state.ts";
-import { type ConfigState, readConfig } from "../git/config.ts";
+import { fileReader, signature } from "../file_state.ts";
+import { readConfig } from "../git/config.ts";
 import { repoContext } from "../git/context.ts";
-import { entryAt, type GitIndex, GITLINK, readIndex } from "../git/index.ts";
+import { entryAt, GITLINK, readIndex } from "../git/index.ts";
 import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
 import { findUsableRepo } from "../git/repo.ts";
-import { type GitState, readGitState } from "../git/state.ts";
-import { readStatus, type Status } from "../git/status.ts";
+import { readGitState } from "../git/state.ts";
+import { readStatus } from "../git/status.ts";
 import { tryLstat } from "../readable.ts";
 import type { Repo } from "../types.ts";
-import { MAX_SPOOL_BYTES, type Spool } from "./spool.ts";
+import { copyIgnored } from "./ignored_files.ts";
+import type { Scope, TreeStart } from "./types.ts";
 
-/** What all the repositories of one run share. */
-export interface Scope {
-  dir: string;
-  /** The run's own files and directories, relative to the outermost root. */
-  exempt: Set<GitPath>;
-  spool: Spool;
-}
-
-/** One repository at the start of a run. */
-export interface TreeStart {
-  repo: Repo;
-  /** Its path in the outermost repository: empty, or ending in a slash. */
-  prefix: GitPath;
-  status: Status;
-  index: GitIndex;
-  config: ConfigState;
-  gitState: GitState;
-  takenAtMs: number;
-  /** The files that the index does not describe. Undefined stands for a missing one. */
-  captured: Map<GitPath, FileState | undefined>;
-  /** The signatures of ignored files. An ignored directory has none. */
-  ignored: Map<GitPath, string>;
-  /** Submodules and nested repositories, by their path with a trailing slash. Null if git refuses one. */
-  children: Map<GitPath, TreeStart | null>;
-}
+export type { Scope, TreeStart };
 
 /** The signature of an ignored file; empty for a directory or a missing file. */
 export function ignoredSignature(root: string, path: GitPath): string {
   return path.endsWith("/") ? "" : signature(tryLstat(`${root}/${plain(path)}`));
-}
-
-function capture(state: FileState | undefined, spool: Spool): FileState | undefined {
-  if (!state) return undefined;
-  const fits = state.size <= MAX_FILE_BYTES && spool.size + state.size <= MAX_SPOOL_BYTES;
-  const bytes = fits ? state.read() : undefined;
-  return { ...state, unreadable: fits && !bytes, read: bytes ? spool.keep(bytes) : () => undefined };
 }
 
 async function startChild(root: string, prefix: GitPath, scope: Scope, env: Env): Promise<TreeStart | null> {
@@ -78,7 +48,10 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
     } else if (!skipped || look(path)) dirty.push(path);
   }
   const captured: TreeStart["captured"] = new Map();
-  for (const path of new Set(dirty)) if (!isOurs(path)) captured.set(path, capture(look(path), scope.spool));
+  for (const path of [...new Set(dirty)].filter((path) => !isOurs(path))) {
+    const state = look(path);
+    captured.set(path, state && scope.spool.capture(state));
+  }
   const ignored = new Map(status.ignored.map((path) => [path, ignoredSignature(repo.root, path)]));
   const children: TreeStart["children"] = new Map();
   await inGroups([...new Set(nested)].filter((path) => !isOurs(path)), async (path) => {
@@ -87,7 +60,8 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
       await startChild(join(repo.root, plain(path.slice(0, -1))), prefix + path, scope, repo.env),
     );
   });
-  return { repo, prefix, status, index, config, gitState, takenAtMs, captured, ignored, children };
+  const copies = copyIgnored({ repo, prefix }, scope.backsUp ? status.ignored : [], scope);
+  return { repo, prefix, status, index, config, gitState, takenAtMs, captured, ignored, copies, children };
 }
 
 /** Runs `action` on every item, a few at a time, and returns the results in order. */

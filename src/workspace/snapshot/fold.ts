@@ -2,9 +2,9 @@ import type { Env } from "../../system/context.ts";
 import { makePrivateDir, remove } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { type Edit, isNoOp } from "../edit.ts";
-import type { GitPath } from "../git/path.ts";
+import { type GitPath, plain } from "../git/path.ts";
 import { SNAPSHOT_DIR } from "./names.ts";
-import { readSnapshot, readWholeSnapshot } from "./read.ts";
+import { readWholeSnapshot } from "./read.ts";
 import { resolveEdit } from "./restore_plan.ts";
 import { type Saved, saveEdits } from "./save.ts";
 import { writeSnapshot } from "./write.ts";
@@ -49,12 +49,20 @@ export async function foldRuns(runDirs: string[], outDir: string, root: string, 
 /**
  * Cuts the snapshot in `laterDir` down to its rewrites of the files that `runDir` changed, and gives their paths.
  * One that takes the run's work out of a file is no rewrite: folded in, it would lose the only copy of that work.
+ * Edits at the `discarded` paths stay too, if the run left those alone: they have the only copy of the user's work.
  */
-export function keepRewrites(laterDir: string, runDir: string, root: string): GitPath[] {
-  const own = new Map(readSnapshot(runDir).map((edit) => [edit.path, edit]));
-  const rewrites = readSnapshot(laterDir).filter(({ path, after, kept }) => {
+export function keepRewrites(
+  laterDir: string,
+  runDir: string,
+  root: string,
+  discarded: string[] = [],
+): GitPath[] {
+  const own = new Map(readWholeSnapshot(runDir).map((edit) => [edit.path, edit]));
+  const losses = new Set(discarded);
+  const rewrites = readWholeSnapshot(laterDir).filter(({ path, after, kept, ignored }) => {
     const edit = own.get(path);
-    return kept && after && edit?.after && !isNoOp({ ...edit, after });
+    if (!edit) return losses.has(plain(ignored ?? path));
+    return kept && after && edit.after && !isNoOp({ ...edit, after });
   });
   const draft = join(laterDir, "rewrites");
   writeSnapshot(draft, root, rewrites);

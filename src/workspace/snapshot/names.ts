@@ -6,3 +6,9 @@ export const SNAPSHOT_DIR = "snapshot";
 
 /** The file in that folder that lists them. */
 export const MANIFEST_FILE = "manifest.json";
+
+/** The folder with the copies that a run in place takes first. It stands until the run's changes are saved. */
+export const BACKUP_DIR = "backup";
+
+/** The folder with the earlier bytes of uncommitted files that someone wrote to after their run was lost. */
+export const EARLIER_DIR = "earlier";

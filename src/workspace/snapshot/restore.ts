@@ -3,8 +3,9 @@ import { DelegateError } from "../../system/errors.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { basename, join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
-import { isOfFile } from "../edit.ts";
+import { holdSameBytes, isOfFile } from "../edit.ts";
 import { failureReason } from "../errors.ts";
+import { fileReader } from "../file_state.ts";
 import { type GitPath, plain } from "../git/path.ts";
 import type { Change } from "../types.ts";
 import { learnExactBytes } from "./exact_before.ts";
@@ -141,5 +142,11 @@ export async function undoRun(
   env: Env,
   options: RestoreOptions = {},
 ): Promise<Change[]> {
-  return await restore(runDir, root, reversed(runDir), env, options);
+  // An ignored file that the run made, and a tool has written since, stays. It would block the rest.
+  const look = fileReader(root, runDir);
+  const isRewritten = ({ path, before, after, ignored }: SavedEdit): boolean => {
+    const now = ignored && !after && isOfFile({ path }) && look(path);
+    return Boolean(now && !holdSameBytes(now, before!));
+  };
+  return await restore(runDir, root, reversed(runDir).filter((edit) => !isRewritten(edit)), env, options);
 }

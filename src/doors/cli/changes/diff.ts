@@ -1,4 +1,5 @@
 import { diff } from "../../../mod.ts";
+import type { FlagTable } from "../../../system/flags.ts";
 import { print } from "../../../system/stdio.ts";
 import { paint } from "../../../system/terminal.ts";
 import { decode, encode, printable } from "../../../system/text.ts";
@@ -12,7 +13,9 @@ export const help: Help = {
   example: "delegate diff last > fix.patch",
 };
 
-export const flags = {};
+export const flags = {
+  "show-secrets": { help: "Print the patch even if it adds the value of a known secret" },
+} satisfies FlagTable;
 
 const COLOURS: Record<string, "green" | "red" | "cyan"> = { "+": "green", "-": "red", "@": "cyan" };
 
@@ -30,18 +33,18 @@ function forTerminal(patch: string): string {
 }
 
 /** Prints a run's patch. */
-export async function run({ words, flags: { json }, invocation }: Call): Promise<Reply> {
+export async function run({ words, flags: given, invocation }: Call<typeof flags>): Promise<Reply> {
   const { id, changes, patch: bytes, warnings } = await diff(
     atMost(1, words, "diff takes one run")[0],
-    invocation,
+    { ...invocation, showSecrets: given["show-secrets"] },
   );
-  if (json) {
+  if (given.json) {
     const [patch, exact] = [decode(bytes), bytes.toBase64()];
     const patchBase64 = encode(patch).toBase64() === exact ? undefined : exact;
     return { value: { id, changes, patch, patchBase64, warnings }, text: "" };
   }
   if (!Deno.stdout.isTerminal()) print(bytes);
-  else print(changes.length ? forTerminal(decode(bytes)) : `Run ${id} changed nothing.\n`);
+  else print(changes.length ? forTerminal(decode(bytes)) : `The patch of run ${id} is empty.\n`);
   warnings.forEach(warn);
   return { value: null, text: "" };
 }

@@ -1,5 +1,5 @@
 // What `apply` and `undo` have in common.
-import type { Restored } from "../../../mod.ts";
+import type { Restored, Run } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { hanging } from "../../../system/layout.ts";
 import { oneLine } from "../../../system/text.ts";
@@ -11,10 +11,10 @@ export const restoreFlags = {
   "skip-unsaved": { help: "Leave out what the run could not keep a copy of, such as a very large file" },
 } satisfies FlagTable;
 
-/** A headline, the first of the files, and the warnings. `hadChanges` says whether the run had any to restore. */
-export function restoreReply(restored: Restored, hadChanges: boolean): Reply {
+/** A headline, the first of the files, and the warnings. */
+export function restoreReply(restored: Restored, run: Run): Reply {
   const { id, applied, changes, warnings } = restored;
-  const headline = !hadChanges
+  const headline = !run.changes?.length && !run.ignored.length
     ? `Run ${id} changed nothing.`
     : applied
     ? `Applied. To take it back: delegate undo ${id}`

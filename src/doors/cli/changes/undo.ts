@@ -13,9 +13,7 @@ export const flags = restoreFlags;
 
 /** `delegate undo`. */
 export async function run({ words, flags: given, invocation }: Call<typeof flags>): Promise<Reply> {
-  const { id, changes } = await get(atMost(1, words, "undo takes one run")[0], invocation);
-  return restoreReply(
-    await undo(id, { ...invocation, skipUnsaved: given["skip-unsaved"] }),
-    Boolean(changes?.length),
-  );
+  const ref = atMost(1, words, "undo takes one run")[0];
+  const restored = await undo(ref, { ...invocation, skipUnsaved: given["skip-unsaved"] });
+  return restoreReply(restored, await get(restored.id, invocation));
 }

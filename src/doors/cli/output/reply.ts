@@ -32,17 +32,13 @@ export function paintStatus(status: string): string {
 }
 
 function nextStep(
-  { id, status, applied, changes, worktree, sessionId, tasks, waitingFor }: Run,
+  { id, status, applied, changes, sessionId, tasks, waitingFor }: Run,
 ): string[] {
   if (status === "running") {
     return [...waitingFor ? [`waiting for: ${waitingFor}`] : [], `next: delegate wait ${id}`];
   }
   if (status === "lost" && tasks) return ["Its supervisor died. Running the file again does what is left."];
-  if (status === "lost") {
-    return [
-      `Its supervisor died, so its changes are unknown: see git status${worktree ? ` in ${worktree}` : ""}.`,
-    ];
-  }
+  if (status === "lost") return [`Its supervisor died. To see what it changed: delegate diff ${id}`];
   if (status === "needs_input") return [`answer: delegate followup ${id} "…"`];
   if (!applied && changes?.length) return [`not in the checkout: delegate diff ${id}, then apply`];
   return sessionId && (status === "cancelled" || status === "timeout")
