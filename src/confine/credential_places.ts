@@ -45,6 +45,17 @@ export function credentialPlaces(): string[] {
   `);
 }
 
+/** The files among those places that hold their secrets as plain text. */
+export function tokenFiles(): string[] {
+  return places(`
+    ~/.ssh/id_rsa, ~/.ssh/id_ecdsa, ~/.ssh/id_ed25519, ~/.git-credentials, config/git/credentials
+    config/gh/hosts.yml, $GH_CONFIG_DIR/hosts.yml, config/hub, config/glab-cli/config.yml, ~/.vault-token
+    ~/.aws/credentials, $AWS_SHARED_CREDENTIALS_FILE, config/gcloud/application_default_credentials.json
+    $GOOGLE_APPLICATION_CREDENTIALS, ~/.terraform.d/credentials.tfrc.json, ~/.docker/config.json, ~/.kube/config
+    ~/.pgpass, ~/.my.cnf, ~/.sentryclirc, ~/.fly/config.yml, cache/huggingface/token
+  `);
+}
+
 /** What holds nothing but logins to package registries. */
 export function registryLogins(): string[] {
   return places(`

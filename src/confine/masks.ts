@@ -14,31 +14,46 @@ const URL_LOGIN = /(:\/\/)(?:([^\s/:@]*:)(?!\$)[^\s/@]+|[\w-]{32,})@/g;
 /** A value that only says where the secret comes from. */
 const REFERENCE = /^(\$\{?\w+\}?|\$\(.*\))$/;
 
-function maskSetting(whole: string, name: string, separator: string, written: string): string {
+/** Takes a secret, and gives what is to stand in its place. */
+type Hide = (secret: string) => string;
+
+function maskSetting(hide: Hide, whole: string, name: string, separator: string, written: string): string {
   const quote = /^(["'])[^]*\1$/.exec(written)?.[1] ?? "";
   const value = quote ? written.slice(1, -1) : written.trimEnd();
   if (REFERENCE.test(value)) return whole;
   // A URL keeps its host, which a program needs in order to start. Bundler names a login after its host.
   const rest = value.replace(new RegExp(`://[^\\s/@]*${MASK_MARKER}@`, "g"), "://");
   if (isSecretVariable(name, rest) || /^BUNDLE_\w+__(COM|ORG|IO|NET|DEV)$/.test(name)) {
-    return `${name}${separator}${quote}${MASK_MARKER}${quote}`;
+    return `${name}${separator}${quote}${hide(value)}${quote}`;
   }
   // One line may hold several settings.
   return name + separator +
-    written.replace(/(?<![\w.-])([\w.-]+)(=|": *)("[^"]*"|'[^']*'|[^\s{["']+)/g, maskOnce);
+    written.replace(/(?<![\w.-])([\w.-]+)(=|": *)("[^"]*"|'[^']*'|[^\s{["']+)/g, maskOnce.bind(null, hide));
 }
 
-function maskOnce(whole: string, name: string, separator: string, written: string): string {
+function maskOnce(hide: Hide, whole: string, name: string, separator: string, written: string): string {
   const quote = /^["']/.exec(written)?.[0] ?? "";
   const value = quote ? written.slice(1, -1) : written;
   const isSecret = !REFERENCE.test(value) && !value.includes(MASK_MARKER) && isSecretVariable(name, value);
-  return isSecret ? `${name}${separator}${quote}${MASK_MARKER}${quote}` : whole;
+  return isSecret ? `${name}${separator}${quote}${hide(value)}${quote}` : whole;
 }
 
 /** The text with each secret value replaced by the marker. */
-export function maskSettings(text: string): string {
-  return text.replace(PRIVATE_KEY, MASK_MARKER).replace(URL_LOGIN, `$1$2${MASK_MARKER}@`)
-    .replace(XML_SECRET, `$1${MASK_MARKER}`).replace(SETTING, maskSetting);
+export function maskSettings(text: string, hide: Hide = () => MASK_MARKER): string {
+  return text.replace(PRIVATE_KEY, (key) => hide(key))
+    .replace(
+      URL_LOGIN,
+      (login, start, user = "") => `${start}${user}${hide(login.slice(3 + user.length, -1))}@`,
+    )
+    .replace(XML_SECRET, (whole, start) => start + hide(whole.slice(start.length)))
+    .replace(SETTING, maskSetting.bind(null, hide));
+}
+
+/** The secret values in a text of settings, as they are written there. */
+export function secretsInSettings(text: string): string[] {
+  const found: string[] = [];
+  maskSettings(text, (secret) => (found.push(secret), MASK_MARKER));
+  return found.filter((secret) => !secret.includes(MASK_MARKER));
 }
 
 /** A file's masked text; undefined if it holds no secret, or is no file of settings that we can read. */

@@ -1,5 +1,6 @@
 import type { Env } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
+import { directoryKind } from "../../workspace/directory_kinds.ts";
 import type { Edit, Version } from "../../workspace/edit.ts";
 import { isCommitted } from "../../workspace/git/grep.ts";
 import { plain } from "../../workspace/git/path.ts";
@@ -30,8 +31,7 @@ export class SecretSet {
   constructor(private sources: SecretSources) {
     const { env, cwd, repo } = sources;
     this.#add(secretsOfUser(env));
-    const folders = [...new Set([cwd, repo?.root ?? cwd])];
-    this.addFiles(folders.flatMap((folder) => tryListNames(folder).map((name) => join(folder, name))));
+    this.addFiles([`${cwd}/`, `${repo?.root ?? cwd}/`]);
   }
 
   #add(values: string[]): void {
@@ -50,9 +50,13 @@ export class SecretSet {
     return verdict;
   }
 
-  /** Learns the secrets in those of some absolute paths that are files of settings. */
+  /** Learns the secrets in those of some absolute paths that are files of settings. A directory ends in a slash. */
   addFiles(paths: string[]): void {
-    this.#add(secretsOfProject(paths));
+    const filesIn = (folder: string): string[] =>
+      directoryKind(folder) ? [] : tryListNames(folder).map((name) => join(folder, name));
+    this.#add(
+      secretsOfProject([...new Set(paths)].flatMap((path) => path.endsWith("/") ? filesIn(path) : path)),
+    );
   }
 
   get isEmpty(): boolean {
