@@ -8,11 +8,14 @@ import type { Job, Outcome, RunHooks } from "../engine/types.ts";
 import { judgeByEnding } from "../engine/verdict/judge.ts";
 import { enterWorktree, leaveWorktree } from "../engine/worktree.ts";
 import { readRecord } from "../store/read.ts";
+import { isDelegateError } from "../system/errors.ts";
 import { warnOf } from "../system/text.ts";
 import { plain } from "../workspace/git/path.ts";
 import { readSnapshot } from "../workspace/snapshot/read.ts";
 import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
 import type { Change } from "../workspace/types.ts";
+import { createWorktree, removeWorktree } from "../workspace/worktree/lifecycle.ts";
+import { baseName } from "../workspace/worktree/places.ts";
 
 /** One finished run's share of a combination. */
 export interface Part {
@@ -95,18 +98,35 @@ async function combine(
   return checked ? await runChecks(run) : short;
 }
 
+/** Copies the checkout as it is now. Returns the copy's path, or why there is none. */
+async function makeBase({ repo, store, outcome: { record } }: Run): Promise<string | Failure> {
+  try {
+    return (await createWorktree(repo!, store, baseName(record.id), { mounted: false })).repo.root;
+  } catch (error) {
+    if (isDelegateError(error)) return failure("setup_failed", error.message);
+    throw error;
+  }
+}
+
 /**
  * Records a run, lets `gather` see its members through, then combines their changes in a worktree and runs the
- * job's checks there.
+ * job's checks there. All start from one copy of the checkout, the base.
  */
 export function runCombination(
   job: Job,
   hooks: RunHooks,
-  gather: (outcome: Outcome, signal: AbortSignal) => Promise<Gathered>,
+  gather: (outcome: Outcome, base: string, signal: AbortSignal) => Promise<Gathered>,
 ): Promise<Outcome> {
   return withRun(job, hooks, async (run) => {
-    const ending = await combine(run, await gather(run.outcome, run.signal));
-    await leaveWorktree(run);
-    return ending;
+    const base = await makeBase(run);
+    if (typeof base !== "string") return base;
+    run.job = { ...run.job, worktree: { ...run.job.worktree, base } };
+    try {
+      const ending = await combine(run, await gather(run.outcome, base, run.signal));
+      await leaveWorktree(run);
+      return ending;
+    } finally {
+      await removeWorktree(run.outcome.record.repo!, base, job.context.env);
+    }
   }, judgeByEnding);
 }

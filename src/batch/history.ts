@@ -3,6 +3,7 @@ import { requestCancel, runEnded } from "../store/live.ts";
 import { preferredStore } from "../store/location.ts";
 import { keyFor } from "../system/key.ts";
 import { readRuns, type StoredRun } from "../store/read.ts";
+import { isDone } from "../store/record.ts";
 import { holdSession } from "../store/sessions.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError, isDelegateError, systemCode } from "../system/errors.ts";
@@ -45,7 +46,7 @@ export async function historyOf(plan: Plan, context: Context): Promise<History> 
     ),
   );
   const usable = members.filter(({ record }) =>
-    record.status === "completed" && (record.changes || record.access === "read")
+    isDone(record.status) && (record.changes || record.access === "read")
   );
   const byFingerprint = new Map(usable.toReversed().map((run) => [run.record.partOf!.fingerprint, run]));
   // Limits and rights are left out: raising a timeout must not redo what finished within the old one.

@@ -13,6 +13,8 @@ import type { Plan, PlannedTask } from "./plan.ts";
 export interface Predecessors {
   /** The runs of the tasks that it names, by their id. */
   direct: [id: string, run: StoredRun][];
+  /** The batch's copy of the checkout. */
+  base: string;
   /** The directories of the runs whose changes it starts from. */
   layers: string[];
 }
@@ -23,11 +25,11 @@ export interface Member {
   options: RunOptions;
 }
 
-/** The run for a task. One that only reads the checkout as it stands needs no worktree. */
+/** The run for a task. Even one that only reads has a worktree, since the checkout may have moved on. */
 export function memberFor(
   plan: Plan,
   { id, brief, settings }: PlannedTask,
-  { direct, layers }: Predecessors,
+  { direct, base, layers }: Predecessors,
   partOf: RunOptions["partOf"],
 ): Member {
   const reports = direct.map(([id, { record }]) => `- ${id}: ${record.summary.replaceAll("\n", "\n  ")}`);
@@ -38,10 +40,9 @@ export function memberFor(
       ? [`These tasks are done, and their changes are in the tree:\n${reports.join("\n")}`]
       : [],
   ].join("\n\n");
-  const worktree = settings.access !== "read" || layers.length > 0 || Boolean(settings.verify);
-  const worktreePlan = { layers, temporary: true, confinedSetup: true };
+  const worktreePlan = { base, layers, temporary: true, confinedSetup: true };
   return {
-    request: { ...settings, worktree, task },
+    request: { ...settings, worktree: true, task },
     options: { door: "run", objective: `${id}: ${brief}`, script: plan.script, partOf, worktreePlan },
   };
 }

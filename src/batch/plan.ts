@@ -31,6 +31,8 @@ export interface BatchOptions extends Context, Grants {
   maxBudgetUsd?: number;
   fullAccess?: boolean;
   verifyUnsandboxed?: boolean;
+  /** No task gets a private view. */
+  inPlace?: boolean;
   script?: string;
 }
 
@@ -56,7 +58,7 @@ export interface Plan extends Pick<BatchOptions, "fresh" | "maxBudgetUsd" | "scr
   /** For the combination: its directory, its checks and their limits. */
   final: Pick<
     ResolvedSettings,
-    "cwd" | "access" | keyof Grants | "timeout" | "setup" | "verify" | "verifyUnsandboxed"
+    "cwd" | "access" | keyof Grants | "timeout" | "setup" | "verify" | "verifyUnsandboxed" | "inPlace"
   >;
   jobs: number;
 }
@@ -105,6 +107,7 @@ async function resolveTask(written: WrittenSettings, granted: Granted): Promise<
     cwd: await directoryOf(written, granted),
     access: readOnly ? "read" : write ? "write" : undefined,
     worktree: true,
+    inPlace: granted.inPlace,
     verifyUnsandboxed: granted.verifyUnsandboxed,
     allowRead: granted.allowRead,
     keepEnv: granted.keepEnv,
@@ -149,7 +152,7 @@ async function planTasks(
   const cwd = await at(["defaults"], () => (checkHosts(defaults, granted), directoryOf(defaults, granted)));
   if (defaults.agent) await at(["defaults", "agent"], () => findAgent(defaults.agent!, "agent"));
   await at(["verify"], () => checkCombination({ verify }));
-  const { verifyUnsandboxed } = granted;
+  const { verifyUnsandboxed, inPlace } = granted;
   const final: Plan["final"] = {
     cwd,
     access,
@@ -157,6 +160,7 @@ async function planTasks(
     timeout,
     verify,
     verifyUnsandboxed,
+    inPlace,
     ...allowances(access, granted, granted, granted.dir),
   };
   const tasks: PlannedTask[] = [];

@@ -5,6 +5,7 @@ import { cancellation } from "../engine/limits.ts";
 import type { Job, Outcome, RunHooks } from "../engine/types.ts";
 import { costOf } from "../runs/cost.ts";
 import { storeOf } from "../store/files.ts";
+import { isDone } from "../store/record.ts";
 import { saveRecord } from "../store/write.ts";
 import type { Context } from "../system/context.ts";
 import { parseDuration } from "../system/duration.ts";
@@ -24,7 +25,7 @@ const NAMED_TASKS = 5;
 const LANDED = "Applied earlier, so not among these changes. --fresh does every task again.";
 
 function shortfall(entries: Entry[]): Failure | undefined {
-  const unfinished = entries.filter(({ state }) => state.status !== "completed");
+  const unfinished = entries.filter(({ state }) => !isDone(state.status));
   if (!unfinished.length) return undefined;
   // A batch that only ran out of money or met a rate limit says so, since the cure differs.
   const [kind, other] = new Set(
@@ -50,7 +51,7 @@ function warningsOf(entries: Entry[]): string[] {
 
 /** A report with a section for each task, so that `show` reads one by its id. */
 function reportFor(entries: Entry[]): string {
-  const done = entries.filter(({ state }) => state.status === "completed").length;
+  const done = entries.filter(({ state }) => isDone(state.status)).length;
   const sections = entries.map(({ id, state, run }) =>
     `# ${id.replace(/[\\`*_[<~#]/g, "\\$&")}\n${state.status}${run ? `, as run ${run.id}` : ""}\n\n${
       (run?.record.summary || state.error?.message || "").replace(/^/gm, "> ")
@@ -63,6 +64,7 @@ async function gather(
   plan: Plan,
   schedule: Schedule,
   outcome: Outcome,
+  base: string,
   signal: AbortSignal,
 ): Promise<Gathered> {
   const { record, dir, logs } = outcome;
@@ -83,9 +85,10 @@ async function gather(
     });
   };
   const stopSaving = every(SAVE_MS, save);
-  await schedule.run(record.id, signal).finally(stopSaving);
+  await schedule.run(record.id, base, signal).finally(stopSaving);
   save();
   outcome.report = reportFor(entries);
+  outcome.unproven = entries.some(({ state }) => state.status === "unproven");
   record.warnings.push(...warningsOf(entries));
   if (plan.maxBudgetUsd && schedule.attempts.some((turn) => (turn.usage || !turn.error) && !costOf(turn))) {
     record.warnings.push("Some tasks' cost is unknown, so the budget did not count them.");
@@ -133,5 +136,9 @@ export async function executeBatch(plan: Plan, hooks: RunHooks, context: Context
     worktree: { setup: final.setup, confinedSetup: true, temporary: true },
     record: { door: "batch", agent: "batch", batch: { file, series: history.series }, tasks: states },
   };
-  return await runCombination(job, hooks, (outcome, signal) => gather(plan, schedule, outcome, signal));
+  return await runCombination(
+    job,
+    hooks,
+    (outcome, base, signal) => gather(plan, schedule, outcome, base, signal),
+  );
 }

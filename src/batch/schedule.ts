@@ -1,6 +1,6 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import type { StoredRun } from "../store/read.ts";
-import type { Attempt, TaskState } from "../store/record.ts";
+import { type Attempt, isDone, type TaskState } from "../store/record.ts";
 import { hasSnapshot } from "../workspace/snapshot/read.ts";
 import { costOf, formatUsd } from "../runs/cost.ts";
 import type { Context } from "../system/context.ts";
@@ -26,7 +26,7 @@ export function hasWork({ record }: StoredRun): boolean {
 
 /** Whether a task has changes to lay over the checkout. */
 export function isLayer(entry: Entry): entry is Entry & { run: StoredRun } {
-  return entry.state.status === "completed" && !entry.landed && hasWork(entry.run!);
+  return isDone(entry.state.status) && !entry.landed && hasWork(entry.run!);
 }
 
 function waiting({ id, needs, agent }: PlannedTask): TaskState {
@@ -60,8 +60,8 @@ export class Schedule {
     this.#waiting = new Set([...this.entries.values()].filter(({ run }) => !run));
   }
 
-  /** Sees every task to an end. */
-  async run(batchId: string, signal: AbortSignal): Promise<void> {
+  /** Sees every task to an end. Each starts from the copy at `base`. */
+  async run(batchId: string, base: string, signal: AbortSignal): Promise<void> {
     signal.addEventListener("abort", () => this.#wake());
     for (;;) {
       const changed = new Promise<void>((resolve) => this.#wake = resolve);
@@ -73,7 +73,7 @@ export class Schedule {
         if (obstacle) {
           Object.assign(entry.state, { status: "skipped", error: obstacle });
           this.#waiting.delete(entry);
-        } else if (this.#mayStart(entry)) this.#start(entry, batchId, signal);
+        } else if (this.#mayStart(entry)) this.#start(entry, batchId, base, signal);
       }
       if (!this.#waiting.size && !this.#running.size) return;
       const pauses = Array.from(this.#backoffs.values(), ({ until }) => until - Date.now()).filter((ms) =>
@@ -121,7 +121,7 @@ export class Schedule {
   #obstacle(entry: Entry): Failure | undefined {
     const { maxBudgetUsd = Infinity } = this.plan;
     const unmet = this.#needed(entry).find(({ state }) =>
-      !["waiting", "running", "completed"].includes(state.status)
+      !["waiting", "running"].includes(state.status) && !isDone(state.status)
     );
     if (unmet) return failure("unmet_need", `it needs ${unmet.id}, which did not complete`);
     if (this.#spentUsd >= maxBudgetUsd) {
@@ -142,7 +142,7 @@ export class Schedule {
     if (Date.now() < until || (isWary && [...this.#running].some(({ agent }) => agent === entry.agent))) {
       return false;
     }
-    return this.#needed(entry).every(({ state }) => state.status === "completed");
+    return this.#needed(entry).every(({ state }) => isDone(state.status));
   }
 
   #finish(entry: Entry, run: StoredRun, reused: boolean): void {
@@ -158,12 +158,13 @@ export class Schedule {
     });
   }
 
-  async #start(entry: Entry, batch: string, signal: AbortSignal): Promise<void> {
+  async #start(entry: Entry, batch: string, base: string, signal: AbortSignal): Promise<void> {
     const startedAt = Date.now();
     this.#waiting.delete(entry);
     this.#running.add(entry);
     entry.state.status = "running";
     const predecessors = {
+      base,
       direct: this.#needed(entry).map(({ id, run }): [string, StoredRun] => [id, run!]),
       layers: allNeeds(entry, this.entries).map((id) => this.entries.get(id)!).filter(isLayer)
         .map(({ run }) => run.dir),

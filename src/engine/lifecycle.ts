@@ -69,6 +69,7 @@ export async function withRun<J extends Job>(
   }
   record.overlaps = leaveTree?.() ?? [];
   await judge(run, ending);
+  if (outcome.unproven && record.status === "completed") record.status = "unproven";
   warnOfLosses(record);
   closeRun(run);
   return outcome;

@@ -138,6 +138,8 @@ export interface Outcome {
   /** The tripwire's verdict. */
   disturbed: boolean | null;
   patchPath: string | null;
+  /** Its checks passed, but perhaps not on its work. */
+  unproven?: boolean;
 }
 
 /** What a run's programs are there for. */

@@ -14,6 +14,7 @@ import { foldChanges } from "./changes.ts";
 import { runCommand } from "./checks/command.ts";
 import type { Run } from "./run.ts";
 import { stageInPlace } from "./stage.ts";
+import { doubtChecks } from "./unproven.ts";
 
 async function setUp(run: Run, command: string, isConfined?: boolean): Promise<Failure | undefined> {
   run.stage = await stageInPlace(run, "setup");
@@ -76,6 +77,7 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
 export async function leaveWorktree(run: Run): Promise<void> {
   const { record, dir, dispatched } = run.outcome;
   const { continues, temporary } = run.job.worktree!;
+  doubtChecks(run);
   if (continues && readRecord(continues.dir)?.changes?.length && !hasSnapshot(continues.dir)) {
     throw new Error("the files of the run before it are gone");
   }

@@ -1,6 +1,7 @@
 // Putting a run's changes into the checkout, and taking them out.
 import { runFile, siblingDir } from "../store/files.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
+import { isDone } from "../store/record.ts";
 import { lockRepo } from "../store/repo_lock.ts";
 import { isHalfRestored } from "../store/unapplied.ts";
 import { saveRecord } from "../store/write.ts";
@@ -68,7 +69,7 @@ async function setApplied(
   });
   for (const run of applied ? [] : included) saveRecord(run.dir, { ...run.record, applied });
   for (const { runId, status } of record.tasks ?? []) {
-    const part = status === "completed" && readRecord(siblingDir(dir, runId!));
+    const part = isDone(status) && readRecord(siblingDir(dir, runId!));
     if (part && part.worktree === null) saveRecord(siblingDir(dir, runId!), { ...part, applied });
   }
   saveRecord(dir, { ...record, applied });

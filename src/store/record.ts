@@ -152,3 +152,8 @@ export type Check = z.infer<typeof checkSchema>;
 
 /** One task of a batch. */
 export type TaskState = z.infer<typeof taskStateSchema>;
+
+/** Whether a run, or a batch's task, did all of its work. Its checks may have proved nothing. */
+export function isDone(status: string): boolean {
+  return status === "completed" || status === "unproven";
+}

@@ -113,12 +113,11 @@ test("work that cannot be copied fails the batch, and stays in the worktree that
 test("a reading task sees the work that it needs", async (w) => {
   w.plan([
     task("b"),
-    task("look", 'pwd > "$SCRATCH/where"', { readOnly: true }),
+    task("look", "test ! -e b.txt || exit 1", { readOnly: true }),
     task("review", 'cp b.txt "$SCRATCH/seen"', { type: "review", needs: "b" }),
   ]);
   const run = await w.batch();
   assert.deepEqual([run.code, paths(run), w.read("../seen")], [0, ["b.txt"], "b\n"]);
-  assert.equal(w.read("../where").trim(), w.repo);
   w.assertNoWorktree();
 });
 
@@ -205,3 +204,37 @@ needs(["tmux"])(
     assert.doesNotMatch(w.screen(pane), /running|waiting/);
   },
 );
+
+test("every task and the combination start from one base, whatever the user does meanwhile", async (w) => {
+  w.sh("git checkout -qb other; echo other > a.txt; git commit -qam other; git checkout -q main");
+  const look = "{ cat a.txt; git branch --show-current; git status -s a.txt; }";
+  w.plan([
+    task("first", HOLD),
+    task("writer", `${look} > seen`, { needs: "first" }),
+    task("reader", `[ "$(${look})" = "$(printf 'one\\nmain')" ] || exit 1`, {
+      needs: "first",
+      readOnly: true,
+    }),
+  ], { verify: "grep -x one a.txt && printf 'one\\nmain\\n' | cmp - seen" });
+  const running = w.batch();
+  await Promise.race([w.hasStarted("first"), running.then((run) => assert.fail(JSON.stringify(run)))]);
+  w.sh("git checkout -q other");
+  w.release();
+  const run = await running;
+  assert.deepEqual([run.status, paths(run)], ["completed", ["seen"]]);
+  w.assertNoWorktree();
+});
+
+test("an unproven task makes the batch unproven, and stops no other", async (w) => {
+  w.env.PYTHONPATH = w.repo;
+  w.plan([task("b", undefined, { verify: "true" }), task("c", "cp b.txt c.txt", { needs: "b" })]);
+  for (const started of [["b", "c"], []]) {
+    const run = await w.batch("--in-place");
+    assertSubset(run, { code: 6, status: "unproven", error: null });
+    assert.deepEqual([statuses(run), paths(run), w.takeStarted()], [{ b: "unproven", c: "completed" }, [
+      "b.txt",
+      "c.txt",
+    ], started]);
+    assert.match(run.warnings.join(), /b: .*PYTHONPATH leads into the checkout/);
+  }
+});

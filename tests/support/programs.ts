@@ -8,7 +8,7 @@ export const installed = (name: string) => findProgram(name, Deno.env.toObject()
 
 // Named one by one: any directory on a developer's PATH may also hold their own, logged-in agent CLI.
 const ALLOWED = `[ awk base64 basename bash bwrap cat chmod chown cksum cmp comm cp cut dash date dd df diff
-  dirname du echo env expr false find fish flock getconf git git-lfs git-receive-pack git-upload-pack grep gzip
+  dirname du echo env expr false find fish flock getconf git git-crypt git-lfs git-receive-pack git-upload-pack grep gzip
   head hostname iconv id kill ldd less ln locale ls mkdir mkfifo mktemp mount mv nice nohup od paste perl pgrep
   printenv printf ps pwd readlink realpath rm rmdir sandbox-exec script sed seq setsid sh sha256sum shasum sleep
   socat sort stat strace stty sync tail tar tee test timeout tmux touch tput tr true truncate tty umount uname

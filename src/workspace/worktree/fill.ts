@@ -12,7 +12,7 @@ import { notePath, type Origin, readNote, writeNote } from "./notes.ts";
 import { notesDir } from "./places.ts";
 import { removeTree } from "./remove_tree.ts";
 import { takeSpare } from "./spares.ts";
-import { findTouched, removeStale, stamp } from "./stale.ts";
+import { findTouched, removeStale, stampBack, stampNow } from "./stale.ts";
 import { type Survey, survey } from "./survey.ts";
 
 /** The checkout's file system may keep coarser times than the store's. */
@@ -48,7 +48,7 @@ async function prepare(
   remove(notePath(worktree, "origin"));
   const reading = `${notePath(worktree, "read")}.new`;
   // Nothing writes in a base.
-  stamp(reading, source.root === copy.checkout ? COARSEST_TIME_MS : 0);
+  stampBack(reading, source.root === copy.checkout ? COARSEST_TIME_MS : 0);
   const surveying = survey(source, notes, clones);
   const held = earlier?.identity === identity(source.root, "") ? readNote(worktree, "contents") : undefined;
   const [surveys, touched] = await Promise.all([
@@ -64,6 +64,7 @@ async function prepare(
   if (kept) copy.contents = kept;
   else removeTree(worktree);
   makePrivateDir(worktree);
+  Deno.chmodSync(worktree, (Deno.statSync(source.root).mode ?? 0) | 0o700);
   return { surveys, wanted, earlier: kept && earlier };
 }
 
@@ -82,7 +83,7 @@ export async function fillWorktree(
   const ignoredSet = new Set(ignored);
   copyFiles(copy, wanted, (path) => covers(ignoredSet, path));
   // The git directories come after the stamp, so the next update takes them for a worker's files and removes them.
-  stamp(notePath(worktree, "written"), 1);
+  stampNow(notePath(worktree, "written"));
   const targets = targetsOf(surveys, worktree);
   const repos = surveys.map(({ repo, prefix }, at) => ({
     prefix,

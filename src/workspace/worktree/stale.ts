@@ -13,6 +13,7 @@ import { removeTree } from "./remove_tree.ts";
 
 /** Each costs `find` a comparison in every directory. */
 const MAX_PRUNED = 64;
+const MAX_TICK_MS = 20;
 
 /** The paths that have changed on each side since a copy was made. The root is the empty path. */
 export interface Touched {
@@ -20,11 +21,27 @@ export interface Touched {
   inCopy: Set<GitPath>;
 }
 
-/** Makes a file whose time is `marginMs` ago, by the file system's own clock. */
-export function stamp(file: string, marginMs: number): void {
+/** The file system's own clock, which moves in ticks. */
+function timeOfWrite(file: string): number {
   writePrivate(file, "\n");
-  const time = new Date(Deno.statSync(file).mtime!.getTime() - marginMs);
-  Deno.utimeSync(file, time, time);
+  return Deno.statSync(file).mtime!.getTime();
+}
+
+function setTime(file: string, ms: number): void {
+  Deno.utimeSync(file, new Date(ms), new Date(ms));
+}
+
+/** Makes a file whose time is `marginMs` ago. */
+export function stampBack(file: string, marginMs: number): void {
+  setTime(file, timeOfWrite(file) - marginMs);
+}
+
+/** Makes a file that is older than every later write and, unless the clock's ticks are long, newer than all before. */
+export function stampNow(file: string): void {
+  const [first, giveUp] = [timeOfWrite(file), Date.now() + MAX_TICK_MS];
+  let now = first;
+  while (now < first + 2 && Date.now() < giveUp) now = timeOfWrite(file);
+  setTime(file, now - 1);
 }
 
 /** `find` takes a third of the time that our own calls would, and beside ours. */

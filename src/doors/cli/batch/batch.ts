@@ -36,6 +36,7 @@ export const flags = {
   ...allowFlags,
   "full-access": turnFlags["full-access"],
   "verify-unsandboxed": { help: "Run checks and set-up with your own rights." },
+  "in-place": { help: "Tasks edit their worktrees, with no private view." },
   detach: turnFlags.detach,
 } satisfies FlagTable;
 
@@ -57,6 +58,7 @@ function optionsFrom({ flags: given, invocation }: Call<typeof flags>): BatchOpt
     shard: { index, count },
     maxBudgetUsd: numberIn(given["max-budget-usd"]),
     ...grantsFrom(given),
+    inPlace: given["in-place"],
     fullAccess: given["full-access"],
     verifyUnsandboxed: given["verify-unsandboxed"],
   };
