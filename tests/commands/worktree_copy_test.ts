@@ -56,6 +56,12 @@ test("a copy has the user's git state, and what is done to it stays there", asyn
   assert.equal(userGit(), before);
 });
 
+test("a worker in a copy can push neither from it nor from the checkout", async (w) => {
+  w.sh('git init -q --bare ../remote; git remote add origin "$SCRATCH/remote"');
+  const run = await w.work(`for dir in . ${w.repo}; do git -C $dir push origin main; done 2> said`, ...FLAGS);
+  assert.equal(w.sh("grep -c workers-may-not-push said; git ls-remote origin", run.worktree), "2\n");
+});
+
 needs(["git-crypt"])("a copy works with git-crypt", async () => {
   await using w = new RestoreWorld();
   w.sh(`git-crypt init; echo 'secret filter=git-crypt diff=git-crypt' > .gitattributes; echo one > secret

@@ -2,6 +2,7 @@ import type { Access } from "../../agents/types.ts";
 import { definedIn, type Env } from "../../system/context.ts";
 import { isWindows } from "../../system/path.ts";
 import { pushGuardEnv } from "../../workspace/git/push_guard.ts";
+import { gitDirsAround } from "../../workspace/worktree/notes.ts";
 import type { Repo } from "../../workspace/types.ts";
 import type { Run } from "../run.ts";
 
@@ -38,11 +39,16 @@ export function guardsFor(
   { job: { context: { env }, access, chain }, repo, store, outcome: { record } }: Run,
   others: Record<string, string>,
 ): Record<string, string> {
+  const aroundCopy: Record<string, string> = {};
+  for (const commonDir of record.worktree ? gitDirsAround(record.worktree) : []) {
+    Object.assign(aroundCopy, pushGuardEnv({ commonDir }, store, { ...others, ...aroundCopy }));
+  }
   return {
+    ...aroundCopy,
     ...(chain && { [CHAIN_VARIABLE]: JSON.stringify(chain) }),
     [markerOf(record.id)]: "1",
     // The same path for every run, outside what is hidden: a CLI tells its model of each exception, which spoils its cache.
-    ...guardVariables({ env, access, repo, dir: store }, others),
+    ...guardVariables({ env, access, repo, dir: store }, { ...others, ...aroundCopy }),
   };
 }
 

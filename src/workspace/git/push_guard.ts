@@ -11,7 +11,7 @@ const GUARD = "[push]\n\tgpgSign = a delegated worker may not push\n";
  * The variables that make every `git push` from this repository, its worktrees and its submodules fail.
  * Git's error names the file written into `dir`, so that name is the explanation.
  */
-export function pushGuardEnv(repo: Repo, dir: string, env: Env): Record<string, string> {
+export function pushGuardEnv(repo: Pick<Repo, "commonDir">, dir: string, env: Env): Record<string, string> {
   const file = join(dir, "workers-may-not-push.gitconfig");
   // A worker may have put a link there.
   replaceFile(file, GUARD);

@@ -1,6 +1,6 @@
 // What we know of a copy as it was made, whatever has been done in it since.
 import { readJson, replaceFile } from "../../system/files.ts";
-import { join } from "../../system/path.ts";
+import { dirname, join } from "../../system/path.ts";
 import type { GitPath } from "../git/path.ts";
 import { notesDir } from "./places.ts";
 
@@ -63,6 +63,14 @@ export function notePath(copy: string, name: keyof Notes | "read" | "written" | 
 /** The checkout's top ignored paths at the time of a copy. */
 export function ignoredPaths(copy: string): GitPath[] {
   return readNote(copy, "origin")?.ignored ?? [];
+}
+
+/** The git directories that a worker in a copy may meet: the copy's at either of its paths, and the user's. */
+export function gitDirsAround(copy: string): string[] {
+  const origin = readNote(copy, "origin");
+  return origin
+    ? [...new Set([join(copy, ".git"), join(origin.checkout, ".git"), dirname(origin.repos[0].objects)])]
+    : [];
 }
 
 /**
