@@ -22,6 +22,8 @@ export type FailureKind =
   | "setup_failed"
   | "checks_failed"
   | "conflict"
+  | "git_state"
+  | "secret"
   | "unmet_need"
   | "tasks_failed"
   | "internal"

@@ -1,12 +1,13 @@
 // A run that has no worker of its own: it puts together, and checks, what other runs changed.
 import { type Failure, failure } from "../agents/failures.ts";
-import { noteChanges, startBaseline } from "../engine/changes.ts";
+import { foldChanges } from "../engine/changes.ts";
+import { makeCopy } from "../engine/copies.ts";
 import { runChecks } from "../engine/checks/checks.ts";
 import { withRun } from "../engine/lifecycle.ts";
 import type { Run } from "../engine/run.ts";
 import type { Job, Outcome, RunHooks } from "../engine/types.ts";
 import { judgeByEnding } from "../engine/verdict/judge.ts";
-import { enterWorktree, leaveWorktree } from "../engine/worktree.ts";
+import { enterWorktree, inWorktree, leaveWorktree } from "../engine/worktree.ts";
 import { readRecord } from "../store/read.ts";
 import { isDelegateError } from "../system/errors.ts";
 import { warnOf } from "../system/text.ts";
@@ -14,7 +15,7 @@ import { plain } from "../workspace/git/path.ts";
 import { readSnapshot } from "../workspace/snapshot/read.ts";
 import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
 import type { Change } from "../workspace/types.ts";
-import { createWorktree, removeWorktree } from "../workspace/worktree/lifecycle.ts";
+import { removeWorktree } from "../workspace/worktree/lifecycle.ts";
 import { baseName } from "../workspace/worktree/places.ts";
 
 /** One finished run's share of a combination. */
@@ -55,7 +56,7 @@ function describeConflict(part: Part, earlier: Part[], paths: string[]): Failure
   );
 }
 
-async function layParts(run: Run, parts: Part[]): Promise<Failure | undefined> {
+async function layParts(run: Run, root: string, parts: Part[]): Promise<Failure | undefined> {
   for (const [at, part] of parts.entries()) {
     const unsaved = readSnapshot(part.dir).filter(({ kept }) => !kept).map(({ path }) => plain(path));
     if (unsaved.length) {
@@ -69,7 +70,7 @@ async function layParts(run: Run, parts: Part[]): Promise<Failure | undefined> {
       );
     }
     try {
-      await applyRun(part.dir, run.repo!.root, run.repo!.env);
+      await applyRun(part.dir, root, run.repo!.env);
     } catch (error) {
       if (error instanceof Conflict) return describeConflict(part, parts.slice(0, at), error.paths);
       throw error;
@@ -89,19 +90,17 @@ async function combine(
   if (!checked) run.job = { ...job, worktree: { ...job.worktree, setup: undefined } };
   const obstacle = await enterWorktree(run);
   if (obstacle) return obstacle;
-  run.baseline = startBaseline(run);
-  await run.baseline;
-  const conflict = await layParts(run, parts);
+  const conflict = await inWorktree(run, (root) => layParts(run, root, parts));
   // Half of a conflict must not be applied as if it were the batch.
   if (conflict) return conflict;
-  await noteChanges(run);
+  await foldChanges(run, parts.map(({ dir }) => dir));
   return checked ? await runChecks(run) : short;
 }
 
 /** Copies the checkout as it is now. Returns the copy's path, or why there is none. */
-async function makeBase({ repo, store, outcome: { record } }: Run): Promise<string | Failure> {
+async function makeBase(run: Run): Promise<string | Failure> {
   try {
-    return (await createWorktree(repo!, store, baseName(record.id), { mounted: false })).repo.root;
+    return (await makeCopy(run, baseName(run.outcome.record.id), { isShared: true })).repo.root;
   } catch (error) {
     if (isDelegateError(error)) return failure("setup_failed", error.message);
     throw error;

@@ -101,3 +101,13 @@ export function taskType(name: string): TaskType {
   return taskTypes.find((type) => type.name === name) ??
     { name, access: "write", headings: STANDARD, instructions: EDITS };
 }
+
+const OUTPUTS: Record<string, RegExp> = {
+  htmldoc: /(^|\/)delegate-htmldoc-output\/|\.html?$/i,
+  imagegen: /(^|\/)delegate-imagegen-output\/|\.(png|jpe?g|webp|gif|svg)$/i,
+};
+
+/** The files that a type is there to write, which are delivered even where git ignores them. */
+export function outputPattern(name: string | null): RegExp | undefined {
+  return name && Object.hasOwn(OUTPUTS, name) ? OUTPUTS[name] : undefined;
+}

@@ -5,12 +5,15 @@ import type { Containment } from "../process/types.ts";
 import type { Env } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
 import { makePrivateDir, remove } from "../system/files.ts";
+import { fromLibc } from "../system/libc.ts";
 import { join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
-import { decode, lastLines, oneLine, shellWord } from "../system/text.ts";
+import { decode, encode, lastLines, oneLine, shellWord } from "../system/text.ts";
 
 /** A directory to show at `target`: `source` as it is, or `lower` (topmost first) under an `upper` that takes all writes. */
-export type Mount = { target: string } & ({ source: string } | { lower: string[]; upper: string });
+export type Mount =
+  & { target: string }
+  & ({ source: string; readOnly?: boolean } | { lower: string[]; upper: string });
 
 /** A program and its arguments. */
 export interface Argv {
@@ -19,7 +22,9 @@ export interface Argv {
 }
 
 /** The mounts, for as long as this is not disposed of. */
-export interface Namespace extends AsyncDisposable {
+export interface Namespace extends Disposable {
+  /** The path through which we reach one of its paths. */
+  reach(path: string): string;
   /** Runs bubblewrap in the namespace with these options and this command, as the user. */
   bubblewrap(args: string[]): Argv;
   /** Runs a program in the namespace, with no other limit. */
@@ -30,6 +35,8 @@ export interface Namespace extends AsyncDisposable {
 export class MountError extends Error {
   override name = "MountError";
 }
+
+const O_CLOEXEC = 0o2000000;
 
 /** What root needs for a CLI's own sandbox to start inside ours. */
 const ROOT_CAPABILITIES = ["DAC_OVERRIDE", "FOWNER", "CHOWN", "SETFCAP"];
@@ -51,7 +58,9 @@ function findTools(env: Env): Record<"bwrap" | "unshare" | "nsenter" | "mount", 
 
 /** The arguments of `mount`. Its options name each directory by a link in `dir`, as they cannot hold a comma or a colon. */
 function mountArgs(mount: Mount, dir: string, name: string): string[] {
-  if ("source" in mount) return ["--rbind", mount.source, mount.target];
+  if ("source" in mount) {
+    return ["--rbind", ...mount.readOnly ? ["-o", "ro"] : [], mount.source, mount.target];
+  }
   const link = (
     path: string,
     suffix: string,
@@ -62,6 +71,18 @@ function mountArgs(mount: Mount, dir: string, name: string): string[] {
   // Without `volatile`, unmounting would flush the whole file system that the upper directory lies on.
   const options = `lowerdir=${lower},upperdir=${link(mount.upper, "u")},workdir=${name},userxattr,volatile`;
   return ["-t", "overlay", "-o", options, "overlay", mount.target];
+}
+
+/** Holds open a process's namespaces and root, which then last until we close them or die. Gives our paths to them. */
+function holdOpen(pid: number, held: DisposableStack): string[] {
+  const open = fromLibc("open", { parameters: ["buffer", "i32"], result: "i32" });
+  const close = fromLibc("close", { parameters: ["i32"], result: "i32" });
+  return ["ns/user", "ns/mnt", "root"].map((name) => {
+    const descriptor = open.call(new Uint8Array(encode(`/proc/${pid}/${name}\0`)), O_CLOEXEC);
+    if (descriptor < 0) throw new MountError(`/proc does not show the namespace of process ${pid}`);
+    held.defer(() => close.call(descriptor));
+    return `/proc/${Deno.pid}/fd/${descriptor}`;
+  });
 }
 
 /** The kernel leaves a directory in each work directory that even its owner may not enter. */
@@ -87,7 +108,9 @@ export async function openNamespace(
   );
   const mounted = Promise.withResolvers<true>();
   let said = "";
-  // The shell holds the namespace until its input ends, as it also does when we are killed.
+  using held = new DisposableStack();
+  held.defer(() => removeWorkDirs(dir, mounts.length));
+  // The shell stays until we hold its namespace.
   const holder = supervise(containment, {
     path: unshare,
     args: ["-Urm", "/bin/sh", "-ec", [...commands, "echo", "read -r _"].join("\n")],
@@ -99,8 +122,14 @@ export async function openNamespace(
     sparesStrays: true,
   });
   if (await Promise.race([mounted.promise, holder.ended]) !== true) {
-    removeWorkDirs(dir, mounts.length);
     throw new MountError(oneLine(lastLines(said)[0] ?? "the mounts failed"));
+  }
+  let user: string, mountSpace: string, root: string;
+  try {
+    [user, mountSpace, root] = holdOpen(holder.pid, held);
+  } finally {
+    holder.endInput();
+    await holder.ended;
   }
   const identity = [
     ...["--unshare-user", "--uid", String(Deno.uid()), "--gid", String(Deno.gid()), "--cap-drop", "ALL"],
@@ -108,15 +137,21 @@ export async function openNamespace(
   ];
   const bubblewrap = (args: string[]): Argv => ({
     path: nsenter,
-    args: ["-t", String(holder.pid), "-U", "-m", "--preserve-credentials", "--", bwrap, ...identity, ...args],
+    args: [
+      `--user=${user}`,
+      `--mount=${mountSpace}`,
+      "--preserve-credentials",
+      "--",
+      bwrap,
+      ...identity,
+      ...args,
+    ],
   });
+  const kept = held.move();
   return {
     bubblewrap,
+    reach: (path) => root + path,
     enter: ({ path, args }, cwd) => bubblewrap(["--dev-bind", "/", "/", "--chdir", cwd, "--", path, ...args]),
-    async [Symbol.asyncDispose]() {
-      holder.endInput();
-      await holder.ended;
-      removeWorkDirs(dir, mounts.length);
-    },
+    [Symbol.dispose]: () => kept.dispose(),
   };
 }

@@ -28,6 +28,7 @@ function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Ba
 
 /** Waits for the round's baseline, and from here on leaves these files at the top of the tree out of the changes. */
 export async function excludeFromChanges(run: Run, names: string[]): Promise<void> {
+  run.view?.view.exempt.push(...names.flatMap((name) => [name, `${name}/`]));
   const baseline = await run.baseline;
   if (!baseline) return;
   const paths = names.map((name) => join(baseline.repo.root, name));
@@ -42,7 +43,8 @@ export function startBaseline(run: Run): Promise<Baseline> | undefined {
   return baselineIn(run, round === 1 ? dir : runFile(dir, "round"));
 }
 
-function setChanges(
+/** Makes these the run's changes. Their snapshot and patch are in its directory. */
+export function setChanges(
   { outcome }: Run,
   { changes, lineCounts, ignored }: Pick<Comparison, "changes" | "lineCounts" | "ignored">,
 ): void {
@@ -61,8 +63,8 @@ export async function foldChanges(run: Run, dirs: string[]): Promise<void> {
 /** The changes of the round so far, for a worker that takes over in the middle of it. */
 export async function peekChanges(run: Run): Promise<Comparison["changes"]> {
   const baseline = await run.baseline;
-  const earlier = run.outcome.record.changes ?? [];
-  return baseline ? [...earlier, ...(await compare(baseline)).changes ?? []] : null;
+  const earlier = run.outcome.record.changes;
+  return baseline ? [...earlier ?? [], ...(await compare(baseline)).changes ?? []] : earlier;
 }
 
 /** Ends a round: what has changed since its baseline joins the outcome. */

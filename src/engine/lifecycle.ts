@@ -7,6 +7,7 @@ import { applyRetention } from "../store/retention.ts";
 import { saveLastRecord } from "../store/write.ts";
 import { bestEffort, messageOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
+import { removeTree } from "../workspace/worktree/remove_tree.ts";
 import { sandboxForChecks } from "./checks/checks.ts";
 import { openRun } from "./open_run.ts";
 import type { Run } from "./run.ts";
@@ -67,7 +68,10 @@ export async function withRun<J extends Job>(
   } catch (error) {
     ending = internalFailure(record, error);
   }
-  record.overlaps = leaveTree?.() ?? [];
+  const others = leaveTree?.() ?? [];
+  // A view tells its own edits from all others.
+  record.overlaps = record.view === "private" ? [] : others;
+  removeTree(runFile(outcome.dir, "caches"));
   await judge(run, ending);
   if (outcome.unproven && record.status === "completed") record.status = "unproven";
   warnOfLosses(record);

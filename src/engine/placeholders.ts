@@ -2,8 +2,9 @@
 // it makes an empty read-only file, which stays if it is killed.
 import { runFile } from "../store/files.ts";
 import { bestEffort } from "../system/errors.ts";
-import { join } from "../system/path.ts";
+import { join, relative } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
+import type { View } from "../workspace/view/types.ts";
 
 /** A script that removes those that have been made in `folders` since the run in `dir` began. */
 function removal(folders: string[], dir: string): string {
@@ -18,6 +19,11 @@ export function removePlaceholders(folders: string[], dir: string): void {
   const script = removal(folders, dir);
   const options = { args: ["-c", script], cwd: "/", clearEnv: true };
   if (script) bestEffort(() => new Deno.Command("/bin/sh", options).outputSync());
+}
+
+/** Where a view's upper directory has the directories in which its worker started. */
+export function foldersInView({ root, overlays: [{ upper }] }: View, cwd: string): string[] {
+  return [upper, join(upper, relative(root, cwd))];
 }
 
 /** A script for our own death: it removes the placeholders, and then notes the time. */

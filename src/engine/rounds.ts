@@ -7,6 +7,7 @@ import { noteChanges, peekChanges } from "./changes.ts";
 import { runChecks } from "./checks/checks.ts";
 import { budgetLeft, canFallBack, fallBack, mendChecks } from "./next_turn.ts";
 import type { WorkerRun } from "./run.ts";
+import { closeTurn } from "./stages.ts";
 import { readReport } from "./verdict/report.ts";
 import { takeTurn } from "./worker/turn.ts";
 
@@ -18,10 +19,13 @@ export async function takeRounds(run: WorkerRun): Promise<Failure | undefined> {
   for (;;) {
     const attempt = beginAttempt(run);
     let error = await takeTurn(run);
+    const refusal = await closeTurn(run);
+    if (error && refusal) record.warnings.push(refusal.message);
+    error ??= refusal;
     endAttempt(run, attempt, error);
     const maxBudgetUsd = budgetLeft(asked, record);
     const canGoOn = !run.signal.aborted && (maxBudgetUsd ?? 1) > 0 && (run.deadline ?? Infinity) > awakeMs();
-    if (canGoOn && canFallBack(run.job, error)) {
+    if (canGoOn && !refusal && canFallBack(run.job, error)) {
       wholeBrief = run.job.fallbacks![0].brief;
       run.job = { ...fallBack(run.job, { ...record, changes: await peekChanges(run) }), maxBudgetUsd };
     } else {

@@ -5,6 +5,7 @@ import type { Repo } from "../workspace/types.ts";
 import type { SecretSet } from "./secrets/secret_set.ts";
 import type { LogFile } from "./stream/log_file.ts";
 import type { Job, Outcome, RunHooks, Stage, WorkerJob } from "./types.ts";
+import type { Tree, ViewStage } from "./view/types.ts";
 
 /** A run in progress, and all that it holds. */
 export interface Run<J extends Job = Job> {
@@ -13,7 +14,7 @@ export interface Run<J extends Job = Job> {
   /** Aborted when the caller, or `delegate cancel`, stops the run. */
   signal: AbortSignal;
   outcome: Outcome;
-  /** The tree that the work is done in. */
+  /** The tree that the work is done in, as its programs see it. */
   repo: Repo | null;
   store: string;
   containment: Containment;
@@ -26,6 +27,10 @@ export interface Run<J extends Job = Job> {
   baseline?: Promise<Baseline>;
   /** Where its programs work now. */
   stage?: Stage;
+  /** What its views stand on; undefined if it works in place. */
+  tree?: Tree;
+  /** The view that is mounted now. */
+  view?: ViewStage;
   /** From 1. */
   round: number;
   /** When the timeout passes, by `awakeMs`. It is set by the first launch. */

@@ -1,5 +1,6 @@
 import { withRun } from "./lifecycle.ts";
 import { takeRounds } from "./rounds.ts";
+import { chooseTree } from "./stages.ts";
 import type { Outcome, RunHooks, WorkerJob } from "./types.ts";
 import { judge } from "./verdict/judge.ts";
 import { enterWorktree, leaveWorktree } from "./worktree.ts";
@@ -7,9 +8,12 @@ import { enterWorktree, leaveWorktree } from "./worktree.ts";
 /** Runs a job to its end. Whatever the worker does, no process is left and the outcome says what happened. */
 export function runWorker(job: WorkerJob, hooks: RunHooks = {}): Promise<Outcome> {
   return withRun(job, hooks, async (run) => {
-    if (!job.worktree) return await takeRounds(run);
+    if (!job.worktree) {
+      chooseTree(run);
+      return await takeRounds(run);
+    }
     const obstacle = await enterWorktree(run);
-    if (job.session && run.repo?.root !== job.worktree.continues?.worktree) {
+    if (job.session && !run.tree && run.repo?.root !== job.worktree.continues?.worktree) {
       run.job.brief += `\n\nYour directory is now ${run.job.cwd}. Earlier paths are gone.`;
     }
     const ending = obstacle ?? await takeRounds(run);

@@ -1,7 +1,6 @@
 // Keeps the secret values that we know out of all that a run passes on.
 import { bestEffort } from "../system/errors.ts";
 import { lstat, replaceFile } from "../system/files.ts";
-import type { Edit } from "../workspace/edit.ts";
 import { readSnapshot } from "../workspace/snapshot/read.ts";
 import type { Run } from "./run.ts";
 
@@ -10,11 +9,6 @@ export async function learnSecrets(run: Run, loosePaths: string[]): Promise<void
   run.secrets.addFiles(loosePaths);
   const start = (await run.baseline)?.start;
   if (typeof start === "object") run.secrets.commit ??= start.status.head;
-}
-
-/** The files to which an edit adds a known secret value. Ignored files are in no patch, and do not count. */
-export function filesWithSecrets(run: Run, edits: Edit[]): Promise<string[]> {
-  return Promise.resolve(run.secrets.filesGaining(edits));
 }
 
 /** Records which of the run's changed files gained a secret, which keeps `diff` from printing them. */

@@ -33,6 +33,8 @@ export interface Attachments {
   reportFile?: string;
   /** The caller's own files, which are no part of what changed. */
   ownFiles?: string[];
+  /** The caller needs `statusLines`, which cost a view another `git status`. */
+  listsDirtyFiles?: boolean;
   /** Variables for the programs that the run starts. */
   extraEnv?: Env;
   /** A file to rename if we are killed, for readers that cannot see our lock. */

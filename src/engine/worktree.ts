@@ -9,7 +9,13 @@ import { repoOf } from "../workspace/git/repo.ts";
 import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
 import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
 import type { Repo } from "../workspace/types.ts";
-import { createWorktree, removeWorktree } from "../workspace/worktree/lifecycle.ts";
+import { MountError } from "../confine/namespace.ts";
+import { runFile } from "../store/files.ts";
+import { removeWorktree } from "../workspace/worktree/lifecycle.ts";
+import { removeTree } from "../workspace/worktree/remove_tree.ts";
+import { makeCopy, reuseCopy, shareBase } from "./copies.ts";
+import { openSetup } from "./view/open.ts";
+import { reachTree } from "./view/tree.ts";
 import { foldChanges } from "./changes.ts";
 import { runCommand } from "./checks/command.ts";
 import type { Run } from "./run.ts";
@@ -17,12 +23,21 @@ import { stageInPlace } from "./stage.ts";
 import { doubtChecks } from "./unproven.ts";
 
 async function setUp(run: Run, command: string, isConfined?: boolean): Promise<Failure | undefined> {
-  run.stage = await stageInPlace(run, "setup");
+  run.stage = run.tree ? await openSetup(run, run.tree) : await stageInPlace(run, "setup");
+  using held = new DisposableStack();
+  held.use(run.stage.namespace);
+  held.defer(() => run.stage = undefined);
   const { check, stopped } = await runCommand(run, command, isConfined ? run.sandbox : undefined);
   return stopped ??
     (check.exitCode
       ? failure("setup_failed", `--setup exited with code ${check.exitCode}:\n${check.output.slice(-2000)}`)
       : undefined);
+}
+
+/** Runs `action` with a path through which it can change the run's worktree. */
+export async function inWorktree<T>(run: Run, action: (root: string) => T | Promise<T>): Promise<T> {
+  using reached = run.tree && await reachTree(run, run.tree);
+  return await action(reached?.path ?? run.repo!.root);
 }
 
 /** Takes over the worktree of the run before, if it stands. A simultaneous `apply` either sees that, or has finished. */
@@ -43,29 +58,35 @@ async function takeOver(run: Run): Promise<Repo | null> {
 
 /** Moves the run into a worktree of its own. Returns why the worker cannot start, if it cannot. */
 export async function enterWorktree(run: Run): Promise<Failure | undefined> {
-  const { store, outcome: { record, dir } } = run;
+  const { record, dir } = run.outcome;
   const checkout = run.repo!;
   try {
     const standing = await takeOver(run);
-    const { setup, confinedSetup, base, layers = [], continues } = run.job.worktree!;
-    const { repo, warnings } = standing
-      ? { repo: standing, warnings: [] }
-      : await createWorktree(checkout, store, record.id, { mounted: false, base });
+    const { setup, confinedSetup, temporary, base, layers = [], continues } = run.job.worktree!;
+    const { repo, tree, isShared, warnings } = standing
+      ? await reuseCopy(run, standing, continues!.dir)
+      : (base && temporary ? await shareBase(run, base) : undefined) ??
+        await makeCopy(run, record.id, { base });
     record.warnings.push(...warnings);
-    record.worktree = repo.root;
+    Object.assign(record, { worktree: isShared ? null : repo.root, view: tree ? "private" : "in_place" });
     saveRecord(dir, record);
-    run.repo = repo;
-    run.job = { ...run.job, cwd: join(repo.root, relative(checkout.root, record.cwd)) };
-    makePrivateDir(run.job.cwd);
+    const gitDir = join(checkout.root, ".git");
+    const below = relative(checkout.root, record.cwd);
+    run.tree = tree;
+    run.repo = tree ? { ...checkout, gitDir, commonDir: gitDir, hooksDir: join(gitDir, "hooks") } : repo;
+    run.job = { ...run.job, cwd: join(run.repo.root, below) };
+    if (!stat(join(repo.root, below))) await inWorktree(run, (root) => makePrivateDir(join(root, below)));
     if (standing) return undefined;
     // The set-up may have no sandbox, so it runs before any worker's changes are there.
     const obstacle = setup ? await setUp(run, setup, confinedSetup) : undefined;
     if (obstacle) return obstacle;
-    for (const earlier of [...layers, ...continues ? [continues.dir] : []]) {
-      await applyRun(earlier, repo.root, repo.env);
-    }
+    const earlier = [...layers, ...continues ? [continues.dir] : []];
+    if (!earlier.length) return undefined;
+    await inWorktree(run, async (root) => {
+      for (const from of earlier) await applyRun(from, root, repo.env);
+    });
   } catch (error) {
-    if (!systemCode(error) && !isDelegateError(error)) throw error;
+    if (!systemCode(error) && !isDelegateError(error) && !(error instanceof MountError)) throw error;
     return failure(
       error instanceof Conflict ? "conflict" : "setup_failed",
       `cannot prepare the worktree: ${messageOf(error)}`,
@@ -82,9 +103,12 @@ export async function leaveWorktree(run: Run): Promise<void> {
     throw new Error("the files of the run before it are gone");
   }
   if (continues) await foldChanges(run, [continues.dir, dir]);
-  const untouched = !record.changes?.length && (!dispatched || (record.changes && !run.outcome.disturbed));
+  const untouched = !hasSnapshot(dir) && !record.changes?.length &&
+    (!dispatched || (record.changes && !run.outcome.disturbed));
   const saved = temporary && record.changes && readSnapshot(dir).every(({ kept }) => kept);
-  if (!record.worktree || !(untouched || saved) || record.worktree === continues?.worktree) return;
-  await removeWorktree(record.repo!, record.worktree, run.job.context.env);
-  record.worktree = null;
+  if (record.worktree && (untouched || saved) && record.worktree !== continues?.worktree) {
+    await removeWorktree(record.repo!, record.worktree, run.job.context.env);
+    record.worktree = null;
+  }
+  if (!record.worktree) removeTree(runFile(dir, "layer"));
 }

@@ -35,7 +35,7 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
   const { task, ...stored } = request;
   const { worker, fallbacks = [], timeout, stallTimeout, follows, setup, keepEnv = [] } = request;
   const { door, notes, objective, partOf, worktreePlan, script, outDir, scratchDir, reportFile } = options;
-  const { ownFiles, extraEnv, moveIfKilled, versionProbe } = options;
+  const { ownFiles, listsDirtyFiles, extraEnv, moveIfKilled, versionProbe } = options;
   const assign = async ({ agent: key, model, modelName, effort }: Worker): Promise<Assignment> => {
     const agent: Agent = await findAgent(key, "--agent");
     return { agent, model, modelName, effort, brief: workerPrompt(request, agent, notes) };
@@ -52,6 +52,7 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
       scratchDir,
       reportFile,
       ownFiles,
+      listsDirtyFiles,
       extraEnv,
       moveIfKilled,
       versionProbe,

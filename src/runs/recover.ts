@@ -7,7 +7,7 @@ import { overlapsOf } from "../store/live.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
 import type { RunRecord } from "../store/record.ts";
 import { lockRepo } from "../store/repo_lock.ts";
-import { backupsIn } from "../store/unapplied.ts";
+import { backupsIn, hasOpenView } from "../store/unapplied.ts";
 import { saveLastRecord } from "../store/write.ts";
 import type { Context } from "../system/context.ts";
 import { readText, remove, stat } from "../system/files.ts";
@@ -18,6 +18,8 @@ import { findUsableRepo } from "../workspace/git/repo.ts";
 import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
 import { EARLIER_DIR } from "../workspace/snapshot/names.ts";
 import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
+import { removeTree } from "../workspace/worktree/remove_tree.ts";
+import { saveOpenView } from "./recover_view.ts";
 
 /** Turns the backup in `folder` into a snapshot there. False if git or the disk fails. */
 async function finishComparing(
@@ -68,19 +70,35 @@ async function recoverInPlace(run: StoredRun, context: Context): Promise<boolean
   return true;
 }
 
+/** Completes the record of a run that had a view. */
+async function recoverView(run: StoredRun, context: Context): Promise<boolean> {
+  const { dir, record } = run;
+  const folder = runFile(dir, "view");
+  await saveOpenView(run, context);
+  const { changes, lineCounts, ignored } = await foldRuns(
+    [...continuedDirs(run), dir, folder],
+    dir,
+    record.repo ?? record.cwd,
+    context.env,
+  );
+  for (const name of ["view", "checks", "caches"] as const) removeTree(runFile(dir, name));
+  Object.assign(record, { changes, lineCounts, ignored });
+  return true;
+}
+
 function needsRecovery({ dir, record }: StoredRun): boolean {
   const { status, repo, tasks, finishedAt } = record;
-  if (status === "running" || !repo || tasks) return false;
+  if (status === "running" || !repo && record.view !== "private" || tasks) return false;
   // A run of format 1 has no file for its task, and took no backup.
   if (status === "lost" && !finishedAt) return stat(runFile(dir, "task")) !== undefined;
-  return backupsIn(dir).length > 0;
+  return backupsIn(dir).length > 0 || hasOpenView(dir);
 }
 
 async function secretFilesOf(
   { dir, record }: StoredRun,
   { env }: Context,
 ): Promise<RunRecord["secretFiles"]> {
-  const repo = await findUsableRepo(record.repo!, env);
+  const repo = await findUsableRepo(record.repo ?? record.cwd, env);
   const task = readText(runFile(dir, "task")) ?? "";
   const files = new SecretSet({ env, cwd: record.cwd, repo, task, dir }).filesGaining(readSnapshot(dir));
   return files.length ? files : undefined;
@@ -97,9 +115,10 @@ export async function recoverLost(run: StoredRun, context: Context): Promise<Sto
   const now = { ...run, record: readRecord(run.dir)! };
   const { dir, record } = now;
   if (!needsRecovery(now)) return now;
-  if (record.view !== "in_place" || !await recoverInPlace(now, context)) return run;
+  const isPrivate = record.view === "private";
+  if (!await (isPrivate ? recoverView : recoverInPlace)(now, context)) return run;
   record.secretFiles = await secretFilesOf(now, context);
-  record.overlaps = overlapsOf(dir);
+  record.overlaps = isPrivate ? [] : overlapsOf(dir);
   record.finishedAt ??= (!record.worktree && stat(runFile(dir, "killed"))?.mtime || new Date()).toISOString();
   warnOfLosses(record);
   saveLastRecord(dir, record);

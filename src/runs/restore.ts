@@ -9,8 +9,12 @@ import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
 import { remove, stat, writePrivate } from "../system/files.ts";
 import { warnOf } from "../system/text.ts";
-import { plain } from "../workspace/git/path.ts";
-import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
+import { addDiscarded } from "../engine/verdict/losses.ts";
+import { isOfFile } from "../workspace/edit.ts";
+import { removeTree } from "../workspace/worktree/remove_tree.ts";
+import { deliverHeld, markHeld } from "./held.ts";
+import { type GitPath, plain } from "../workspace/git/path.ts";
+import { hasSnapshot, readSnapshot, readWholeSnapshot } from "../workspace/snapshot/read.ts";
 import { applyRun, Conflict, undoRun } from "../workspace/snapshot/restore.ts";
 import type { Change } from "../workspace/types.ts";
 import { filesGone, knownChanges } from "./diff.ts";
@@ -22,6 +26,8 @@ import { removeUnlessNeeded, runsInWorktree } from "./worktree_removal.ts";
 export interface RestoreOptions extends Context {
   /** Leave out what the run could not keep a copy of, instead of refusing. */
   skipUnsaved?: boolean;
+  /** For `apply`: deliver just these paths, which the run held back. */
+  only?: string[];
 }
 
 /** What `apply` or `undo` did to the checkout. */
@@ -45,7 +51,9 @@ async function setApplied(
   if (!knownChanges({ id, dir, record }).length && !hasSnapshot(dir)) {
     return { id, applied, changes: [], warnings: [] };
   }
-  const wasCutShort = isHalfRestored(dir);
+  const root = record.repo ?? record.cwd;
+  const earlier = runFile(dir, "delivered");
+  const wasCutShort = isHalfRestored(dir) || hasSnapshot(earlier);
   if (record.applied === applied && !wasCutShort) {
     throw new DelegateError(
       applied
@@ -54,16 +62,22 @@ async function setApplied(
     );
   }
   if (!hasSnapshot(dir)) throw filesGone(id, "snapshot", `delegate diff ${id} may still have its patch`);
-  if (!stat(record.repo!)) {
-    throw new DelegateError(`the checkout of run ${id} is gone: put ${record.repo} back`);
-  }
+  if (!stat(root)) throw new DelegateError(`the checkout of run ${id} is gone: put ${root} back`);
+  // A lost run goes in or out as a whole, so its delivered turns come out first.
+  const undone = await undoRun(earlier, root, options.env, { cwd: options.cwd, name: id });
+  remove(earlier);
   const edits = readSnapshot(dir);
   // A follow-up's snapshot includes the work of the runs before it in its worktree.
   const included = runsInWorktree(record, options).filter((run) => run.id < id && run.record.applied);
   const mark = runFile(dir, "restoring");
   writePrivate(mark, "");
-  const how = { cwd: options.cwd, skipUnsaved: options.skipUnsaved, over: included[0]?.dir };
-  const changes = await (applied ? applyRun : undoRun)(dir, record.repo!, options.env, how).catch((error) => {
+  let leftOut = new Set<GitPath>();
+  const beforeWriting = (
+    _: unknown,
+    tops: Set<GitPath>,
+  ): Promise<void> => (leftOut = tops, Promise.resolve());
+  const how = { cwd: options.cwd, skipUnsaved: options.skipUnsaved, over: included[0]?.dir, beforeWriting };
+  const changes = await (applied ? applyRun : undoRun)(dir, root, options.env, how).catch((error) => {
     if (!wasCutShort && error instanceof Conflict) remove(mark);
     throw error;
   });
@@ -72,6 +86,7 @@ async function setApplied(
     const part = isDone(status) && readRecord(siblingDir(dir, runId!));
     if (part && part.worktree === null) saveRecord(siblingDir(dir, runId!), { ...part, applied });
   }
+  if (applied && leftOut.size) await markHeld({ id, dir, record }, leftOut, options);
   saveRecord(dir, { ...record, applied });
   remove(mark);
   const inexact = applied ? [] : edits.filter(({ before }) => before?.inexact);
@@ -83,10 +98,25 @@ async function setApplied(
         "the run worked in place, where writers cannot be told apart: what others saved during it is undone too",
       ]
       : [],
+    ...warnOf("left as they are, since others wrote these ignored paths", [...leftOut].map(plain)),
     ...warnOf("left out", edits.filter(({ kept }) => !kept).map(({ path }) => plain(path))),
     ...warnOf("restored as git stores them", inexact.map(({ path }) => plain(path))),
   ];
-  return { id, applied, changes, warnings };
+  return { id, applied, changes: applied ? changes : [...undone, ...changes], warnings };
+}
+
+async function applyOnly({ id, dir }: StoredRun, paths: string[], context: Context): Promise<Restored> {
+  const record = readRecord(dir)!;
+  if (!record.applied && readWholeSnapshot(dir).some((edit) => !edit.held && isOfFile(edit))) {
+    throw new DelegateError(
+      `the changes of run ${id} are not in the checkout: run delegate apply ${id} first`,
+    );
+  }
+  const changes = await deliverHeld({ id, dir, record }, paths, context);
+  // What they replaced is now in the snapshot alone.
+  addDiscarded(record, changes.filter(({ kind }) => kind !== "added").map(({ path }) => path));
+  saveRecord(dir, { ...record, applied: true });
+  return { id, applied: true, changes, warnings: [] };
 }
 
 /**
@@ -98,9 +128,11 @@ export async function apply(ref: string, options: RestoreOptions): Promise<Resto
   const { worktree } = run.record;
   knownChanges(run);
   using _lock = await lockRepo(run.dir);
+  if (options.only?.length) return await applyOnly(run, options.only, options);
   const restored = await setApplied(run, true, options);
   const reason = worktree && stat(worktree) &&
     await removeUnlessNeeded(runsInWorktree(run.record, options), options.env);
+  if (!reason) removeTree(runFile(run.dir, "layer"));
   if (reason) restored.warnings.push(`kept the worktree ${worktree}, as ${reason}`);
   return { ...restored, worktree: reason ? worktree : null };
 }

@@ -20,7 +20,12 @@ const NAMES = {
   /** Folders for the baselines of a later round, and of the checks. */
   round: "round",
   checks: "aside",
-  setup: "setup",
+  /** The folder of a worker's view, until what it holds has been delivered. */
+  view: "view",
+  /** The snapshot of those turns of a lost run that are in the checkout, while its last turn is not. */
+  delivered: "delivered",
+  /** A git bundle of what a worker committed, where that was not its files. */
+  commits: "commits.bundle",
   /** The folder that a worker's CLI may use, in a store that is otherwise hidden from it. */
   worker: "worker",
   /** The layers that take a run's writes to package caches, and a worktree's changes so far. */

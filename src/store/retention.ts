@@ -6,6 +6,7 @@ import { listNames, lstat, remove, stat, writePrivate } from "../system/files.ts
 import { join } from "../system/path.ts";
 import { PATCH_FILE, SNAPSHOT_DIR } from "../workspace/snapshot/names.ts";
 import { copyHomes } from "../workspace/worktree/places.ts";
+import { removeTree } from "../workspace/worktree/remove_tree.ts";
 import { removeOldSpares } from "../workspace/worktree/spares.ts";
 import { runFile } from "./files.ts";
 import { readRuns } from "./read.ts";
@@ -27,12 +28,16 @@ export function sizeOf(path: string): number {
 
 /** Removes all of a run's files but its record and, with `keepWork`, its changes. Returns the bytes freed for each. */
 export function removeRunFiles(dir: string, keepWork: boolean): number[] {
-  const work = [join(dir, SNAPSHOT_DIR), join(dir, PATCH_FILE), runFile(dir, "restoring")];
+  const work = [
+    join(dir, SNAPSHOT_DIR),
+    join(dir, PATCH_FILE),
+    ...(["restoring", "delivered", "commits", "layer"] as const).map((name) => runFile(dir, name)),
+  ];
   const spared = [runFile(dir, "record"), runFile(dir, "lock"), ...keepWork ? work : []];
   return listNames(dir).map((name) => join(dir, name)).filter((path) => !spared.includes(path)).map(
     (path) => {
       const size = sizeOf(path);
-      remove(path);
+      bestEffort(() => removeTree(path));
       return size - sizeOf(path);
     },
   );
@@ -48,7 +53,7 @@ function sweep(context: Context): void {
     const paths = [
       runFile(dir, "stdout"),
       runFile(dir, "stderr"),
-      ...isUnapplied(run) || holdsDestroyedWork(run) ? [] : [join(dir, SNAPSHOT_DIR)],
+      ...isUnapplied(run) || holdsDestroyedWork(run) ? [] : [join(dir, SNAPSHOT_DIR), runFile(dir, "layer")],
     ];
     const tooOld = Date.now() - Date.parse(record.finishedAt ?? record.startedAt) > MAX_AGE_MS;
     if (!tooOld && kept <= MAX_BYTES) kept += paths.reduce((total, path) => total + sizeOf(path), 0);

@@ -1,6 +1,6 @@
 import { stat } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { BACKUP_DIR, EARLIER_DIR, SNAPSHOT_DIR } from "../workspace/snapshot/names.ts";
+import { BACKUP_DIR, EARLIER_DIR, SNAPSHOT_DIR, VIEW_FILE } from "../workspace/snapshot/names.ts";
 import { runFile } from "./files.ts";
 import type { StoredRun } from "./read.ts";
 
@@ -21,11 +21,16 @@ export function backupsIn(dir: string): string[] {
   return inBaselines(dir, BACKUP_DIR);
 }
 
+/** Whether a run has left a view that was never delivered. */
+export function hasOpenView(dir: string): boolean {
+  return [VIEW_FILE, SNAPSHOT_DIR].some((name) => stat(join(runFile(dir, "view"), name)));
+}
+
 /** Whether a run's files have the only copy of uncommitted work that is gone from the checkout, or may be. */
 export function holdsDestroyedWork({ dir, record: { applied, discarded, tasks } }: StoredRun): boolean {
   if (applied && discarded && stat(join(dir, SNAPSHOT_DIR))) return true;
   // A batch's backup is of its own worktree.
-  return !tasks && backupsIn(dir).length > 0 || inBaselines(dir, EARLIER_DIR).length > 0;
+  return !tasks && backupsIn(dir).length > 0 || hasOpenView(dir) || inBaselines(dir, EARLIER_DIR).length > 0;
 }
 
 /**
@@ -34,8 +39,11 @@ export function holdsDestroyedWork({ dir, record: { applied, discarded, tasks } 
  */
 export function unappliedTest(): (run: StoredRun) => boolean {
   const carried = new Set<string | null>();
-  return ({ dir, record: { applied, changes, worktree } }) => {
-    const isOut = !applied && !carried.has(worktree);
+  return ({ dir, record: { applied, changes, worktree, access, status, ignored } }) => {
+    const isHeld = status === "partial" &&
+      ignored.some(({ delivered, kind }) => !delivered && kind !== "deleted");
+    // What a reading run wrote is only what it tried.
+    const isOut = (!applied || isHeld) && access !== "read" && !carried.has(worktree);
     if (worktree && changes) carried.add(worktree);
     else carried.delete(worktree);
     return (isOut || isHalfRestored(dir)) && stat(join(dir, SNAPSHOT_DIR)) !== undefined;

@@ -9,6 +9,10 @@ export class WorkspaceError extends Error {
 /** Git is missing, failed or took too long, or one of its files is damaged. */
 export class GitError extends WorkspaceError {
   override name = "GitError";
+
+  constructor(message: string, readonly exitCode?: number) {
+    super(message);
+  }
 }
 
 /** Whether git or the file system caused an error. */

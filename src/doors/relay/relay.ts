@@ -41,6 +41,7 @@ async function runAndReport(call: RelayCall, invocation: Invocation, signal: Abo
     door: "relay",
     script: invocation.script,
     outDir,
+    listsDirtyFiles: true,
     ownFiles: artifactPaths(outDir),
     versionProbe: profile.versionProbe ?? "required",
     signal,

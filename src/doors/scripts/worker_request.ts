@@ -113,6 +113,7 @@ export function optionsFor(job: Job, moveIfKilled: NonNullable<RunOptions["moveI
     extraEnv: { TMPDIR: temp },
     notes: typeNotes(job),
     objective: markdownOf(request),
+    listsDirtyFiles: true,
     ownFiles: [
       facts.run_dir,
       facts.observe_file,

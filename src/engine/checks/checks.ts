@@ -3,7 +3,7 @@ import { usableSandbox } from "../../confine/sandbox.ts";
 import type { Sandbox } from "../../confine/types.ts";
 import { isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
 import { warnOf } from "../../system/text.ts";
-import { watchingTree } from "../changes.ts";
+import { inChecksStage } from "../stages.ts";
 import type { Run } from "../run.ts";
 import type { Job } from "../types.ts";
 import { runCommand } from "./command.ts";
@@ -41,7 +41,7 @@ async function runAll(run: Run): Promise<Failure | undefined> {
 
 /** Runs the task's checks, and records them. Returns why the run fails, if it does. */
 export async function runChecks(run: Run): Promise<Failure | undefined> {
-  const { result, written, rewritten } = await watchingTree(run, () => runAll(run));
+  const { result, written, rewritten } = await inChecksStage(run, () => runAll(run));
   const kept = new Set([...rewritten, ...run.outcome.record.discarded ?? []]);
   const paths = new Set(written?.changes?.map(({ path }) => path)).difference(kept);
   run.outcome.record.warnings.push(

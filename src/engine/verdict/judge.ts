@@ -2,6 +2,7 @@ import { type Failure, failure } from "../../agents/failures.ts";
 import type { Status } from "../../store/record.ts";
 import { warnOf } from "../../system/text.ts";
 import { advise } from "./advice.ts";
+import { describeIgnored, isAllHeld } from "../view/held.ts";
 import { readReport } from "./report.ts";
 import type { Run, WorkerRun } from "../run.ts";
 
@@ -23,6 +24,7 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
   outcome.stderrTail = outcome.stderrTail.map((line) => masker.mask(line));
   const { claim, report: written } = readReport(transcript, job);
   const report = masker.mask(written);
+  const isPrivate = record.view === "private";
   let error = workerFailure;
   if (!error && !report.trim() && (job.structured || !record.changes?.length && !record.ignored.length)) {
     error = failure(
@@ -34,11 +36,15 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
     if (disturbed && !record.enforcedBy) {
       error ??= failure(
         "read_only_violation",
-        "the repository changed during a read-only run that nothing enforced",
+        isPrivate
+          ? "a read-only worker wrote in its view; none of that was delivered"
+          : "the repository changed during a read-only run that nothing enforced",
       );
     } else if (disturbed) {
       record.warnings.push(
-        "The repository changed during this read-only run: by the worker, or by someone else.",
+        isPrivate
+          ? "The read-only worker wrote in its view. None of that was delivered."
+          : "The repository changed during this read-only run: by the worker, or by someone else.",
       );
     } else if (disturbed === null) {
       record.warnings.push(
@@ -62,11 +68,13 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
   if (!error && job.access !== "read" && record.changes?.length === 0 && !record.ignored.length) {
     record.warnings.push("The worker changed nothing.");
   }
+  if (isPrivate) record.warnings.push(...describeIgnored(record));
   Object.assign(outcome, { report, claim });
   record.error = error ? await advise(job, { ...error, message: masker.mask(error.message) }) : null;
   record.status = error
     ? STOP_STATUSES[error.kind] ?? "failed"
     : claim ?? (job.structured ? "partial" : "completed");
+  if (record.status === "completed" && job.access !== "read" && isAllHeld(record)) record.status = "partial";
 }
 
 /** Settles a run that had no worker of its own. */

@@ -5,17 +5,20 @@ import { bestEffort, isDelegateError, messageOf, systemCode } from "../../system
 import { makePrivateDir, remove, stat, writePrivate } from "../../system/files.ts";
 import { dirname, join, resolve } from "../../system/path.ts";
 import { gitPathsOf } from "../../workspace/git/repo.ts";
-import { excludeFromChanges, startBaseline } from "../changes.ts";
+import { excludeFromChanges } from "../changes.ts";
 import { cancellation } from "../limits.ts";
-import { afterKill, removePlaceholders } from "../placeholders.ts";
+import { afterKill, foldersInView, removePlaceholders } from "../placeholders.ts";
 import type { WorkerRun } from "../run.ts";
-import { stageInPlace } from "../stage.ts";
+import { openTurn } from "../stages.ts";
 import { conclude, takeEvent } from "./conclude.ts";
 import { enclose } from "./enclose.ts";
 import { guardsFor } from "./environment.ts";
 import { monitor } from "./monitor.ts";
 import { prepareCli, specFor } from "./prepare.ts";
 import { openSession, ownFailure, type Session } from "./session.ts";
+
+const SERVERS_NOTE =
+  "\n\nServers that already run on this machine cannot see your edits. Start your own to try them.";
 
 /** Writes the files that a worker is given, or those of them that it has deleted. */
 function provideFiles(dir: string, files: Record<string, string>, onlyMissing: boolean): void {
@@ -40,9 +43,10 @@ async function dispatch(
   const starts = { stdout: run.stdout.size, stderr: run.stderr.size };
   const reader = job.agent.reader(outcome.settings);
   const spec = enclose(run, specFor(run, program, launch.args, launch.env));
-  const folders = [job.cwd, run.repo?.root ?? job.cwd];
-  const isInPlace = !run.stage?.isPrivate;
-  if (isInPlace) run.containment.ifKilled?.(afterKill(folders, outcome.dir));
+  const folders = run.view
+    ? foldersInView(run.view.view, outcome.record.cwd)
+    : [job.cwd, run.repo?.root ?? job.cwd];
+  if (!run.view) run.containment.ifKilled?.(afterKill(folders, outcome.dir));
   let session: Session;
   try {
     session = openSession(
@@ -65,20 +69,20 @@ async function dispatch(
     session.endInput();
   }
   const end = await monitor(run, session);
-  if (isInPlace && (end.stopped || end.exit.code)) removePlaceholders(folders, outcome.dir);
+  if (end.stopped || end.exit.code) removePlaceholders(folders, outcome.dir);
   return conclude(run, end, reader, context, starts);
 }
 
 /** Gives the job to its worker. Returns why the worker failed, if it did. */
 export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
-  // Git works on the baseline while the CLI is being checked.
-  try {
-    run.baseline ??= startBaseline(run);
-  } catch (error) {
-    return ownFailure("cannot write the run's files", error);
-  }
-  const cli = await prepareCli(run);
-  const { policy } = run.stage = await stageInPlace(run, "worker", await run.baseline);
+  // Git and the mounts are at work while the CLI is being checked.
+  const [stage, cli] = await Promise.all([
+    openTurn(run).catch((error) => ownFailure("cannot write the run's files", error)),
+    prepareCli(run),
+  ]);
+  if ("kind" in stage) return stage;
+  const { policy } = run.stage = stage;
+  if (stage.isPrivate && run.job.allowNet?.includes("localhost")) run.job.brief += SERVERS_NOTE;
   const { job, signal, outcome } = run;
   const privateDir = runFile(outcome.dir, "worker");
   const dir = job.outDir ?? privateDir;

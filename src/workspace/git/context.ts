@@ -10,6 +10,8 @@ export type Setting = [key: string, value: string];
 export interface GitContext {
   /** Undefined if git is not on the caller's PATH. */
   program: string | undefined;
+  /** Where `program` is a sandbox: its arguments, which end in git's path. */
+  launcherArgs?: string[];
   cwd: string;
   /** The whole environment. */
   env: Record<string, string>;

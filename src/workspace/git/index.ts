@@ -164,6 +164,13 @@ function positionOf(index: Entries, path: GitPath): number {
   return low;
 }
 
+/** The owner and the group that the entry at a position had. */
+export function ownerAt({ bytes, offsets }: GitIndex, number: number): { uid: number; gid: number } {
+  const read = (at: number): number =>
+    (bytes[at] << 24 | bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3]) >>> 0;
+  return { uid: read(offsets[number] + MODE + 4), gid: read(offsets[number] + MODE + 8) };
+}
+
 /** The entries whose path starts with `prefix`, in order. */
 export function* entriesFrom(index: GitIndex, prefix: GitPath): Generator<IndexEntry, undefined> {
   let low = positionOf(index, prefix);

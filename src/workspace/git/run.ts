@@ -27,14 +27,14 @@ async function outputOf(command: Deno.Command, input?: Iterable<Uint8Array>): Pr
  * @throws {GitError} with git's reason, if it cannot start, fails or takes too long.
  */
 export async function git(
-  { program, cwd, env }: GitContext,
+  { program, launcherArgs = [], cwd, env }: GitContext,
   args: string[],
   input?: Iterable<Uint8Array>,
 ): Promise<Uint8Array> {
   if (!program) throw new GitError("git is not on PATH");
   const giveUp = new AbortController();
   const command = new Deno.Command(program, {
-    args,
+    args: [...launcherArgs, ...args],
     cwd,
     env,
     clearEnv: true,
@@ -49,6 +49,8 @@ export async function git(
     giveUp.abort();
     throw new GitError(`git ${args[0]} took over ${TIME_LIMIT_MS / 1000} s`);
   });
-  if (!done.success) throw new GitError(`git ${args[0]} failed: ${oneLine(decode(done.stderr), 1000)}`);
+  if (!done.success) {
+    throw new GitError(`git ${args[0]} failed: ${oneLine(decode(done.stderr), 1000)}`, done.code);
+  }
   return done.stdout;
 }

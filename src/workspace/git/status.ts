@@ -1,4 +1,5 @@
-import type { GitContext } from "./context.ts";
+import type { Repo } from "../types.ts";
+import { type GitContext, repoContext } from "./context.ts";
 import { entriesFrom, findEntry, type GitIndex } from "./index.ts";
 import { fromBytes, type GitPath, parents, quoted } from "./path.ts";
 import { git } from "./run.ts";
@@ -78,4 +79,11 @@ export function porcelainLines(status: Status, index: GitIndex, dirtySubmodules:
     if (!path.endsWith("/") || !findEntry(index, path.slice(0, -1))) lines.push(`?? ${quoted(path)}`);
   }
   return lines;
+}
+
+/** The lines of `git status --porcelain`, for a repository whose config no worker has written. */
+export async function dirtyLines(repo: Repo): Promise<string[]> {
+  const context = repoContext(repo, [["core.quotePath", "true"]]);
+  return fromBytes(await git(context, ["status", "--porcelain", "--untracked-files=normal"])).split("\n")
+    .slice(0, -1);
 }

@@ -12,3 +12,6 @@ export const BACKUP_DIR = "backup";
 
 /** The folder with the earlier bytes of uncommitted files that someone wrote to after their run was lost. */
 export const EARLIER_DIR = "earlier";
+
+/** Describes the view in whose folder it lies, until that view's edits are saved. */
+export const VIEW_FILE = "view.json";

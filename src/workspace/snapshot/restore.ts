@@ -3,6 +3,7 @@ import { DelegateError } from "../../system/errors.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { basename, join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
+import { directoryKind } from "../directory_kinds.ts";
 import { holdSameBytes, isOfFile } from "../edit.ts";
 import { failureReason } from "../errors.ts";
 import { fileReader } from "../file_state.ts";
@@ -17,11 +18,15 @@ import { writeDirectories, writeSteps } from "./restore_write.ts";
 /** A refusal to apply or undo because of `paths`. Nothing was changed. */
 export class Conflict extends DelegateError {
   readonly paths: string[];
+  /** The message, without the advice. */
+  readonly reason: string;
 
   constructor(reason: string, paths: GitPath[], advice: string) {
     const names = paths.map(plain).sort();
-    super(`${warnOf(reason, names)[0]}. Nothing was changed: ${advice}`, "conflict");
+    const [what] = warnOf(reason, names);
+    super(`${what}. Nothing was changed: ${advice}`, "conflict");
     this.paths = names;
+    this.reason = what;
   }
 }
 
@@ -33,6 +38,8 @@ export interface RestoreOptions {
   over?: string;
   /** The user's working directory, which stays even if a deletion empties it. */
   cwd?: string;
+  /** The run's id, where its directory has another name. */
+  name?: string;
   /** For `applyRun`: which edits to make. Default: all that are not held back. */
   choose?(edit: SavedEdit): boolean;
   /** Called once it is known what will be written, with the ignored paths that are left out since they conflict. */
@@ -40,8 +47,8 @@ export interface RestoreOptions {
 }
 
 /** A folder on the tree's own file system, so that files can be renamed into place. Git does not see it. */
-function makeStage(root: string, runDir: string): string {
-  const stage = join(root, `.delegate-restore-${basename(runDir)}`);
+function makeStage(root: string, name: string): string {
+  const stage = join(root, `.delegate-restore-${name}`);
   remove(stage);
   try {
     Deno.mkdirSync(stage, { mode: 0o700 });
@@ -69,7 +76,8 @@ async function restore(
   root: string,
   edits: SavedEdit[],
   env: Env,
-  { skipUnsaved, cwd = root, beforeWriting }: RestoreOptions,
+  mayLeaveOut: (top: GitPath) => boolean,
+  { skipUnsaved, cwd = root, name = basename(runDir), beforeWriting }: RestoreOptions,
 ): Promise<Change[]> {
   const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
   if (unsaved.length && !skipUnsaved) {
@@ -80,14 +88,16 @@ async function restore(
     );
   }
   if (!edits.length) return [];
-  const stage = makeStage(root, runDir);
+  const stage = makeStage(root, name);
   const scratch = Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" });
   try {
     const plan = await planRestore(root, edits.filter((edit) => edit.kept && isOfFile(edit)), scratch, env);
     // An ignored path is delivered whole or not at all, and does not keep the work itself from the caller.
     const clashing = new Set(plan.conflicts);
     const leftOut = new Set(
-      beforeWriting ? edits.flatMap(({ path, ignored }) => ignored && clashing.has(path) ? ignored : []) : [],
+      edits.flatMap(({ path, ignored }) =>
+        ignored && clashing.has(path) && mayLeaveOut(ignored) ? ignored : []
+      ),
     );
     const isLeftOut = ({ ignored = "" }: { ignored?: GitPath }): boolean => leftOut.has(ignored);
     const conflicts = edits.filter((edit) => clashing.has(edit.path) && !isLeftOut(edit)).map(({ path }) =>
@@ -132,7 +142,7 @@ export async function applyRun(
     const earlier = edits.get(edit.path);
     edits.set(edit.path, earlier?.kept ? { ...edit, before: earlier.before } : edit);
   }
-  return await restore(runDir, root, [...edits.values()], env, options);
+  return await restore(runDir, root, [...edits.values()], env, () => true, options);
 }
 
 /** The reverse of `applyRun`. */
@@ -148,5 +158,7 @@ export async function undoRun(
     const now = ignored && !after && isOfFile({ path }) && look(path);
     return Boolean(now && !holdSameBytes(now, before!));
   };
-  return await restore(runDir, root, reversed(runDir).filter((edit) => !isRewritten(edit)), env, options);
+  const edits = reversed(runDir).filter((edit) => !isRewritten(edit));
+  // Packages and build output change with every command, and can be made again.
+  return await restore(runDir, root, edits, env, (top) => Boolean(directoryKind(top)), options);
 }

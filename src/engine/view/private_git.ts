@@ -1,0 +1,83 @@
+// The git state that a worker leaves in its view.
+import { runFile } from "../../store/files.ts";
+import { listNames, writePrivate } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { warnOf } from "../../system/text.ts";
+import { unlessGitFails } from "../../workspace/errors.ts";
+import { type GitContext, repoContext } from "../../workspace/git/context.ts";
+import { fromBytes, type GitPath, plain } from "../../workspace/git/path.ts";
+import { git } from "../../workspace/git/run.ts";
+import { tryLstat } from "../../workspace/readable.ts";
+import { type GitOutcome, inspectGit } from "../../workspace/view/git_state.ts";
+import type { Run } from "../run.ts";
+import type { ViewStage } from "./types.ts";
+
+/** What a git directory holds of its refs, and what else of it could matter to the user. */
+const REFS = /^(HEAD|refs|packed-refs|reftable|worktrees)$/;
+const SETTINGS = /^(config|config\.worktree|hooks|info)$/;
+
+/** Git in the view obeys the worker's config, so it may neither write nor reach the network. */
+function contextIn({ namespace }: ViewStage, outside: GitContext): GitContext {
+  const limits = [
+    "--die-with-parent",
+    "--ro-bind",
+    "/",
+    "/",
+    "--dev",
+    "/dev",
+    "--unshare-net",
+    "--unshare-pid",
+    "--tmpfs",
+    "/run",
+  ];
+  const { path, args } = namespace.bubblewrap([...limits, "--chdir", outside.cwd, "--", outside.program!]);
+  return { ...outside, program: path, launcherArgs: args };
+}
+
+/** The names at the top of the repository's git directories that were written. */
+function writtenNames({ dir, view, tree: { root } }: ViewStage, run: Run): string[] {
+  const inTree = [run.repo!.gitDir, run.repo!.commonDir].filter((path) => path.startsWith(`${root}/`))
+    .map((path) => view.overlays[0].upper + path.slice(root.length));
+  const apart = listNames(join(dir, "git")).map((name) => join(dir, "git", name));
+  return [...inTree, ...apart].flatMap((upper) =>
+    tryLstat(upper)?.isDirectory ? listNames(upper) : tryLstat(upper) ? "HEAD" : []
+  );
+}
+
+/** Looks at what a worker did to git. Where its work lies there, that is saved as a bundle. */
+export async function inspectPrivateGit(
+  run: Run,
+  stage: ViewStage,
+  gitDirs: GitPath[],
+): Promise<Omit<GitOutcome, "revisions">> {
+  const { tree: { repo, origin }, baseline } = stage;
+  const made = gitDirs.filter((path) => !tryLstat(join(origin, plain(path)))).map(plain);
+  const warnings = warnOf("the files of a new repository are delivered, but not its history", made);
+  if (!repo) return { warnings, isChanged: made.length > 0 };
+  const written = writtenNames(stage, run);
+  const settings = written.filter((name) => SETTINGS.test(name));
+  warnings.push(...warnOf("the worker's changes to git's own files are not delivered", settings));
+  const [inView, outside] = [contextIn(stage, repoContext(run.repo!)), repoContext(repo)];
+  const staged = async (context: GitContext): Promise<string> =>
+    fromBytes(await unlessGitFails(git(context, ["ls-files", "--stage", "-z"])) ?? new Uint8Array());
+  // Even `git status` rewrites the index.
+  const hasStaged = run.job.access === "read" && written.includes("index") &&
+    await staged(inView) !== await staged(outside);
+  const isChanged = warnings.length > 0 || hasStaged;
+  if (!written.some((name) => REFS.test(name))) return { warnings, isChanged };
+  const status = typeof baseline?.start === "object" ? baseline.start.status : undefined;
+  const found = await inspectGit(
+    inView,
+    outside,
+    status && { head: status.head, branch: `refs/heads/${plain(status.branch)}` },
+  );
+  const bundle = found.fault &&
+    await unlessGitFails(git(inView, ["bundle", "create", "-q", "-", ...found.revisions]));
+  const file = runFile(run.outcome.dir, "commits");
+  if (bundle) writePrivate(file, bundle);
+  return {
+    fault: found.fault && `${found.fault}${bundle ? ` (git can fetch its commits from ${file})` : ""}`,
+    warnings: [...warnings, ...found.warnings],
+    isChanged: isChanged || found.isChanged,
+  };
+}

@@ -1,0 +1,110 @@
+// Which of a view's paths git ignores, by the rules that the view ends with.
+import type { Env } from "../../system/context.ts";
+import { makePrivateDir, remove, writePrivate } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { pathIn } from "../disk.ts";
+import { GitError } from "../errors.ts";
+import { repoContext } from "../git/context.ts";
+import { entriesFrom, findEntry, readIndex } from "../git/index.ts";
+import { fromBytes, type GitPath, isUtf8, parents, plain } from "../git/path.ts";
+import { findUsableRepo } from "../git/repo.ts";
+import { git } from "../git/run.ts";
+import { tryLstat } from "../readable.ts";
+import type { Repo } from "../types.ts";
+
+/** What to classify, and what is known. */
+export interface IgnoreQuestion {
+  repo: Repo;
+  paths: GitPath[];
+  /** The top ignored paths at the start. They stay ignored, whatever becomes of the rules. */
+  known: Set<GitPath>;
+  /** A regular file's bytes, as the view shows them. */
+  read(path: GitPath): Uint8Array | undefined;
+  scratch: string;
+}
+
+const withParents = (path: GitPath): GitPath[] => [...parents(path), ...path.endsWith("/") ? [] : [path]];
+
+/** Asks git in a tree of just the directories and their rules, so that it reads no config of the worker's. */
+async function matchRules(
+  repo: Repo,
+  paths: Set<GitPath>,
+  read: IgnoreQuestion["read"],
+  scratch: string,
+): Promise<Set<GitPath>> {
+  const tree = Deno.makeTempDirSync({ dir: scratch, prefix: "rules-" });
+  try {
+    for (const directory of ["", ...paths.values().filter((path) => path.endsWith("/") && isUtf8(path))]) {
+      makePrivateDir(pathIn(tree, directory));
+      const rules = read(`${directory}.gitignore`);
+      if (rules && !paths.has(`${directory}.gitignore/`)) {
+        writePrivate(pathIn(tree, `${directory}.gitignore`), rules);
+      }
+    }
+    const asked = [...paths];
+    // The dot keeps a leading colon from being read as magic.
+    const input = asked.map((path) => `./${path.replace(/\/$/, "")}\0`).join("");
+    const args = ["check-ignore", "--no-index", "--stdin", "-z"];
+    const output = await git(repoContext({ ...repo, root: tree }), args, [
+      Uint8Array.from(input, (byte) => byte.charCodeAt(0)),
+    ])
+      .catch((error) => {
+        if (error instanceof GitError && error.exitCode === 1) return new Uint8Array();
+        throw error;
+      });
+    const matched = new Set(fromBytes(output).split("\0"));
+    return new Set(asked.filter((path) => matched.has(`./${path.replace(/\/$/, "")}`)));
+  } finally {
+    remove(tree);
+  }
+}
+
+async function topsInRepo(
+  repo: Repo,
+  paths: GitPath[],
+  read: IgnoreQuestion["read"],
+  scratch: string,
+): Promise<(GitPath | undefined)[]> {
+  const matched = await matchRules(repo, new Set(paths.flatMap(withParents)), read, scratch);
+  if (!matched.size) return [];
+  const index = await readIndex(repo, repoContext(repo), scratch);
+  const tops = new Set(
+    matched.values().filter((path) =>
+      path.endsWith("/") ? !entriesFrom(index, path).next().value : !findEntry(index, path)
+    ),
+  );
+  return paths.map((path) => withParents(path).find((at) => tops.has(at)));
+}
+
+/** The top ignored path of each path that has one. A nested repository goes by its own rules. */
+export async function findIgnored(
+  { repo, paths, known, read, scratch }: IgnoreQuestion,
+  env: Env,
+): Promise<Map<GitPath, GitPath>> {
+  const found = new Map<GitPath, GitPath>();
+  for (const path of paths) {
+    const top = withParents(path).find((at) => known.has(at));
+    if (top) found.set(path, top);
+  }
+  const open = paths.filter((path) => !found.has(path));
+  const nested = new Set(
+    new Set(open.flatMap(parents)).values().filter((at) => tryLstat(pathIn(repo.root, `${at}.git`))),
+  );
+  const byRepo = Map.groupBy(
+    open,
+    (path) => parents(path).findLast((at) => at !== path && nested.has(at)) ?? "",
+  );
+  for (const [prefix, own] of byRepo) {
+    const root = join(repo.root, plain(prefix.slice(0, -1)));
+    const inner = prefix ? await findUsableRepo(root, env) : repo;
+    if (inner?.root !== root) continue;
+    const tops = await topsInRepo(
+      inner,
+      own.map((path) => path.slice(prefix.length)),
+      (path) => read(prefix + path),
+      scratch,
+    );
+    tops.forEach((top, at) => top && found.set(own[at], prefix + top));
+  }
+  return found;
+}
