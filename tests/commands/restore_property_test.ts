@@ -32,3 +32,31 @@ for (const flags of [[], ["--worktree"]]) {
     await fc.assert(property, options);
   });
 }
+
+Deno.test("in place: undo restores ignored files too, whatever the worker does to the rules", async () => {
+  const rules = fc.subarray(["d", "d/e", "d.x", "s p", "日本/", "-x", "*b", "a.txt", ".gitignore"]);
+  const property = fc.asyncProperty(
+    rules,
+    rules,
+    steps,
+    steps,
+    steps,
+    async (old, now, history, dirt, work) => {
+      await using w = new RestoreWorld();
+      play(w, [...history, { action: "commit" }]);
+      w.write(".gitignore", old.join("\n"));
+      play(w, dirt);
+      const before = tree(w.repo);
+      const { end } = await w.hold("--in-place");
+      if (now.length % 2) w.write(".gitignore", now.join("\n"));
+      play(w, work);
+      const after = tree(w.repo);
+      const { id } = await end();
+      await w.ok("undo", id);
+      assert.deepEqual(tree(w.repo), before);
+      await w.ok("apply", id);
+      assert.deepEqual(tree(w.repo), after);
+    },
+  );
+  await fc.assert(property, options);
+});

@@ -8,12 +8,13 @@ import { repoContext, withIndex } from "../git/context.ts";
 import { entriesFrom, findEntry, readIndex, withCopy } from "../git/index.ts";
 import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
 import { gitWarnings, readGitState } from "../git/state.ts";
-import { porcelainLines, readStatus, type Status } from "../git/status.ts";
+import { porcelainLines, type Status } from "../git/status.ts";
 import { mayBeDirectory, tryStat } from "../readable.ts";
 import { differing } from "../watched_files.ts";
 import { findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
 import { findIgnoredEdits } from "./ignored_files.ts";
 import { ignoredSignature, inGroups, type Scope, type TreeStart } from "./tree_start.ts";
+import { readTreeStatus } from "./tree_status.ts";
 
 /** What happened to one repository and those inside it. Paths are relative to the outermost root. */
 export interface TreeEnd {
@@ -82,8 +83,10 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
   const sameIndex = signature(tryStat(join(repo.gitDir, "index"))) === start.index.signature;
   // Against the index of the start, git also names what has since been staged, committed or marked unchanged.
   const [status, againstStart = status, index, gitState, changedIgnored, capturedEdits] = await Promise.all([
-    readStatus(context),
-    sameIndex ? undefined : withCopy(start.index, scope.dir, (file) => readStatus(withIndex(context, file))),
+    readTreeStatus(context),
+    sameIndex
+      ? undefined
+      : withCopy(start.index, scope.dir, (file) => readTreeStatus(withIndex(context, file))),
     sameIndex ? start.index : readIndex(repo, context, scope.dir),
     readGitState(repo),
     // These two need no answer from git, and fill the wait for it.

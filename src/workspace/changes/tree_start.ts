@@ -8,10 +8,10 @@ import { entryAt, GITLINK, readIndex } from "../git/index.ts";
 import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
 import { findUsableRepo } from "../git/repo.ts";
 import { readGitState } from "../git/state.ts";
-import { readStatus } from "../git/status.ts";
 import { tryLstat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { copyIgnored } from "./ignored_files.ts";
+import { readTreeStatus } from "./tree_status.ts";
 import type { Scope, TreeStart } from "./types.ts";
 
 export type { Scope, TreeStart };
@@ -31,7 +31,7 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
   const context = repoContext(repo);
   const takenAtMs = Date.now();
   const [status, index, config, gitState] = await Promise.all([
-    readStatus(context),
+    readTreeStatus(context),
     readIndex(repo, context, scope.dir),
     readConfig(repo),
     readGitState(repo),
