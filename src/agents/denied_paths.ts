@@ -3,14 +3,10 @@ import type { PathPattern } from "../confine/glob.ts";
 import { codexHome } from "../system/codex_home.ts";
 import { type Context, homeDir } from "../system/context.ts";
 import { join } from "../system/path.ts";
-import { claudeHome } from "./claude/settings.ts";
+import { claudeHome, MANAGED_FILE } from "./claude/settings.ts";
 import type { RawEvent } from "./events.ts";
 import { readableJson, readableText, readableToml } from "./shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "./shared/project_dirs.ts";
-
-const MANAGED_CLAUDE = Deno.build.os === "darwin"
-  ? "/Library/Application Support/ClaudeCode"
-  : "/etc/claude-code";
 
 function texts(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === "string");
@@ -68,7 +64,7 @@ async function codexPatterns(paths: string[], root: string, context: Context): P
 }
 
 /** The patterns of what is denied. A project need not be trusted in order to forbid something. */
-export async function deniedPatterns(context: Context): Promise<PathPattern[]> {
+export async function deniedPatterns(context: Context, checkout?: string): Promise<PathPattern[]> {
   const dirs = treeDirs(context);
   const root = dirs.at(-1) ?? context.cwd;
   const home = claudeHome(context);
@@ -80,9 +76,9 @@ export async function deniedPatterns(context: Context): Promise<PathPattern[]> {
     ),
   ];
   // A worktree lacks its checkout's ignored settings.
-  const projects = [...dirs.map((dir) => [dir, dir]), [mainCheckout(context), root]];
+  const projects = [...dirs.map((dir) => [dir, dir]), [checkout ?? mainCheckout(context), root]];
   return [
-    ...claudePatterns(join(MANAGED_CLAUDE, "managed-settings.json"), root, starts, context),
+    ...claudePatterns(MANAGED_FILE, root, starts, context),
     ...claudePatterns(join(home, "settings.json"), home, starts, context),
     ...projects.filter(([dir], at) => at < dirs.length || !dirs.includes(dir)).flatMap(([dir, base]) =>
       ["settings.json", "settings.local.json"].flatMap((name) =>

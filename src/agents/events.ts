@@ -25,7 +25,7 @@ export type WorkerEvent =
   /** `detail` is its command or its file. A call that the CLI reports only afterwards starts and ends at once. */
   | { type: "tool_start"; id?: string; name: string; detail?: string }
   | { type: "tool_end"; id?: string; error?: string }
-  | { type: "denied"; tool: string }
+  | { type: "denied"; tool: string; path?: string }
   /** The commands that are now running in the background. */
   | { type: "background"; commands: string[] }
   /** A model request has failed, and will be made again. */
@@ -71,6 +71,8 @@ export interface Reader {
   progress?: Handlers;
   /** Where any event may name its session, as dotted paths. */
   sessionFields?: string[];
+  /** What its tools answered, where the stream leaves some of that out. */
+  toolOutput?(): string;
   /** What can be read only at the end: plain text, a file, stderr. */
   end?(ending: Ending): WorkerEvent[];
 }

@@ -38,13 +38,23 @@ export interface Transcript {
   /** The tokens of the latest request, where the CLI tells as it goes. */
   liveTokens?: number;
   deniedTools: string[];
+  /** The files that those calls were for, where the CLI tells. */
+  deniedPaths: string[];
   /** The values that only this CLI has. */
   details: RawEvent;
 }
 
 /** The transcript of a worker that has said nothing. */
 export function emptyTranscript(): Transcript {
-  return { retries: 0, toolCalls: 0, openCalls: new Map(), background: [], deniedTools: [], details: {} };
+  return {
+    retries: 0,
+    toolCalls: 0,
+    openCalls: new Map(),
+    background: [],
+    deniedTools: [],
+    deniedPaths: [],
+    details: {},
+  };
 }
 
 function setFinished(transcript: Transcript, finished: boolean): void {
@@ -80,6 +90,7 @@ export function applyEvent(transcript: Transcript, event: WorkerEvent): void {
       break;
     case "denied":
       transcript.deniedTools.push(event.tool);
+      if (event.path) transcript.deniedPaths.push(event.path);
       break;
     case "background":
       // A CLI ends those commands as it stops, and may then report that none is left.

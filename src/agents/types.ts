@@ -40,10 +40,10 @@ export interface Settings extends Context {
   web?: boolean;
   /** A directory outside the tree that holds files for the worker. */
   scratchDir?: string;
+  /** The user's checkout, of which the work tree may be a copy. */
+  checkout?: string;
   /** What its commands may do; undefined at full access. */
   policy?: Policy;
-  /** Git's own files, which a confined worker must not write. */
-  gitPaths?: string[];
   /** Why no sandbox can start on this machine, and the fix. */
   sandboxFault?: string;
   /** The longest that one of the worker's commands may take. */
@@ -176,7 +176,10 @@ export interface TurnEnd {
 /** How a CLI's own interface is run in a tmux pane. */
 export interface Interactive {
   /** `hook` is the command to run after each turn, with the CLI's JSON as its last argument or on stdin. */
-  launch(settings: Settings, context: { hook: string[]; guards: Guards }): Launch | Promise<Launch>;
+  launch(
+    settings: Settings,
+    context: { hook: string[]; guards: Guards; dir: string },
+  ): Launch | Promise<Launch>;
   /** What the screen shows once it takes a task. */
   ready: RegExp;
   /** Reads that JSON; undefined if it ends no turn of ours. With no hook, the worker is asked to make `done`. */

@@ -87,7 +87,9 @@ export function bubblewrap(bwrap: string): Sandbox {
       if (!socat) {
         throw new DelegateError("--allow-net needs socat, which is not installed", "missing_program");
       }
-      held.use(serveProxy(Deno.listen({ transport: "unix", path: join(dir, "proxy") }), policy.allowNet));
+      held.use(
+        serveProxy(Deno.listen({ transport: "unix", path: join(dir, "proxy") }), policy.allowNet, { env }),
+      );
       // The bridge needs the socket that the command is denied, so it stands between two sandboxes.
       const network = ["--die-with-parent", "--unshare-net", "--dev-bind", "/", "/", "--"];
       const args = [...network, "/bin/sh", "-c", BRIDGE, socat, dir, ...confined];

@@ -1,7 +1,8 @@
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
 import { type Context, definedIn, type Env, tempDir } from "../system/context.ts";
 import { DelegateError, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
-import { isWindows } from "../system/path.ts";
+import { writePrivate } from "../system/files.ts";
+import { isWindows, join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
 import { decode, oneLine } from "../system/text.ts";
 import { bubblewrap } from "./bubblewrap.ts";
@@ -40,9 +41,12 @@ async function whyUnusable(
   try {
     await using held = new AsyncDisposableStack();
     const TMPDIR = Deno.realPathSync(privateDir(held, tempDir(context.env)));
+    // Some releases of Codex can hide one file, but not two.
+    const hidden = ["a", "b"].map((name) => join(TMPDIR, name));
+    for (const path of hidden) writePrivate(path, "");
     const policy: Policy = {
       ...{ writable: [TMPDIR], env: { TMPDIR }, allowNet },
-      ...{ readOnly: [], hidden: [], readable: [], caches: [], masks: [], withheld: [] },
+      ...{ readOnly: [], hidden, readable: [], caches: [], masks: [], withheld: [] },
     };
     const wrapped = held.use(await sandbox.wrap("echo ready", { cwd, policy }, context));
     const signal = AbortSignal.timeout(TRIAL_MS);

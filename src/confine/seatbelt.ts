@@ -34,13 +34,13 @@ export function fileRules(policy: Policy): { rules: string[]; parameters: string
 export function seatbelt(sandboxExec: string): Sandbox {
   return {
     name: "Seatbelt",
-    async wrap(command, { policy }) {
+    async wrap(command, { policy }, { env }) {
       await using held = new AsyncDisposableStack();
       const { rules, parameters } = fileRules(policy);
       const variables = variablesOf(policy);
       if (policy.allowNet.length) {
         const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-        held.use(serveProxy(listener, policy.allowNet));
+        held.use(serveProxy(listener, policy.allowNet, { env }));
         rules.push(`(allow network-outbound (remote ip "localhost:${listener.addr.port}"))`);
         Object.assign(variables, proxyVariables(listener.addr.port));
       }

@@ -1,4 +1,5 @@
 // Which variables and settings hold a secret, told by their name or by the shape of their value.
+import type { Env } from "../system/context.ts";
 
 /** The words that mark a secret wherever they stand in a name. */
 const SECRET_WORDS =
@@ -47,4 +48,10 @@ export function isSecretVariable(name: string, value: string): boolean {
     (SECRET_WORDS.test(words) && !ABOUT_A_SECRET.test(words));
   const isPlain = PUBLIC_NAMES.test(words) || (SWITCH.test(value) && !/PASS|PWD/.test(words));
   return (isNamedSo && !isPlain) || SECRET_SHAPES.some((shape) => shape.test(value));
+}
+
+/** The names of an environment's secrets, but for those that are `kept`. */
+export function secretNames(env: Env, kept: string[] = []): string[] {
+  return Object.keys(env).filter((name) => !kept.includes(name) && isSecretVariable(name, env[name] ?? ""))
+    .sort();
 }

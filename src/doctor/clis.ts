@@ -77,7 +77,7 @@ async function checkLogin(prober: Prober, agent: Agent, program: Program, accoun
 function checkRelease(agent: Agent, { stdout }: Answer, plain: Settings): Finding[] {
   const version = printedVersion(agent, stdout);
   const problem = whyOutdated(agent, version, plain);
-  const reason = problem ?? whyOutdated(agent, version, { ...plain, allowNet: ["example.com"] }, true);
+  const reason = problem ?? whyOutdated(agent, version, plain, true);
   const level = problem ? "problem" : "advice";
   return reason
     ? [{

@@ -15,9 +15,10 @@ import { messageOf } from "../system/errors.ts";
 import { randomName, remove, writePrivate } from "../system/files.ts";
 import { resolve } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
-import { gitPathsOf, repoOf } from "../workspace/git/repo.ts";
+import { repoOf } from "../workspace/git/repo.ts";
 import { readInput } from "./input.ts";
 import { hookArgv } from "./monitor.ts";
+import { panePolicy } from "./policy.ts";
 import { waitUntilReady } from "./ready.ts";
 import { captureScreen, type Screen } from "./screen.ts";
 import { sendToPane } from "./send.ts";
@@ -117,19 +118,19 @@ export async function launchInPane(
   const task = cleanMessage(asked.brief);
   const { program, sandboxFault } = await checkCli(agent, asked);
   const repo = await repoOf(asked);
-  const settings = { ...asked, sandboxFault, gitPaths: gitPathsOf(repo) };
   let launch!: Launch;
   let buffer: string | undefined;
   const session = await openSession({
     ...options,
     agent: agent.key,
     async splitArgs(dir) {
+      const settings = { ...asked, sandboxFault, policy: await panePolicy(agent, asked, repo, dir) };
       const guards: Guards = (others) =>
         guardVariables({ env: asked.env, access: asked.access, repo, dir }, others);
       // Without a hook, the worker itself must be able to report.
       launch = await interactive.launch(
         interactive.hook ? settings : { ...settings, scratchDir: dir },
-        { hook: hookArgv(dir), guards },
+        { hook: hookArgv(dir), guards, dir },
       );
       for (const [path, text] of Object.entries(launch.files ?? {})) writePrivate(resolve(dir, path), text);
       const command = await paneCommand(launchScript(program!, launch, settings, guards));

@@ -66,7 +66,7 @@ for (const entrance of entrances.filter(({ relay }) => relay)) {
 
 for (
   const [key, dials, pattern, flags] of [
-    ["codex", { sandbox: "read-only" }, /-s read-only/],
+    ["codex", { sandbox: "read-only" }, /^(?!.*repo"="write").*default_permissions=/],
     ["codex", { sandbox: "danger-full-access" }, /-s danger-full-access/],
     ["grok", { sandbox: "read-only" }, /--sandbox read-only/],
     ["qoder", { permissionMode: "bypass_permissions" }, /bypass_permissions/],

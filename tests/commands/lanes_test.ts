@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { foldProfile } from "../support/codex_profile.ts";
 import { assertFields, assertRefused } from "../relay/world.ts";
 import { test as relayTest } from "../relay/world.ts";
 import { exists, readText } from "../support/scratch.ts";
@@ -74,7 +75,10 @@ test("run takes a lane's CLI, model and level, and a follow-up keeps them", "cod
   w.write(GLOBAL, config({ tests: { implementer: "codex", model: "o9", effort: "high", readOnly: true } }));
   for (const args of [["run", "x", "--lane", "tests"], ["followup", "last", "y"]]) {
     assertFields(await w.json(...args), { code: 0, agent: "codex", model: "o9", access: "read" });
-    assert.match(w.call("codex").argv.join(" "), /-s read-only.* -m o9 -c model_reasoning_effort=high/);
+    assert.match(
+      foldProfile(w.call("codex").argv, w.repo).join(" "),
+      /PROFILE:read.* -m o9 -c model_reasoning_effort=high/,
+    );
   }
   assertFields(await w.json("run", "x", "--lane", "tests", "--write", "--model", "o8"), {
     access: "write",
@@ -101,7 +105,7 @@ test("a user's own type serves both doors, and a project's needs trust", "claude
     0,
   );
   assert.match(w.call("claude").stdin, /Look for leaks\./);
-  assert.ok(w.call("claude").argv.includes("Read,Glob,Grep"));
+  assert.match(w.call("claude").argv.join(" "), /--tools Read,Glob,Grep(,Bash)? /);
 });
 
 const FAULTS: [string, RegExp][] = [

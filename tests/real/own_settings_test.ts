@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ModelServer } from "../support/model_server.ts";
 import { CLAUDE_SANDBOX, needs } from "../support/programs.ts";
 import { exists } from "../support/scratch.ts";
-import { DONE, realWorld } from "./world.ts";
+import { DONE, realWorld, REPORTED } from "./world.ts";
 
 const test = needs(CLAUDE_SANDBOX);
 const read = (file_path) => ({ tool: "Read", input: { file_path } });
@@ -40,6 +40,47 @@ for (const owner of ["../home", "."]) {
     for (const answer of model.toolResults.slice(2, 5)) assert.match(answer, /denied/);
   });
 }
+
+for (const flags of [[], ["--read-only"]]) {
+  test(`real claude: commands that the user excludes from the sandbox write nothing outside, with [${flags}]`, async () => {
+    await using world = await realWorld("claude");
+    const { scratch, model } = world;
+    const settings = {
+      permissions: { allow: ["Edit"] },
+      sandbox: { excludedCommands: ["touch", "mkdir:*", "cp *"] },
+    };
+    scratch.write("../home/.claude/settings.json", JSON.stringify(settings));
+    const commands = [
+      "touch ~/made1",
+      "A=1 mkdir ~/made2",
+      "true && cp a.txt ~/made3",
+      "timeout 9 touch ~/made4",
+    ];
+    model.script.push(
+      ...[...commands, 'for n in 1 2; do echo "loop$n"; done'].map((shell) => ({ shell })),
+      REPORTED,
+    );
+    await world.delegate(["run", "Work.", "--in-place", ...flags]);
+    assert.doesNotMatch(scratch.sh("ls ~"), /made/);
+    assert.match(model.toolResults[4], /loop2/);
+  });
+}
+
+test("real claude: a reading worker's shell cannot write a tree whose name looks like a pattern", async () => {
+  await using world = await realWorld("claude", [{ shell: "sh -c 'cat .env; touch made'" }, REPORTED]);
+  const { scratch, model } = world;
+  scratch.write("../odd [1] (x)/.env", "A_TOKEN=quince\n");
+  await world.delegate(["run", "Look.", "--in-place", "--read-only", "--cd", "../odd [1] (x)"]);
+  assert.doesNotMatch(scratch.sh("ls ../odd*") + model.toolResults[0], /^made|quince/);
+  model.script = [
+    { shell: "sh -c 'cat .env; touch made'" },
+    read(join(scratch.root, "odd [1] (x)/.env")),
+    REPORTED,
+  ];
+  await world.delegate(["run", "Work.", "--in-place", "--cd", "../odd [1] (x)"]);
+  assert.match(scratch.sh("ls ../odd*"), /made/, model.toolResults[0]);
+  assert.doesNotMatch(model.toolResults.join(), /quince/);
+});
 
 test("real claude: an untrusted project keeps its CLAUDE.md and deny rules, and runs and redirects nothing", async () => {
   await using world = await realWorld("claude");

@@ -1,6 +1,7 @@
 // What the relay accepts, and how it calls each CLI.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { foldProfile } from "../support/codex_profile.ts";
 import { assertFields, assertRefused, BRIEF, CLIS, SESSION, test } from "./world.ts";
 
 const words = (text) => text.split(" ").filter(Boolean);
@@ -137,33 +138,35 @@ for (const [flags, tail, fields] of CLAUDE_CALLS) {
       ),
     );
     const profile = JSON.parse(w.artifact("profile.json"));
-    const { denyWrite, ...filesystem } = profile.sandbox?.filesystem ?? {};
-    if (profile.sandbox) profile.sandbox.filesystem = filesystem;
-    assert.deepEqual(profile, fields.readOnly ? READ_PROFILE : WRITE_PROFILE);
+    const usual = fields.readOnly ? READ_PROFILE : WRITE_PROFILE;
+    if (fields.dangerouslySkipPermissions) assert.deepEqual(profile, usual);
+    // The policy adds rules for paths, and the sandbox's lists.
     assert.deepEqual(
-      denyWrite,
-      fields.readOnly || fields.dangerouslySkipPermissions ? undefined : [`${w.repo}/.git`],
+      profile.permissions.deny.filter((rule) => !/^(Read|Edit)\(/.test(rule)),
+      usual.permissions.deny,
     );
+    const { filesystem: _paths, ...switches } = usual.sandbox ?? {};
+    assertFields(profile.sandbox ?? {}, switches);
     assertFields(result, { status: "completed", toolSurface: tools.split(","), ...fields });
   });
 }
 
 const NO_ESCALATION = '-c approval_policy="never" --ignore-rules';
 const CODEX_CALLS: [string, string, Record<string, unknown>][] = [
-  ["", "OUT -s workspace-write HELD", { sandbox: "workspace-write" }],
-  ["--read-only", "OUT -s read-only HELD", { sandbox: "read-only", readOnlyViolation: false }],
-  ["--sandbox read-only", "OUT -s read-only HELD", { sandbox: "read-only", readOnlyViolation: false }],
+  ["", "OUT PROFILE:write HELD", { sandbox: "workspace-write" }],
+  ["--read-only", "OUT PROFILE:read HELD", { sandbox: "read-only", readOnlyViolation: false }],
+  ["--sandbox read-only", "OUT PROFILE:read HELD", { sandbox: "read-only", readOnlyViolation: false }],
   ["--sandbox danger-full-access", "OUT -s danger-full-access", { sandbox: "danger-full-access" }],
   [
     "--skip-git-repo-check --effort x-high --model a/b:1",
-    "OUT -s workspace-write -m a/b:1 -c model_reasoning_effort=x-high HELD --skip-git-repo-check",
+    "OUT PROFILE:write -m a/b:1 -c model_reasoning_effort=x-high HELD --skip-git-repo-check",
     { model: "a/b:1", effort: "x-high" },
   ],
-  [`--session ${SESSION} --read-only --model m`, `-s read-only -C REPO resume ${SESSION} OUT -m m HELD`, {
+  [`--session ${SESSION} --read-only --model m`, `-C REPO resume ${SESSION} OUT PROFILE:read -m m HELD`, {
     session: SESSION,
     resumeLast: false,
   }],
-  ["--resume-last --sandbox workspace-write", "-s workspace-write -C REPO resume --last OUT HELD", {
+  ["--resume-last --sandbox workspace-write", "-C REPO resume --last OUT PROFILE:write HELD", {
     resumeLast: true,
   }],
 ];
@@ -172,7 +175,7 @@ for (const [flags, middle, fields] of CODEX_CALLS) {
   test(`is called right for: ${flags || "no flags"}`, "codex", async (w) => {
     const { result } = await w.relay(words(flags));
     assert.deepEqual(
-      w.called!.argv,
+      foldProfile(w.called!.argv, w.repo),
       words(
         `exec ${
           middle.replace("OUT", `--json -o ${w.out}/final.txt`).replace("HELD", NO_ESCALATION).replace(

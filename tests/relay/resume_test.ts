@@ -1,11 +1,24 @@
 // Follow-ups: which session is resumed, at which level, and how its tokens are counted.
 import assert from "node:assert/strict";
+import { foldProfile } from "../support/codex_profile.ts";
 import { until } from "../support/scratch.ts";
 import { assertFields, CLIS, finish, notePid, opening, print, recording, SESSION, test } from "./world.ts";
 
 const OTHER = "11111111-1111-4111-8111-111111111111";
 const after = (argv, flag) => argv.includes(flag) ? argv[argv.indexOf(flag) + 1] : undefined;
 const resumed = (w) => after(w.called.argv, w.cli === "claude" ? "--resume" : "resume");
+
+function assertResumed(w, level) {
+  const argv = foldProfile(w.called.argv, w.repo);
+  assert.deepEqual([...argv.slice(0, 5), argv[8]], [
+    "exec",
+    "-C",
+    w.repo,
+    "resume",
+    SESSION,
+    `PROFILE:${level}`,
+  ]);
+}
 
 const LEVELS: [string[], string[], string][] = [
   [["--read-only"], [], "read-only"],
@@ -18,7 +31,7 @@ for (const [first, second, sandbox] of LEVELS) {
     await w.relay(first);
     for (const resume of [["--session", SESSION], ["--resume-last"]]) {
       const { result } = await w.relay([...resume, ...second]);
-      assert.deepEqual(w.called!.argv.slice(0, 7), ["exec", "-s", sandbox, "-C", w.repo, "resume", SESSION]);
+      assertResumed(w, sandbox === "read-only" ? "read" : "write");
       assertFields(result, { sandbox, readOnlyViolation: sandbox === "read-only" ? false : undefined });
     }
   });
@@ -92,5 +105,5 @@ test("a read-only session whose relay was killed is resumed read-only", "codex",
   await done;
   w.succeeds();
   await w.relay(["--resume-last"]);
-  assert.deepEqual(w.called!.argv.slice(0, 7), ["exec", "-s", "read-only", "-C", w.repo, "resume", SESSION]);
+  assertResumed(w, "read");
 });

@@ -8,8 +8,10 @@ import { exists } from "../support/scratch.ts";
 
 const test = needs(CLAUDE_SANDBOX);
 
-test("real claude 2.1.133: it stays in the tree although the user allows Write", async () => {
-  await using w = await realWorld("claude", [], "2.1.133");
+const CLAUDE = "2.1.315";
+
+test(`real claude ${CLAUDE}: it stays in the tree although the user allows Write`, async () => {
+  await using w = await realWorld("claude", [], CLAUDE);
   const outside = join(w.scratch.home, "outside.txt");
   w.scratch.write("../home/.claude/settings.json", '{"permissions":{"allow":["Write"]}}');
   w.model.script = [
@@ -25,19 +27,30 @@ test("real claude 2.1.133: it stays in the tree although the user allows Write",
   assert.equal(exists(outside), false);
 });
 
-test("real codex 0.133.0: it runs and follows up, and says what needs a later release", async () => {
+test("real codex 0.133.0: it runs and follows up at full access, and says what needs a later release", async () => {
   await using w = await realWorld("codex", [{ shell: "echo x > b.txt" }, REPORTED, REPORTED], "0.133.0");
-  assertSubset(await w.delegate(["run", "Fix."]), {
+  assertSubset(await w.delegate(["run", "Fix.", "--full-access"]), {
     status: "completed",
     changes: [{ path: "b.txt", kind: "added" }],
   });
-  assertSubset(await w.delegate(["followup", "last", "More."]), { status: "completed" });
-  assertSubset(await w.delegate(["run", "Fix.", "--allow-net", "example.com"]), {
-    error: { kind: "cli_outdated", message: /0\.133\.0 is too old for --allow-net: that needs 0\.146\.0/ },
-  });
-  assertSubset((await w.delegate(["doctor"])).findings.find(({ id }) => id === "codex.version"), {
-    level: "advice",
-    message: /for a pane: that needs 0\.156\.0/,
+  assertSubset(await w.delegate(["followup", "last", "More.", "--full-access"]), { status: "completed" });
+  assertSubset(await w.delegate(["run", "Fix."]), {
+    error: { kind: "cli_outdated", message: /0\.133\.0 is too old to be confined: that needs 0\.162\.0/ },
   });
   assert.equal(w.model.requests.length, 3);
 });
+
+for (const [cli, version] of [["claude", CLAUDE], ["codex", "0.162.0"]]) {
+  test(`real ${cli} ${version}: a reading worker's shell runs, and sees no secret`, async () => {
+    await using w = await realWorld(cli, [{
+      shell: "sh -c 'cat a.txt .env ~/.netrc; echo $A_TOKEN; touch b.txt'",
+    }, REPORTED], version);
+    for (const path of [".env", "../home/.netrc"]) w.scratch.write(path, "A_TOKEN=quince\n");
+    const run = await w.delegate(["run", "Look.", "--read-only", "--in-place"], {
+      env: { A_TOKEN: "quince" },
+    });
+    assertSubset(run, { status: "completed", changes: [] });
+    assert.match(w.model.toolResults[0], /one\n/);
+    assert.doesNotMatch(w.model.toolResults[0], /quince/);
+  });
+}

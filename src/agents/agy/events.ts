@@ -56,7 +56,7 @@ export function agyReader(): Reader {
             turns: firstNumber(result.num_turns),
             usage: usageOf({ input: sum(usage?.input_tokens, cached), cached, output: usage?.output_tokens }),
           },
-          ...denials.map(denied),
+          ...denials.map((tool) => denied(tool)),
           { type: "failure", failure: failureOf(result, denials) },
           { type: "finished" },
         ];

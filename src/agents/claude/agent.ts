@@ -7,10 +7,11 @@ import { visibleFile, visibleNames } from "../shared/cli_files.ts";
 import { planMode, requireSandbox } from "../shared/options.ts";
 import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
 import { firstText } from "../shared/values.ts";
-import type { Agent, Settings } from "../types.ts";
+import type { Agent, Launch, Settings } from "../types.ts";
 import { claudeAccount } from "./account.ts";
 import { claudeReader } from "./events.ts";
 import { type Profile, profileOf, rulesOf, settingsFile, SHELL } from "./profile.ts";
+import { shellPrelude, whollyHidden } from "./sandbox.ts";
 import {
   againstAllowRules,
   claudeHome,
@@ -25,8 +26,16 @@ function shellSandbox({ tools, sandboxed }: Profile): string {
 }
 
 function holdToTree(profile: Profile, settings: Settings, rules: Rules): string[] {
-  const confined = settings.access === "write" && profile.enforcedBy;
-  return confined ? againstAllowRules(rules, settings) : [];
+  const { policy } = settings;
+  if (!policy || !profile.enforcedBy) return [];
+  return againstAllowRules(rules, settings, whollyHidden(policy).length < policy.hidden.length);
+}
+
+/** What gives its commands the policy's variables, through a file in `dir`. */
+function preludeIn(dir: string, { sandboxed }: Profile, settings: Settings): Pick<Launch, "env" | "files"> {
+  if (!sandboxed || !settings.policy) return {};
+  const path = join(dir, "shell-env.sh");
+  return { env: { CLAUDE_ENV_FILE: path }, files: { [path]: shellPrelude(settings.policy, settings) } };
 }
 
 /** Claude Code. */
@@ -41,8 +50,8 @@ export const claude: Agent = {
   releases: {
     npm: "@anthropic-ai/claude-code",
     version: /^(\d+\.\d+\.\d+)\S* \(Claude Code\)/m,
-    // Earlier ones ignore `--managed-settings`, so a user's allow rule lets them out of the tree.
-    oldest: ({ access }) => access === "full" ? undefined : { version: "2.1.133", need: "to be confined" },
+    // Earlier ones pass on what ~/.bashrc exports, and older ones still run no command in a read-only tree.
+    oldest: ({ access }) => access === "full" ? undefined : { version: "2.1.315", need: "to be confined" },
   },
   testedVersion: "2.1.358",
   capabilities: {
@@ -51,7 +60,7 @@ export const claude: Agent = {
     session: SESSION_RULE,
     maxTurns: true,
     maxBudgetUsd: true,
-    readOnly: "reading tools only",
+    readOnly: "its read-only sandbox; else reading tools only",
     sandbox: "its own; else file tools only",
     usage: "tokens and cost",
     schema: true,
@@ -86,7 +95,7 @@ export const claude: Agent = {
   locate: (path) => path ? { path, env: { CLAUDECODE: undefined } } : undefined,
 
   check(settings) {
-    if (settings.access === "write") userFile(settings);
+    if (settings.access !== "full") userFile(settings);
   },
 
   prepare: ({ keepSession, session }) =>
@@ -99,8 +108,9 @@ export const claude: Agent = {
     );
   },
 
-  launch(settings, { brief, dir }) {
+  launch(settings, { brief, dir, privateDir }) {
     const profile = profileOf(settings);
+    const prelude = preludeIn(privateDir, profile, settings);
     const limit = settings.shellTimeoutMs ? String(settings.shellTimeoutMs) : undefined;
     const { cwd, options = {} } = settings;
     const untrusted = settings.access === "full" ? "" : untrustedSettings(settings).join(", ");
@@ -137,10 +147,12 @@ export const claude: Agent = {
       ],
       stdin: brief,
       env: {
+        ...prelude.env,
         ...(untrusted && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" }),
         ...(limit && { BASH_DEFAULT_TIMEOUT_MS: limit, BASH_MAX_TIMEOUT_MS: limit }),
       },
       files: {
+        ...prelude.files,
         "profile.json": settingsFile(profile, settings, rules),
       },
       enforcedBy: profile.enforcedBy,
@@ -160,7 +172,7 @@ export const claude: Agent = {
   reader: claudeReader,
 
   interactive: {
-    launch(settings, { hook }) {
+    launch(settings, { hook, dir }) {
       const profile = profileOf(settings);
       const onEnd = [{ hooks: [{ type: "command", command: hook.map(shellWord).join(" ") }] }];
       // Here the CLI itself asks before it trusts a project's settings.
@@ -176,6 +188,7 @@ export const claude: Agent = {
           ...option("--model", settings.model),
           ...option("--effort", settings.effort),
         ],
+        ...preludeIn(dir, profile, settings),
         enforcedBy: profile.enforcedBy,
         warnings: [...billingWarnings(claudeAccount(settings)), ...profile.warnings ?? []],
       };

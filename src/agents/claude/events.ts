@@ -108,7 +108,9 @@ export function claudeReader(): Reader & { always: Handlers } {
         openCalls.clear();
         return [
           ...ends,
-          ...objectsIn(event.permission_denials).map(({ tool_name }) => denied(tool_name)),
+          ...objectsIn(event.permission_denials).map(({ tool_name, tool_input }) =>
+            denied(tool_name, tool_input?.file_path)
+          ),
           details({ result: { subtype, usage: event.usage } }),
           { type: "usage", usage, turns },
           { type: "background", commands: background },

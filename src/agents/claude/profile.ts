@@ -5,7 +5,8 @@ import { isWindows } from "../../system/path.ts";
 import { findProgram } from "../../system/programs.ts";
 import { encode } from "../../system/text.ts";
 import { fileToolsOnly } from "../shared/file_tools.ts";
-import type { Rules } from "./settings.ts";
+import { fileToolDenials, pathRule, sandboxSettings, topOf } from "./sandbox.ts";
+import { excludedCommands, type Rules } from "./settings.ts";
 import type { Settings } from "../types.ts";
 
 export const SHELL: string = isWindows ? "PowerShell" : "Bash";
@@ -47,11 +48,12 @@ export function profileOf(settings: Settings): Profile {
   const editing = [...reading, "Edit", "Write"];
   if (access === "read") {
     const mode = options.planMode ? "plan" : "dontAsk";
+    const sandboxed = !options.planMode && !isWindows && !missingSandboxFix(settings);
     return {
-      tools: [...reading, ...web ? WEB_TOOLS : []],
+      tools: [...reading, ...sandboxed ? [SHELL] : [], ...web ? WEB_TOOLS : []],
       mode,
-      sandboxed: false,
-      enforcedBy: "Claude Code with reading tools only",
+      sandboxed,
+      enforcedBy: sandboxed ? "Claude Code's read-only sandbox" : "Claude Code with reading tools only",
     };
   }
   // The shell searches too, and each tool's description is paid for in every request.
@@ -71,18 +73,34 @@ export function profileOf(settings: Settings): Profile {
 }
 
 /** Our own rules for tools. */
-export function rulesOf({ tools, sandboxed }: Profile, { scratchDir }: Settings): Rules {
-  const allow = WEB_TOOLS.filter((tool) => tools.includes(tool));
-  if (scratchDir && sandboxed) allow.push(`Read(/${scratchDir}/**)`);
-  const deny = tools.includes(SHELL) ? DENIED_COMMANDS.map((command) => `${SHELL}(${command})`) : [];
+export function rulesOf({ tools, sandboxed }: Profile, settings: Settings): Rules {
+  const { scratchDir, policy, allowRead = [], cwd } = settings;
+  const top = topOf(settings);
+  const readable = [
+    ...scratchDir && sandboxed ? [scratchDir] : [],
+    ...allowRead,
+    ...top === cwd ? [] : [top],
+  ];
+  const allow = [
+    ...WEB_TOOLS.filter((tool) => tools.includes(tool)),
+    ...readable.map((path) => pathRule("Read", path)),
+    // The sandbox is the limit. Left to judge, the CLI refuses loops, heredocs and `find -exec`.
+    ...sandboxed && policy ? [SHELL] : [],
+  ];
+  const commands = [...DENIED_COMMANDS, ...sandboxed && policy ? excludedCommands(settings) : []];
+  const deny = [
+    ...tools.includes(SHELL) ? commands.map((command) => `${SHELL}(${command})`) : [],
+    ...policy ? fileToolDenials(policy, tools.includes("Edit")) : [],
+  ];
   return { deny, ...(allow.length && { allow }) };
 }
 
 /** The content of the file for `--settings`. */
 export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: Rules): string {
-  const { access, allowNet = [], allowWrite = [], gitPaths = [], scratchDir } = settings;
+  const { access, allowNet = [], allowWrite = [], policy, scratchDir, cwd } = settings;
+  const top = access === "write" && topOf(settings) !== cwd ? [topOf(settings)] : [];
   // The sandbox describes each added directory to the model, at 1.5 KB a request. A rule for reading is free.
-  const directories = [...allowWrite, ...scratchDir && !sandboxed ? [scratchDir] : []];
+  const directories = [...top, ...allowWrite, ...scratchDir && !sandboxed ? [scratchDir] : []];
   const temp = tempDir(settings.env);
   const sandbox = {
     enabled: true,
@@ -90,8 +108,9 @@ export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: 
     autoAllowBashIfSandboxed: true,
     allowUnsandboxedCommands: false,
     excludedCommands: [],
-    filesystem: { disabled: false, ...(access !== "full" && gitPaths.length && { denyWrite: gitPaths }) },
+    filesystem: { disabled: false },
     ...(allowNet.length && { network: { allowedDomains: allowNet } }),
+    ...(policy && sandboxSettings(policy, settings)),
     // Inside another sandbox it cannot mount a /proc of its own.
     ...(sandboxed && isUnderCodexSandboxHelper() && { enableWeakerNestedSandbox: true }),
   };

@@ -4,6 +4,7 @@ import { isInside, join, resolve } from "../../system/path.ts";
 import type { RawEvent } from "../events.ts";
 import { readableJson, userSettings, visibleFile } from "../shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "../shared/project_dirs.ts";
+import type { Settings } from "../types.ts";
 
 /** Rules for tools, as a settings file has them. */
 export interface Rules {
@@ -11,6 +12,8 @@ export interface Rules {
   ask?: string[];
   deny?: string[];
 }
+
+type Place = Pick<Settings, "cwd" | "env" | "checkout">;
 
 interface SettingsFile {
   /** What a rule's path is relative to, if it starts with one slash. */
@@ -30,6 +33,18 @@ const HARMLESS_SANDBOX = new Set([
   ...["enabled", "failIfUnavailable", "autoAllowBashIfSandboxed", "allowUnsandboxedCommands"],
   ...["excludedCommands", "filesystem", "credentials"],
 ]);
+
+/** What widens the policy, under keys that are otherwise harmless. */
+const WIDENING = [
+  "sandbox.filesystem.allowRead",
+  "sandbox.filesystem.allowWrite",
+  "permissions.additionalDirectories",
+];
+
+/** The settings of the machine's administrator. */
+export const MANAGED_FILE: string = Deno.build.os === "darwin"
+  ? "/Library/Application Support/ClaudeCode/managed-settings.json"
+  : "/etc/claude-code/managed-settings.json";
 
 /** Claude Code's own directory. */
 export function claudeHome({ cwd, env }: Context): string {
@@ -57,21 +72,22 @@ function projectFiles(context: Context): SettingsFile[] {
   });
 }
 
-function isTrusted(context: Context): boolean {
+function isTrusted(context: Place): boolean {
   const { cwd, env } = context;
   const state = readableJson(resolve(cwd, env.CLAUDE_CONFIG_DIR || homeDir(env) || "/", ".claude.json"));
   return Object.entries<RawEvent | null>(state?.projects ?? {}).some(([path, project]) =>
     project?.hasTrustDialogAccepted &&
-    [cwd, mainCheckout(context)].some((dir) => isInside(resolve(cwd, path), dir))
+    [cwd, context.checkout ?? mainCheckout(context)].some((dir) => isInside(resolve(cwd, path), dir))
   );
 }
 
 /** The settings of an untrusted project that could run a program or redirect the login. Headless, the CLI obeys them. */
-export function untrustedSettings(context: Context): string[] {
+export function untrustedSettings(context: Place): string[] {
   const names = projectFiles(context).flatMap(({ content }) => [
     ...content ? Object.keys(content).filter((name) => !HARMLESS.has(name)) : ["invalid JSON"],
     ...Object.keys(content?.sandbox ?? {}).filter((name) => !HARMLESS_SANDBOX.has(name))
       .map((name) => `sandbox.${name}`),
+    ...WIDENING.filter((name) => name.split(".").reduce((value, key) => value?.[key], content)?.length),
   ]);
   return names.length && !isTrusted(context) ? [...new Set(names)] : [];
 }
@@ -98,15 +114,26 @@ export function withProjectRestrictions(own: Rules, context: Context): Rules {
   return withRestrictions({ ...own, deny }, files);
 }
 
+/** Patterns for the commands that would run outside the sandbox. Lists are merged, so ours cannot empty theirs. */
+export function excludedCommands(context: Context): string[] {
+  const files = [
+    readableJson(MANAGED_FILE),
+    ...[userFile(context), ...projectFiles(context)].map(({ content }) => content),
+  ];
+  const patterns = files.flatMap((content) => content?.sandbox?.excludedCommands ?? []).map(String);
+  return [...new Set(patterns.map((pattern) => pattern.includes("*") ? pattern : `${pattern}:*`))];
+}
+
 /**
- * The arguments that set aside allow rules, if one would let an edit or a command out of the tree. Only managed
- * settings can, and they then set aside every other rule too, so ours and those that forbid are repeated there.
+ * The arguments that set aside allow rules, if one would open a file or a host: `isReadExposed` says that no rule of
+ * ours denies some hidden path. Only managed settings can, and they then set aside every other rule too, so ours and
+ * those that forbid are repeated there.
  */
-export function againstAllowRules(own: Rules, context: Context): string[] {
+export function againstAllowRules(own: Rules, context: Context, isReadExposed: boolean): string[] {
   const files = [userFile(context), ...projectFiles(context)];
-  const excludes = files.some(({ content }) => content?.sandbox?.excludedCommands?.length);
   const opens = rulesIn(files, "allow").some((rule) =>
-    /^(\*|(Multi|Notebook)?Edit|Write)/.test(rule) || (excludes && rule.startsWith("Bash"))
+    /^(\*|(Multi|Notebook)?Edit|Write|WebFetch\()/.test(rule) ||
+    (isReadExposed && /^(Read|Glob|Grep)/.test(rule))
   );
   const managed = { allowManagedPermissionRulesOnly: true, permissions: withRestrictions(own, files) };
   return opens ? ["--managed-settings", JSON.stringify(managed)] : [];

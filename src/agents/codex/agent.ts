@@ -1,13 +1,15 @@
 import { codexHome } from "../../system/codex_home.ts";
+import { profileOptions } from "../../confine/codex_profile.ts";
 import { isUnderCodexSandboxHelper } from "../../system/codex_sandbox.ts";
 import { DelegateError } from "../../system/errors.ts";
+import { randomName } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { REPORT_SCHEMA } from "../report_schema.ts";
-import { option, repeated } from "../shared/args.ts";
+import { option } from "../shared/args.ts";
 import { modeOption } from "../shared/options.ts";
 import { EFFORT_RULE, modelRule, SESSION_RULE } from "../shared/value_rules.ts";
 import { firstText } from "../shared/values.ts";
-import type { Access, Agent } from "../types.ts";
+import type { Access, Agent, Settings } from "../types.ts";
 import { apiKeyWarnings, codexAccount } from "./account.ts";
 import { overruleConfig } from "./config.ts";
 import { codexReader } from "./events.ts";
@@ -23,13 +25,12 @@ const TITLE_REQUEST = /^Generate a concise, single-line task title/;
 /** A user's approval settings and saved rules would otherwise run commands outside the sandbox. */
 const NO_ESCALATION = ["-c", 'approval_policy="never"', "--ignore-rules"];
 
-function networkOptions(hosts: string[]): string[] {
-  if (!hosts.length) return [];
-  return [
-    "sandbox_workspace_write.network_access=true",
-    "features.network_proxy.enabled=true",
-    `features.network_proxy.domains={${hosts.map((host) => `"${host}"="allow"`).join(",")}}`,
-  ].flatMap((setting) => ["-c", setting]);
+/** The options that set its sandbox. `-s` would silently override a profile. */
+function sandboxOptions({ access, policy }: Settings): string[] {
+  if (!policy) return ["-s", SANDBOXES[access]];
+  // A config's table of the same name would be merged into ours.
+  const name = `delegate-${randomName(8)}`;
+  return ["-c", `default_permissions="${name}"`, ...profileOptions(name, policy)];
 }
 
 /** OpenAI's Codex CLI. */
@@ -43,11 +44,12 @@ export const codex: Agent = {
   releases: {
     npm: "@openai/codex",
     version: /^codex-cli (\d+\.\d+\.\d+)/m,
-    oldest: ({ allowNet }, inPane) =>
-      inPane
+    oldest: ({ access }, inPane) =>
+      access !== "full"
+        // Earlier ones run no command on Linux once two files are denied.
+        ? { version: "0.162.0", need: "to be confined" }
+        : inPane
         ? { version: "0.156.0", need: "for a pane" }
-        : allowNet?.length
-        ? { version: "0.146.0", need: "for --allow-net" }
         : { version: "0.133.0", need: "for Delegate" },
   },
   rendersPolicy: true,
@@ -88,28 +90,23 @@ export const codex: Agent = {
   },
 
   async launch(settings, { brief, dir, finalPath, guards }) {
-    const { access, session, resumeLast, options = {}, structured, allowNet = [], allowWrite = [] } =
-      settings;
+    const { access, session, resumeLast, options = {}, structured } = settings;
     const nested = access === "write" && isUnderCodexSandboxHelper();
-    // `resume` rejects these, so they go before it.
-    const sandbox = [
-      "-s",
-      SANDBOXES[nested ? "full" : access],
-      ...repeated("--add-dir", allowWrite),
-    ];
+    const sandbox = nested ? ["-s", SANDBOXES.full] : sandboxOptions(settings);
+    // `resume` rejects `-s`, so that goes before it.
+    const [before, after] = nested || !settings.policy ? [sandbox, []] : [[], sandbox];
     const output = ["--json", "-o", finalPath];
     return {
       args: [
         "exec",
         ...session || resumeLast
           // Without -C a resumed session goes on in the directory where it began.
-          ? [...sandbox, "-C", settings.cwd, "resume", session ?? "--last", ...output]
+          ? [...before, "-C", settings.cwd, "resume", session ?? "--last", ...output, ...after]
           : [...output, ...sandbox],
         ...option("-m", settings.model),
         ...option("-c", settings.effort && `model_reasoning_effort=${settings.effort}`),
         ...access === "full" ? [] : NO_ESCALATION,
         ...await overruleConfig(settings, guards),
-        ...access === "write" && !nested ? networkOptions(allowNet) : [],
         ...option("-c", settings.web && 'web_search="live"'),
         ...option("--ephemeral", settings.keepSession === false),
         ...option("--dangerously-bypass-hook-trust", options.trustHooks),
@@ -136,14 +133,19 @@ export const codex: Agent = {
 
   interactive: {
     async launch(settings, { hook, guards }) {
-      const { access, model, effort, allowNet = [], allowWrite = [] } = settings;
+      const { access, model, effort } = settings;
       if (access !== "full") refuseSavedRules(settings);
       return {
         args: [
           // The daemon would outlive the pane.
-          ...["--no-daemon", "-s", SANDBOXES[access], "-a", "never", "-c", `notify=${JSON.stringify(hook)}`],
-          ...repeated("--add-dir", allowWrite),
-          ...access === "write" ? networkOptions(allowNet) : [],
+          ...[
+            "--no-daemon",
+            ...sandboxOptions(settings),
+            "-a",
+            "never",
+            "-c",
+            `notify=${JSON.stringify(hook)}`,
+          ],
           ...option("-m", model),
           ...option("-c", effort && `model_reasoning_effort=${effort}`),
           ...await overruleConfig(settings, guards),

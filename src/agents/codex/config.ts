@@ -1,6 +1,7 @@
 // Codex's config can strip the variables that guard a worker's commands, and approve MCP tools that write.
+import type { Policy } from "../../confine/policy.ts";
 import { codexHome } from "../../system/codex_home.ts";
-import type { Context } from "../../system/context.ts";
+import { type Context, definedIn } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
 import type { RawEvent } from "../events.ts";
 import { repeated } from "../shared/args.ts";
@@ -29,18 +30,30 @@ async function layersAt(context: Context): Promise<RawEvent[]> {
   return trust === "trusted" ? [...layers, ...await load(project)] : layers;
 }
 
-function keepGuards(layers: RawEvent[], guards: Guards): string[] {
+/** Withholds the policy's secrets, and sets its variables and the guards, whatever the config would filter. */
+function commandEnvironment(layers: RawEvent[], guards: Guards, policy: Policy | undefined): string[] {
   const { set = {}, ...filtering } = Object.assign({}, ...layers.map((layer) => layer[POLICY]));
-  if (!Object.keys(filtering).length && !set.GIT_CONFIG_COUNT) return [];
-  const variables = guards(set);
+  if (!policy && !Object.keys(filtering).length && !set.GIT_CONFIG_COUNT) return [];
+  const isFiltered = Object.keys(filtering).length || set.GIT_CONFIG_COUNT;
+  const variables = { ...definedIn(policy?.env ?? {}), ...isFiltered ? guards(set) : {} };
   const names = Object.keys(variables);
+  const withheld = policy?.withheld ?? [];
+  const filters = withheld.map((name): [string, string] => [name, '"exclude"']);
   const settings = [`${POLICY}.set=${table(names.map((name) => [name, JSON.stringify(variables[name])]))}`];
   // A list of names to keep is applied last, to what was set too.
   if (filtering.include_only?.length) {
     settings.push(`${POLICY}.include_only=${JSON.stringify([...filtering.include_only, ...names])}`);
   } else if (Object.values(filtering.filters ?? {}).includes("include")) {
-    settings.push(`${POLICY}.filters=${table(names.map((name) => [name, '"include"']))}`);
+    filters.push(...names.map((name): [string, string] => [name, '"include"']));
   }
+  // `filters` and the older lists cannot be mixed.
+  if (filtering.filters) settings.push(`${POLICY}.filters=${table(filters)}`);
+  else if (withheld.length) {
+    settings.push(`${POLICY}.exclude=${JSON.stringify([...filtering.exclude ?? [], ...withheld])}`);
+  }
+  // A snapshot of the user's shell holds all that it exports, in a file that commands read.
+  // Without one, a login shell would reset the caller's PATH.
+  if (policy) settings.push("features.shell_snapshot=false", "allow_login_shell=false");
   return settings;
 }
 
@@ -65,7 +78,7 @@ function readingToolsOnly(layers: RawEvent[]): string[] {
 export async function overruleConfig(settings: Settings, guards: Guards): Promise<string[]> {
   const layers = await layersAt(settings);
   return repeated("-c", [
-    ...keepGuards(layers, guards),
+    ...commandEnvironment(layers, guards, settings.policy),
     ...settings.access === "read" ? readingToolsOnly(layers) : [],
   ]);
 }

@@ -4,6 +4,7 @@ import { classify, type Failure } from "../failures.ts";
 import { failed, message, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
 import { firstNumber, firstText, objectsIn } from "../shared/values.ts";
 import { resetTime } from "./limits.ts";
+import { lastOfRollout, toolOutputSince } from "./rollout.ts";
 
 const TOOL_ITEMS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
 
@@ -25,6 +26,7 @@ export function codexReader(context: Context): Reader {
   let answer: string | undefined;
   let cause: Failure | undefined;
   let turns = 0;
+  const startedAt = Date.now();
   const start = (item: RawEvent): WorkerEvent[] => {
     if (!TOOL_ITEMS.includes(item?.type) || openCalls.has(item.id)) return [];
     openCalls.set(item.id, nameOf(item));
@@ -76,6 +78,8 @@ export function codexReader(context: Context): Reader {
         return [...started, toolEnd(item.id, code ? `exit ${code}` : undefined)];
       },
     },
+    // A command that its sandbox stops at once has no event.
+    toolOutput: () => toolOutputSince(startedAt, lastOfRollout(thread, context)),
     end: ({ finalText }) => [
       // The model's reasoning comes as messages too, but is never the report.
       message(firstText(finalText()?.trim(), answer?.trim())),

@@ -60,8 +60,12 @@ export function toolCall(name: unknown): WorkerEvent[] {
   return [toolStart(undefined, name), toolEnd(undefined)];
 }
 
-export function denied(tool: unknown): WorkerEvent {
-  return { type: "denied", tool: firstText(tool) ?? "a tool" };
+export function denied(tool: unknown, path?: unknown): WorkerEvent {
+  return {
+    type: "denied",
+    tool: firstText(tool) ?? "a tool",
+    ...firstText(path) && { path: firstText(path) },
+  };
 }
 
 /** The event for a failure, if there is one. */

@@ -4,6 +4,7 @@ import type { Sandbox } from "../../confine/types.ts";
 import { isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
 import { warnOf } from "../../system/text.ts";
 import { inChecksStage } from "../stages.ts";
+import { noteCheckDenials } from "../policy/denials.ts";
 import type { Run } from "../run.ts";
 import type { Job } from "../types.ts";
 import { runCommand } from "./command.ts";
@@ -34,6 +35,7 @@ async function runAll(run: Run): Promise<Failure | undefined> {
     }
   }
   const failed = record.checks.filter(({ exitCode }) => exitCode !== 0);
+  noteCheckDenials(run, failed);
   return failed.length
     ? failure("checks_failed", `${failed.length} of ${verify.length} checks failed`)
     : undefined;

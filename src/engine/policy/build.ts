@@ -1,14 +1,14 @@
 // The one policy, for a worker, a pane, the checks or a set-up.
 import { planCaches } from "../../confine/caches.ts";
-import { realPaths } from "../../confine/places.ts";
+import { namesIn, realPaths } from "../../confine/places.ts";
 import { MASK_MARKER, type Policy } from "../../confine/policy.ts";
 import { isAllowed } from "../../confine/proxy.ts";
 import { hostsOfRegistry } from "../../confine/registries.ts";
-import { isSecretVariable } from "../../confine/secret_names.ts";
+import { secretNames } from "../../confine/secret_names.ts";
 import { allStores, privateDirsOf } from "../../store/location.ts";
-import { definedIn, type Env, homeDir, tempDir } from "../../system/context.ts";
+import { type Env, homeDir, tempDir } from "../../system/context.ts";
 import { ownTempDir } from "../../system/own_temp.ts";
-import { isInside, isWindows, join } from "../../system/path.ts";
+import { dirname, isInside, isWindows, join } from "../../system/path.ts";
 import { gitPathsOf } from "../../workspace/git/repo.ts";
 import { deniedBySettings, projectSecrets, userSecrets } from "./secrets.ts";
 import type { Subject } from "./subject.ts";
@@ -33,14 +33,11 @@ function temporaryDirs(env: Env): Pick<Policy, "writable" | "env"> {
 }
 
 /** A worker's secret variables. Git stops if one of its numbered settings is missing, so those are masked instead. */
-function secretVariables({ role, context, keepEnv = [] }: Subject): Pick<Policy, "withheld" | "env"> {
-  const names = Object.entries(role === "worker" ? definedIn(context.env) : {})
-    .filter(([name, value]) => !keepEnv.includes(name) && isSecretVariable(name, value)).map(([name]) =>
-      name
-    );
+function secretVariables({ role, context, keepEnv }: Subject): Pick<Policy, "withheld" | "env"> {
+  const names = role === "worker" ? secretNames(context.env, keepEnv) : [];
   const forGit = names.filter((name) => /^GIT_CONFIG_(KEY|VALUE)_\d+$/.test(name));
   return {
-    withheld: names.filter((name) => !forGit.includes(name)).sort(),
+    withheld: names.filter((name) => !forGit.includes(name)),
     env: Object.fromEntries(forGit.map((name) => [name, `${MASK_MARKER}.value`])),
   };
 }
@@ -59,6 +56,16 @@ function guardedPaths({ role, root, cwd, repo, checkout, facts }: Subject, allow
     ...facts.isPrivate ? [] : gitPathsOf(repo),
     ...facts.unsaved,
   ];
+}
+
+/** What to hide in place of `path`, so that the `opened` paths stay readable. Codex cannot open a file below a denial. */
+function around(path: string, opened: string[]): string[] {
+  if (isWithin(opened, path)) return [];
+  if (!opened.some((each) => isInside(path, each))) return [path];
+  const entries = realPaths(namesIn(path).map((name) => join(path, name))).filter((entry) =>
+    dirname(entry) === path
+  );
+  return entries.flatMap((entry) => around(entry, opened));
 }
 
 export async function buildPolicy(subject: Subject): Promise<Policy> {
@@ -89,10 +96,10 @@ export async function buildPolicy(subject: Subject): Promise<Policy> {
   const user = userSecrets(subject, isOpened, spare);
   const project = projectSecrets(subject, isOpened);
   const secret = [
-    ...user.hidden,
-    ...project.hidden,
+    ...[...user.hidden, ...project.hidden, ...await deniedBySettings(subject)].flatMap((path) =>
+      around(path, opened)
+    ),
     ...stores.flatMap(privateDirsOf),
-    ...await deniedBySettings(subject),
   ];
   const closed = [...new Set(secret)].filter((path) =>
     !isOpened(path) && path !== root && !temp.writable.includes(path)

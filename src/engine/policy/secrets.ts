@@ -78,13 +78,17 @@ export function projectSecrets(
 }
 
 /** What the settings of Claude Code and Codex deny. Rules also serve to spare a model bulk, which a check still needs. */
-export async function deniedBySettings({ role, root, cwd, context: { env } }: Subject): Promise<string[]> {
+export async function deniedBySettings(
+  { role, root, cwd, checkout, context: { env } }: Subject,
+): Promise<string[]> {
   const isNeeded = (path: string): boolean =>
     role !== "worker" &&
     (isInside(root, path)
       ? Boolean(projectFileKind(path) || directoryKind(basename(path)) || isManifest(basename(path)))
       : role === "setup" && projectFileKind(path) === "registry");
-  return realPaths(expandPatterns(await deniedPatterns({ cwd, env }), root))
+  const denied = expandPatterns(await deniedPatterns({ cwd, env }, checkout), root);
+  const originals = checkout ? expandPatterns(await deniedPatterns({ cwd: checkout, env }), checkout) : [];
+  return realPaths([...denied, ...originals.filter((path) => path !== checkout && isInside(checkout!, path))])
     // Settings that deny all and then list what is allowed are not ours to repeat.
     .filter((path) => !isInside(path, root) && !isNeeded(path));
 }

@@ -4,6 +4,7 @@ import { applyEvent } from "../../agents/transcript.ts";
 import type { LaunchContext } from "../../agents/types.ts";
 import { readText } from "../../system/files.ts";
 import { lastLines } from "../../system/text.ts";
+import { noteWorkerDenials } from "../policy/denials.ts";
 import type { WorkerRun } from "../run.ts";
 import { maskFile } from "../secrets.ts";
 import type { SessionEnd } from "./session.ts";
@@ -50,6 +51,7 @@ export function conclude(
     context,
   }).forEach((event) => takeEvent(run, event));
   transcript.sampled = sampled;
+  noteWorkerDenials(run, reader, starts.stdout);
   if (transcript.finished && transcript.background.length) {
     record.warnings.push(
       `Still running when the worker reported, and stopped: ${transcript.background.join("; ")}`,

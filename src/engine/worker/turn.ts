@@ -4,7 +4,6 @@ import { runFile } from "../../store/files.ts";
 import { bestEffort, isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
 import { makePrivateDir, remove, stat, writePrivate } from "../../system/files.ts";
 import { dirname, join, resolve } from "../../system/path.ts";
-import { gitPathsOf } from "../../workspace/git/repo.ts";
 import { excludeFromChanges } from "../changes.ts";
 import { cancellation } from "../limits.ts";
 import { afterKill, foldersInView, removePlaceholders } from "../placeholders.ts";
@@ -94,7 +93,7 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
     finalPath: join(dir, "final.txt"),
     guards: (others) => guardsFor(run, others),
   };
-  outcome.settings = { ...job, policy, gitPaths: gitPathsOf(run.repo) };
+  outcome.settings = { ...job, policy, checkout: outcome.record.repo ?? undefined };
   const launch = await job.agent.launch(outcome.settings, context);
   Object.assign(outcome.transcript.details, launch.details);
   const files = { "brief.txt": job.brief, ...launch.files };

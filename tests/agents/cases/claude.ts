@@ -10,5 +10,9 @@ export default {
   usage: { inputTokens: 300, outputTokens: 60 },
   failure: { stdout: "claude-auth-failure", exit: 1, kind: "auth" },
   resume: { flags: ["--session", sessionId], argv: ["--resume", sessionId] },
-  readOnly: { flags: ["--read-only"], argv: ["--tools", "Read,Glob,Grep"] },
+  readOnly: {
+    flags: ["--read-only"],
+    argv: ["--tools", "Read,Glob,Grep"],
+    run: { argv: ["--permission-mode", "dontAsk"] },
+  },
 } satisfies Case;

@@ -10,5 +10,5 @@ export default {
   usage: { inputTokens: 300, outputTokens: 60 },
   failure: { stdout: "codex-auth-failure", exit: 1, kind: "auth" },
   resume: { flags: ["--session", sessionId], argv: ["resume", sessionId] },
-  readOnly: { flags: ["--read-only"], argv: ["-s", "read-only"] },
+  readOnly: { flags: ["--read-only"], argv: ["-c", "features.network_proxy=true"] },
 } satisfies Case;

@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { projectFileKind } from "../../src/confine/credential_places.ts";
+import { maskSettings } from "../../src/confine/masks.ts";
+import { isSecretVariable } from "../../src/confine/secret_names.ts";
+
+const words = (text) => text.trim().split(/\s+/);
+
+Deno.test("a secret variable is told by its name", () => {
+  const secret = words(
+    `GITHUB_TOKEN AWS_SECRET_ACCESS_KEY OPENAI_API_KEY PGPASSWORD MYSQL_PWD DB_PASS SENTRY_DSN
+    npm_config__authToken SECRET_KEY_BASE AZURE_STORAGE_CONNECTION_STRING OP_SESSION_my CARGO_REGISTRIES_X_TOKEN`,
+  );
+  const plain = words(
+    `PATH PWD OLDPWD SSH_AUTH_SOCK GIT_AUTHOR_NAME GIT_CONFIG_KEY_0 TOKENIZERS_PARALLELISM KEYMAP
+    XAUTHORITY GIT_ASKPASS PASSWORD_STORE_DIR STRIPE_PUBLISHABLE_KEY AWS_WEB_IDENTITY_TOKEN_FILE MONKEY`,
+  );
+  assert.deepEqual([...secret, ...plain].filter((name) => isSecretVariable(name, "quince")), secret);
+  assert.ok(!isSecretVariable("MAX_THINKING_TOKENS", "8000"));
+});
+
+Deno.test("or by its shape", () => {
+  const secret = [
+    "redis://:quince@db",
+    "https://h/x?access_token=q",
+    "Server=a;Password=q",
+    `ghp_${"a".repeat(36)}`,
+  ];
+  const plain = ["postgres://db:5432/app", "ssh://git@example.com/x", "/opt/sk-learn-models-of-the-year/bin"];
+  assert.deepEqual([...secret, ...plain].filter((value) => isSecretVariable("X", value)), secret);
+});
+
+Deno.test("a mask takes the secret and leaves the rest", () => {
+  const masked = [
+    "PORT=1\r\nexport API_KEY=§\r\n# OLD_TOKEN=§\n",
+    "A_SECRET=\"§\"\nB='x y'\n",
+    "DATABASE_URL=postgres://app:§@db/app\n",
+    "registry=https://r.example/\n//r.example/:_authToken=§\n//r.example/:_password=§\n",
+    "npmScopes:\n  a:\n    npmAuthToken: §\n",
+    '{"user": "a", "password": "§", "port": 1}',
+    '{"password": "§", "api_key": "§"}',
+    "<server><password>§</password></server>",
+    "alias x=y; export MY_TOKEN=§",
+    "_authToken=${NPM_TOKEN}\nEMPTY_TOKEN=\nNEXT=1\n",
+  ];
+  for (const text of masked) {
+    assert.equal(maskSettings(text.replaceAll("§", "quince")), text.replaceAll("§", "delegate-masked"));
+  }
+  const key =
+    'SIGNING="-----BEGIN PRIVATE KEY-----\nquince\n-----END PRIVATE KEY-----"\nA_TOKEN="two\nquince"\nB=1';
+  assert.equal(maskSettings(key), 'SIGNING="delegate-masked"\nA_TOKEN="delegate-masked"\nB=1');
+});
+
+Deno.test("a project's files are told by their names", () => {
+  const names = words(".env .env.local prod.env .npmrc config/master.key .env.example env.ts ca.pem");
+  assert.deepEqual(
+    names.map((name) => projectFileKind(`/p/${name}`) ?? "-"),
+    words("settings settings settings registry key - - -"),
+  );
+});
