@@ -6,6 +6,7 @@ import { warnOf } from "../system/text.ts";
 import { plain } from "../workspace/git/path.ts";
 import { PATCH_FILE } from "../workspace/snapshot/names.ts";
 import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
+import { fitsPatch } from "../workspace/snapshot/save.ts";
 import type { Change } from "../workspace/types.ts";
 import { findRun } from "./find.ts";
 import { recoverLost } from "./recover.ts";
@@ -59,7 +60,7 @@ export async function diff(ref: string, options: DiffOptions): Promise<Diff> {
   }
   // The patch is what is left to offer when the snapshot is damaged.
   const edits = catching(isDelegateError, () => readSnapshot(dir)) ?? [];
-  const missing = edits.filter(({ kept }) => !kept || !patch).map(({ path }) => plain(path));
+  const missing = edits.filter((edit) => !patch || !fitsPatch(edit)).map(({ path }) => plain(path));
   return {
     id,
     changes,

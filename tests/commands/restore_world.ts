@@ -14,6 +14,9 @@ export const lines = (replaced = {}) =>
   Array.from({ length: 12 }, (_, at) => `${replaced[at + 1] ?? at + 1}\n`).join("");
 
 export class RestoreWorld extends World {
+  /** Whether a run may end otherwise than `completed`. */
+  mayFail = false;
+
   constructor() {
     super("claude");
   }
@@ -46,7 +49,9 @@ export class RestoreWorld extends World {
 
   async #turn(script, args) {
     this.does(`${script}\n${DONE}`);
-    return this.byId((await this.ok(...args)).id);
+    const { code, stdout, stderr } = await this.run("delegate", [...args, "--json"]);
+    assert.ok(this.mayFail || code === 0, `${args}: ${stderr}${stdout}`);
+    return { ...this.byId(JSON.parse(stdout).id), ...this.mayFail && { code } };
   }
 
   byId(id) {
@@ -54,16 +59,27 @@ export class RestoreWorld extends World {
     return { ...record, dir };
   }
 
-  /** Starts a run whose worker waits in `cwd` until `end` is called. */
+  /** Starts a run whose worker waits until `end` is called. `cwd` leads to its directory, where `sh` has it run a script. */
   async hold(...flags) {
     const gate = Deno.makeTempDirSync({ dir: this.root });
     const done = this.work(
-      `pwd > ${gate}/new; mv ${gate}/new ${gate}/cwd; until [ -e ${gate}/go ]; do sleep 0.01; done`,
+      `gate=${gate}; [ -d /proc/$$/root ] && root=/proc/$$/root; echo "$root$PWD" > $gate/new; mv $gate/new $gate/cwd
+      until [ -e $gate/go ]; do
+        if [ -e $gate/script ]; then sh -e $gate/script > $gate/out 2>&1; echo $? > $gate/code; rm $gate/script; fi
+        sleep 0.01
+      done`,
       ...flags,
     );
     await Promise.race([done, until("the worker waits", () => exists(join(gate, "cwd")))]);
     const end = () => (Deno.writeTextFileSync(join(gate, "go"), ""), done);
-    return { cwd: readText(join(gate, "cwd")).trim(), end };
+    const sh = (script) => {
+      Deno.writeTextFileSync(join(gate, "new"), script);
+      return this.sh(
+        `mv new script; while [ -e script ]; do sleep 0.01; done; cat out; [ $(cat code) = 0 ] || { cat out >&2; false; }`,
+        gate,
+      );
+    };
+    return { cwd: readText(join(gate, "cwd")).trim(), sh, end };
   }
 
   /** All that git holds: the index, HEAD and every ref. */

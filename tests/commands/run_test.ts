@@ -112,8 +112,8 @@ test("a long report is read by section", "claude", async (w) => {
   await w.refuses(["show", "last", "nope"], /"nope".*Findings/);
 });
 
-test("outside git a run works, and says that its changes are unknown", "claude", async (w) => {
-  const { code, stdout } = await w.text("run", "x", "--cd", w.tmp);
+test("outside git a run in place says that its changes are unknown", "claude", async (w) => {
+  const { code, stdout } = await w.text("run", "x", "--cd", w.tmp, "--in-place");
   assert.equal(code, 0);
   assert.match(stdout, /changes unknown: not a git repository/);
 });
@@ -121,7 +121,16 @@ test("outside git a run works, and says that its changes are unknown", "claude",
 test("a round that cannot start ends in a failed record, with the changes before it", "claude", async (w) => {
   // The second round keeps its baseline in a folder of this name.
   w.succeeds(`${EDIT}; for run in ${w.store}/runs/*/*/lock; do touch "\${run%lock}round"; done`);
-  const run = await w.json("run", "x", "--verify", "false", "--verify-unsandboxed", "--rounds", "2");
+  const run = await w.json(
+    "run",
+    "x",
+    "--verify",
+    "false",
+    "--verify-unsandboxed",
+    "--rounds",
+    "2",
+    "--in-place",
+  );
   assertSubset(run, { code: 1, error: { kind: "storage" }, changes: [{ path: "a.txt", kind: "modified" }] });
   assert.equal((await w.json("status", run.id)).status, "failed");
 });

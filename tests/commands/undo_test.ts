@@ -79,16 +79,16 @@ test("of several undos at once, one does the work", async (w) => {
   assert.deepEqual([ends.map(({ code }) => code).sort(), w.read("a.txt")], [[0, 2, 2, 2], "one\n"]);
 });
 
-test("running and overlapping runs are refused", async (w) => {
-  const { end } = await w.hold();
+test("running runs are refused, and so are those that overlapped in place", async (w) => {
+  const { end } = await w.hold("--in-place");
   for (const command of ["undo", "apply", "diff"]) await w.refuses([command, "last"], /still running/);
-  const second = await w.work("echo two > a.txt");
+  const second = await w.work("echo two > a.txt", "--in-place");
   const first = await end();
   for (const { id } of [first, second]) await w.refuses(["undo", id], /cannot be told apart/);
 });
 
 test("a file too large to keep stops undo, unless it is left out on purpose", async (w) => {
-  await w.work("echo two > a.txt; truncate -s 51M big");
+  await w.work("echo two > a.txt; truncate -s 51M big", "--in-place");
   assert.match((await w.run("delegate", ["diff", "last"])).stderr, /not in the patch: "big"/);
   assert.match((await w.run("delegate", ["undo", "last"])).stderr, /"big".*--skip-unsaved/);
   assert.equal(w.read("a.txt"), "two\n");

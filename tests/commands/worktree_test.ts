@@ -24,7 +24,7 @@ test("a worktree has the dirt, the index and the included packages, and runs no 
   const before = tree(w.repo);
   const { worktree, changes } = await w.work(
     `echo "module.exports = 'new';" > own/index.js; echo // >> node_modules/tool/cli.js`,
-    ...[WORKTREE, "--verify-unsandboxed", "--verify", '[ "$(node_modules/.bin/tool)" = new ]'],
+    ...[WORKTREE, "--in-place", "--verify-unsandboxed", "--verify", '[ "$(node_modules/.bin/tool)" = new ]'],
   );
   assert.deepEqual([tree(w.repo), changes], [before, [{ path: "own/index.js", kind: "modified" }]]);
   assert.equal(exists(join(w.root, "hooked")), false);
@@ -68,7 +68,7 @@ test("names that are not UTF-8 are copied, applied and undone", async (w) => {
 });
 
 test("twenty worktree runs at once all apply", async (w) => {
-  await w.work('echo x > "$(basename "$PWD")"', WORKTREE);
+  await w.work('echo x > "file-$$"', WORKTREE);
   await w.ok("clean", "last", "--discard");
   const runs = await Promise.all(Array.from({ length: 20 }, () => w.ok("run", "do it", WORKTREE)));
   assert.equal(w.worktrees().length, 20);
@@ -155,9 +155,9 @@ for (
     w.sh(setUp);
     const look = "git status --porcelain; find . -name .git -prune -o -print | sort; readlink * | od -c";
     const before = w.sh(look);
-    const { cwd, end } = await w.hold(WORKTREE);
-    const copied = w.sh(look, cwd);
-    w.sh("echo work >> a.txt", cwd);
+    const { sh, end } = await w.hold(WORKTREE);
+    const copied = sh(`${look} || true`);
+    sh("echo work >> a.txt");
     assert.deepEqual([(await end()).changes, copied], [[{ path: "a.txt", kind: "modified" }], before]);
     assert.equal((await w.ok("apply", "last")).worktree, null);
   });

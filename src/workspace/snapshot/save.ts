@@ -2,17 +2,25 @@ import type { Env } from "../../system/context.ts";
 import { makePrivateDir, remove, stat } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
-import { type Edit, isChange } from "../edit.ts";
+import { type Edit, isChange, type Version } from "../edit.ts";
 import { MAX_FILE_BYTES } from "../file_state.ts";
 import type { Change, Comparison } from "../types.ts";
 import { listChanges, listIgnored } from "./list_changes.ts";
 import { PATCH_FILE, SNAPSHOT_DIR } from "./names.ts";
 import { writePatch } from "./patch.ts";
-import { isKept, type StoredEdit, writeSnapshot } from "./write.ts";
+import { isKept, type StoredVersion, writeSnapshot } from "./write.ts";
 
 /** Edits as a record lists them, and what their patch lacks. */
 export interface Saved extends Pick<Comparison, "lineCounts" | "ignored" | "warnings"> {
   changes: Change[];
+}
+
+/** Whether a snapshot has both sides of an edit, and neither is too large for a patch. */
+export function fitsPatch(
+  { kept, before, after }: { kept: boolean; before?: Pick<Version, "file">; after?: Pick<Version, "file"> },
+): boolean {
+  return kept &&
+    [before, after].every((side) => !side?.file || Deno.statSync(side.file).size <= MAX_FILE_BYTES);
 }
 
 /** Makes the snapshot and the patch in `from` those of `dir`. What `dir` had goes to `from`. */
@@ -31,12 +39,14 @@ export async function saveEdits(dir: string, root: string, edits: Edit[], env: E
     const folder = join(draft, SNAPSHOT_DIR);
     const sorted = edits.toSorted((a, b) => a.path < b.path ? -1 : 1);
     const files = edits.length ? writeSnapshot(folder, root, sorted).files.filter(isChange) : [];
-    const fits = (edit: StoredEdit): boolean =>
-      isKept(edit) &&
-      [edit.before, edit.after].every((side) =>
-        !side || Deno.statSync(join(folder, side.file!)).size <= MAX_FILE_BYTES
-      );
-    const { true: fitting, false: others = [] } = Object.groupBy(files, (edit) => String(fits(edit)));
+    const inFolder = (side: StoredVersion | null): Pick<Version, "file"> => ({
+      file: side?.file ? join(folder, side.file) : undefined,
+    });
+    const { true: fitting, false: others = [] } = Object.groupBy(
+      files,
+      (edit) =>
+        String(fitsPatch({ kept: isKept(edit), before: inFolder(edit.before), after: inFolder(edit.after) })),
+    );
     const patched = fitting ? await writePatch(join(draft, PATCH_FILE), folder, fitting, env) : new Map();
     moveSaved(draft, dir);
     const warnings = [

@@ -1,0 +1,31 @@
+// A world for the tests of a view, which Linux alone has.
+import { join } from "node:path";
+import { finish } from "../relay/world.ts";
+import { needs } from "../support/programs.ts";
+import { exists, until } from "../support/scratch.ts";
+import { RestoreWorld } from "./restore_world.ts";
+
+export class ViewWorld extends RestoreWorld {
+  override mayFail = true;
+  /** How a script reports success by itself. */
+  done = finish("claude", "Done.", { structured_output: { status: "completed", report_markdown: "Done." } });
+
+  /** Kills a run's supervisor once its worker has run `script`, and gives the run's id. */
+  async killedAfter(script, ...flags) {
+    const gate = join(Deno.makeTempDirSync({ dir: this.root }), "waiting");
+    this.does(`${script}\ntouch ${gate}; sleep 1000`);
+    const { child, done } = this.start("delegate", ["run", "do it", ...flags]);
+    await until("the worker waits", () => exists(gate));
+    child.kill("SIGKILL");
+    await done;
+    return this.runs().map(({ record }) => record.id).sort().at(-1);
+  }
+}
+
+export function test(name, body: (world: ViewWorld) => Promise<unknown>) {
+  if (Deno.build.os !== "linux") return;
+  needs(["bwrap", "socat", "unshare"])(`view: ${name}`, async () => {
+    await using world = new ViewWorld();
+    await body(world);
+  });
+}
