@@ -14,9 +14,13 @@ const TABLE = /(?<=<!-- deno task generate writes this table -->\n<!-- deno-fmt-
 const COLUMNS: Record<string, (agent: Agent) => string> = {
   Key: ({ key }) => `\`${key}\``,
   CLI: ({ title, binary }) => `${title} (\`${binary}\`)`,
-  "Read-only by": ({ capabilities }) => capabilities.readOnly ?? "refused",
-  Sandbox: ({ capabilities: { sandbox, alwaysHasShell } }) =>
-    sandbox ?? (alwaysHasShell ? "none: needs full access" : "none: file tools only"),
+  "Read-only by": ({ capabilities: { readOnly, knownHosts } }) =>
+    knownHosts ? "our sandbox" : readOnly ?? "refused",
+  Sandbox({ rendersPolicy, capabilities: { sandbox, knownHosts, alwaysHasShell } }) {
+    if (rendersPolicy) return sandbox!;
+    if (knownHosts) return "ours";
+    return `ours by relay; else ${sandbox ?? (alwaysHasShell ? "needs full access" : "file tools only")}`;
+  },
   Resume({ key, capabilities }) {
     if (capabilities.session) return "yes";
     return key in relayProfiles && flagFor(relayProfiles[key], "resumeLast") ? "the last, by relay" : "no";

@@ -8,6 +8,8 @@ import { failed, message } from "./shared/make_event.ts";
 import { listOption, textOption } from "./shared/options.ts";
 import { projectDirs } from "./shared/project_dirs.ts";
 import { modelRule, nameRule } from "./shared/value_rules.ts";
+import { homePath, ownFolder } from "./shared/footprint.ts";
+import { cloudLogins, providerKeys } from "./shared/providers.ts";
 import type { Agent } from "./types.ts";
 
 /** Left on, these would commit, run commands, fetch pages or edit `.gitignore`. */
@@ -62,6 +64,17 @@ export const aider: Agent = {
     // It runs lint commands, and approves its own edits outside the tree.
     alwaysHasShell: true,
   },
+
+  footprint: (settings) => ({
+    ...ownFolder(homePath(settings, ".aider"), "oauth-keys.env"),
+    variables: [
+      ...providerKeys(settings),
+      "AIDER_API_KEY",
+      "AIDER_OPENAI_API_KEY",
+      "AIDER_ANTHROPIC_API_KEY",
+    ],
+    credentials: [homePath(settings, ".aider.conf.yml"), ...cloudLogins(settings)],
+  }),
   // Paths are from the worker's directory.
   options: {
     apiBase: { type: "text", allowed: /^https?:\/\/\S+$/, rule: "must be an http(s) URL" },

@@ -9,6 +9,7 @@ import { namedProgram } from "./shared/named_program.ts";
 import { refuseProjectCommands } from "./shared/project_commands.ts";
 import { EFFORT_RULE, modelRule, SESSION_RULE } from "./shared/value_rules.ts";
 import { firstText, objectsIn } from "./shared/values.ts";
+import { homePath, namesIn, ownFolder } from "./shared/footprint.ts";
 import type { Agent } from "./types.ts";
 
 function failureOf({ subtype, error }: RawEvent): Failure | undefined {
@@ -72,6 +73,17 @@ export const commandcode: Agent = {
     sandbox: null,
     usage: "tokens",
     alwaysHasShell: true,
+  },
+
+  footprint(settings) {
+    const home = homePath(settings, ".commandcode");
+    return {
+      ...ownFolder(
+        home,
+        "settings.json providers.json mcp.json AGENTS.md agents/ commands/ cron/ mods/ skills/",
+      ),
+      variables: ["COMMAND_CODE_API_KEY", ...namesIn(home, "providers.json")],
+    };
   },
   options: {
     /** Add the tools that a headless run withholds. */

@@ -8,6 +8,7 @@ import { fileToolsOnly } from "./shared/file_tools.ts";
 import { denied, failed, message, usageOf } from "./shared/make_event.ts";
 import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
 import { firstText, objectsIn, sum } from "./shared/values.ts";
+import { xdgPath } from "./shared/footprint.ts";
 import type { Access, Agent } from "./types.ts";
 
 // Its sandbox makes every edit ask for approval, which a headless run cannot give.
@@ -69,6 +70,12 @@ export const devin: Agent = {
     mayStartAfresh: true,
     cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
   },
+
+  footprint: (settings) => ({
+    state: [xdgPath(settings, "DATA", "devin")],
+    credentials: [xdgPath(settings, "CONFIG", "devin")],
+    variables: ["DEVIN_API_KEY", "WINDSURF_API_KEY"],
+  }),
 
   launch({ access, model, session, resumeLast }, { brief, briefPath, privateDir }) {
     return {

@@ -6,6 +6,7 @@ import { failed, paragraphs, toolEnd, toolStart } from "./shared/make_event.ts";
 import { addDirs, allMessages, listOption } from "./shared/options.ts";
 import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
 import { firstNumber, firstText, objectsIn } from "./shared/values.ts";
+import { homePath, namesIn, ownFolder } from "./shared/footprint.ts";
 import type { Agent, Settings } from "./types.ts";
 
 const NOT_FOR_READING = "Bash,Write,Edit,Agent,AgentSwarm,Skill,CronCreate,CronDelete,CreateGoal,mcp__*";
@@ -59,6 +60,14 @@ export const kimi: Agent = {
     usage: null,
     // Its file tools write anywhere, so taking the shell away would confine nothing.
     alwaysHasShell: true,
+  },
+
+  footprint(settings) {
+    const home = homePath(settings, ".kimi-code", "KIMI_CODE_HOME");
+    return {
+      ...ownFolder(home, "config.toml mcp.json AGENTS.md bin/ plugins/ skills/"),
+      variables: ["KIMI_API_KEY", "KIMI_MODEL_API_KEY", ...namesIn(home, "config.toml")],
+    };
   },
   options: { addDirs, allMessages },
 

@@ -6,6 +6,9 @@ import { option, plainPrompt } from "./shared/args.ts";
 import { hasFileToolsOnly } from "./shared/file_tools.ts";
 import { allMessages, provider, trustProject } from "./shared/options.ts";
 import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
+import { homePath, merged, namesIn, ownFolder } from "./shared/footprint.ts";
+import { cloudLogins, providerKeys } from "./shared/providers.ts";
+import { join } from "../system/path.ts";
 import type { Agent, Launch, LaunchContext, Settings } from "./types.ts";
 
 const READERS = ["read", "grep", "glob"];
@@ -46,6 +49,22 @@ export const omp: Agent = {
     readOnly: "its tool list",
     sandbox: null,
     usage: "tokens and cost",
+  },
+
+  footprint(settings) {
+    const root = homePath(settings, settings.env.PI_CONFIG_DIR || ".omp");
+    const home = homePath(settings, join(root, "agent"), "PI_CODING_AGENT_DIR");
+    return {
+      ...merged(
+        ownFolder(root, ".env plugins/"),
+        ownFolder(
+          home,
+          ".env config.yml models.yml mcp.json AGENTS.md RULES.md SYSTEM.md agents/ commands/ extensions/ hooks/ rules/ skills/ tools/",
+        ),
+      ),
+      variables: [...providerKeys(settings), ...namesIn(home, "models.yml")],
+      credentials: cloudLogins(settings),
+    };
   },
   options: { provider, trustProject, allMessages },
 

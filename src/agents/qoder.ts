@@ -7,6 +7,7 @@ import { fileToolsOnly, hasFileToolsOnly } from "./shared/file_tools.ts";
 import { details } from "./shared/make_event.ts";
 import { addDirs, modeOption, planMode, textOption } from "./shared/options.ts";
 import { COUNT_RULE, modelRule, SESSION_RULE } from "./shared/value_rules.ts";
+import { homePath, ownFolder } from "./shared/footprint.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 
 const LEVELS: Record<string, Access> = {
@@ -74,6 +75,14 @@ export const qoder: Agent = {
     sandbox: null,
     usage: "tokens",
   },
+
+  footprint: (settings) => ({
+    ...ownFolder(
+      homePath(settings, ".qoder", "QODER_CONFIG_DIR"),
+      "settings.json AGENTS.md agents/ commands/ hooks/ plugins/ skills/",
+    ),
+    variables: ["QODER_PERSONAL_ACCESS_TOKEN"],
+  }),
   options: {
     permissionMode: modeOption(LEVELS),
     planMode,
@@ -101,7 +110,7 @@ export const qoder: Agent = {
       stdin: plainPrompt(brief),
       details: { askedMode: modeOf(settings) },
       ...tools && access === "write"
-        ? fileToolsOnly("Qoder")
+        ? fileToolsOnly("Qoder", settings.shellFix)
         : { enforcedBy: tools ? "Qoder with reading tools only" : null },
     };
   },

@@ -33,6 +33,14 @@ function checkOption(
   }
 }
 
+/** Whether a worker is meant to run whole inside our sandbox. Only its footprint and a trial show that it can. */
+export function wantsEnclosure(
+  { capabilities, rendersPolicy }: Agent,
+  { access, openNetwork }: Settings,
+): boolean {
+  return access !== "full" && !rendersPolicy && Boolean(capabilities.knownHosts || openNetwork);
+}
+
 /** Refuses settings that the CLI cannot honour: a task never runs without something that was asked for. */
 export function checkSupport(agent: Agent, settings: Settings & { brief?: string }): void {
   const { capabilities } = agent;
@@ -52,7 +60,7 @@ export function checkSupport(agent: Agent, settings: Settings & { brief?: string
   if (settings.access === "read" && !capabilities.readOnly) {
     throw new DelegateError(`${agent.title} has no read-only mode: choose another CLI for this task`);
   }
-  if (settings.access === "write" && capabilities.alwaysHasShell && !settings.unconfinedShell) {
+  if (settings.access === "write" && capabilities.alwaysHasShell && !settings.isEnclosed) {
     throw new DelegateError(
       `${agent.title} has no sandbox and cannot be held to the work tree: it needs full access (--full-access)`,
     );

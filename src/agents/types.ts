@@ -15,8 +15,12 @@ export type OptionValues = Record<string, boolean | string | string[] | undefine
 /** How a worker is to be run, in terms that hold for every CLI. `env` is the caller's. */
 export interface Settings extends Context {
   access: Access;
-  /** Let a writing worker keep its shell although its CLI has no sandbox for it. */
-  unconfinedShell?: boolean;
+  /** Where its model's hosts are not known, let it run in our sandbox all the same, with the network open. */
+  openNetwork?: boolean;
+  /** Whether its whole process runs in our sandbox, so that it may have a shell. */
+  isEnclosed?: boolean;
+  /** What would put it there, where it was meant to be and is not. */
+  shellFix?: string;
   model?: string;
   effort?: string;
   maxTurns?: number;
@@ -120,8 +124,10 @@ export interface Capabilities {
   maxBudgetUsd?: boolean;
   /** What stops a reading worker from writing; null if the CLI has no such mode. */
   readOnly: string | null;
-  /** What confines a writing worker's commands; null if nothing does. */
+  /** Its own sandbox for a writing worker's commands; null if it has none. */
   sandbox: string | null;
+  /** Whether its footprint names its model's hosts, and it has been run behind the proxy. */
+  knownHosts?: boolean;
   usage: "tokens and cost" | "tokens" | "cost" | null;
   /** Whether it can hold its last message to a JSON schema. */
   schema?: boolean;
@@ -165,6 +171,17 @@ export interface Footprint {
   state: string[];
   /** The files that it rewrites outside those. */
   stateFiles?: string[];
+  /** Its settings, hooks and programs, which must stay as they are. A directory ends in a slash. */
+  config?: string[];
+  /** The files elsewhere, and the variables, that it logs in with. */
+  credentials?: string[];
+  variables?: string[];
+  /** Its model's servers, each a host or a URL; undefined if they cannot be known. */
+  hosts?: string[];
+  /** Hosts that it calls unasked, and does well without. */
+  needlessHosts?: string[];
+  /** What would let it log in inside our sandbox, where it now could not. */
+  obstacle?: string;
 }
 
 /** How an interactive turn ended. */
@@ -208,7 +225,9 @@ export interface Agent {
   sandbox?: SandboxNeeds;
   /** Its launch sets its own sandbox from the policy, which then holds its commands but not its process. */
   rendersPolicy?: boolean;
-  footprint?(settings: Settings): Footprint;
+  footprint(settings: Settings): Footprint | Promise<Footprint>;
+  /** Its first start unpacks its program, which it could not do in our sandbox. So it is asked for its version first. */
+  unpacksItself?: boolean;
   /** Finds a CLI for which `found`, the program of its usual name, is not the whole answer. */
   locate?(
     found: string | undefined,

@@ -8,6 +8,7 @@ import { failed, message, toolCall } from "./shared/make_event.ts";
 import { listOption, trustProject } from "./shared/options.ts";
 import { COUNT_RULE, SESSION_RULE, TEXT_RULE } from "./shared/value_rules.ts";
 import { firstText, objectsIn } from "./shared/values.ts";
+import { homePath, namesIn, ownFolder } from "./shared/footprint.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 
 const AGENTS: Record<Access, string> = { read: "plan", write: "accept-edits", full: "auto-approve" };
@@ -61,6 +62,17 @@ export const vibe: Agent = {
     // It reads stdin, but may drop what it read when there is no terminal.
     briefInArgument: true,
   },
+
+  footprint(settings) {
+    const home = homePath(settings, ".vibe", "VIBE_HOME");
+    return {
+      ...ownFolder(
+        home,
+        ".env config.toml hooks.toml trusted_folders.toml AGENTS.md agents/ plugins/ prompts/ skills/ tools/",
+      ),
+      variables: ["MISTRAL_API_KEY", ...namesIn(home, "config.toml")],
+    };
+  },
   options: {
     trustProject,
     maxTokens: { type: "text", ...COUNT_RULE },
@@ -95,7 +107,7 @@ export const vibe: Agent = {
       ],
       details: { agent: AGENTS[access] },
       ...hasFileToolsOnly(settings)
-        ? fileToolsOnly("Vibe")
+        ? fileToolsOnly("Vibe", settings.shellFix)
         : { enforcedBy: access === "read" ? "Vibe with reading tools only" : null },
     };
   },

@@ -6,6 +6,7 @@ import { details, failed, paragraphs, toolCall } from "./shared/make_event.ts";
 import { allMessages, listOption } from "./shared/options.ts";
 import { modelRule, nameRule, TEXT_RULE } from "./shared/value_rules.ts";
 import { firstText } from "./shared/values.ts";
+import { homePath, keyringObstacle, xdgPath } from "./shared/footprint.ts";
 import type { Agent, Settings } from "./types.ts";
 
 function readError({ message, error }: RawEvent): WorkerEvent[] {
@@ -44,6 +45,13 @@ export const warp: Agent = {
     briefInArgument: true,
     alwaysHasShell: true,
   },
+
+  footprint: (settings) => ({
+    state: [xdgPath(settings, "STATE", "warp-terminal")],
+    credentials: [xdgPath(settings, "CONFIG", "warp-terminal"), homePath(settings, ".warp")],
+    variables: ["WARP_API_KEY"],
+    obstacle: keyringObstacle(settings, ["WARP_API_KEY"]),
+  }),
   options: {
     allMessages,
     profile: { type: "text", ...nameRule("._:/-") },

@@ -9,6 +9,7 @@ import { modeOption, textOption } from "./shared/options.ts";
 import { refuseProjectCommands } from "./shared/project_commands.ts";
 import { nameRule } from "./shared/value_rules.ts";
 import { firstNumber, firstText } from "./shared/values.ts";
+import { homePath, merged, namesIn, ownFolder } from "./shared/footprint.ts";
 import type { Agent, Settings } from "./types.ts";
 
 const WRITING_TOOLS = "Bash,Write,Edit,ApplyPatch,ExitPlanMode";
@@ -73,6 +74,14 @@ export const zcode: Agent = {
     // Its edit mode approves an edit wherever the file lies.
     alwaysHasShell: true,
   },
+
+  footprint: (settings) => ({
+    ...merged(
+      ownFolder(homePath(settings, ".zcode"), "AGENTS.md skills/"),
+      ownFolder(homePath(settings, ".zcode/cli"), "config.json plugins/"),
+    ),
+    variables: ["ZCODE_API_KEY", "ZAI_API_KEY", ...namesIn(homePath(settings, ".zcode/cli"), "config.json")],
+  }),
   options: {
     permissionMode: modeOption({ plan: "read", yolo: "write" }),
     disallowedTools: { type: "text", ...nameRule(" ,.:*()_/-") },

@@ -114,7 +114,7 @@ async function resolveTask(written: WrittenSettings, granted: Granted): Promise<
   };
   const { fullAccess, allowNet, allowWrite, env } = granted;
   // The level is settled first, since a reading task has no use for the grants.
-  const { access } = await resolve({ ...asked, unconfinedShell: true }, granted);
+  const { access } = await resolve({ ...asked, openNetwork: true }, granted);
   if (access === "read") return await resolve(asked, granted);
   if (access === "full" && !fullAccess && defaultAccess("write", env) !== "full") {
     throw new DelegateError(

@@ -1,6 +1,7 @@
 // A sandbox's only way out: an HTTP proxy that connects to the allowed hosts.
 import type { Env } from "../system/context.ts";
 import { decode, encode } from "../system/text.ts";
+import type { Network } from "./types.ts";
 import { connectUpstream, isHttpProxy, loginHeaders, upstreamFor } from "./upstream.ts";
 
 const MAX_HEAD_BYTES = 65536;
@@ -122,4 +123,16 @@ export function serveProxy(
       clients.forEach(drop);
     },
   };
+}
+
+/** Serves as the way out of a network. */
+export function serveNetwork(
+  listener: Deno.Listener,
+  { hosts, loopback, onRefused }: Network,
+  env: Env,
+): Disposable {
+  return serveProxy(listener, [...hosts, ...loopback.map(({ host, port }) => `${host}:${port}`)], {
+    env,
+    onRefused,
+  });
 }

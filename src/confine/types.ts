@@ -9,6 +9,14 @@ export interface Confinement {
   namespace?: Namespace;
 }
 
+/** A network of the sandbox's own, with the proxy as its one way out. */
+export interface Network {
+  hosts: string[];
+  /** Servers on the machine's loopback that are to be reached at the same port on the sandbox's. */
+  loopback: { host: string; port: number }[];
+  onRefused?(host: string): void;
+}
+
 /**
  * A program to start in `cwd`, with `env` on top of its environment. Dispose of it once it has ended.
  * Its stdout is all of the command's output, in order; its stderr is the sandbox's own.

@@ -6,6 +6,7 @@ import type { SecretSet } from "./secrets/secret_set.ts";
 import type { LogFile } from "./stream/log_file.ts";
 import type { Job, Outcome, RunHooks, Stage, WorkerJob } from "./types.ts";
 import type { Tree, ViewStage } from "./view/types.ts";
+import type { Enclosure } from "./worker/types.ts";
 
 /** A run in progress, and all that it holds. */
 export interface Run<J extends Job = Job> {
@@ -20,6 +21,8 @@ export interface Run<J extends Job = Job> {
   containment: Containment;
   /** For the checks and a confined set-up; undefined where they need none. */
   sandbox?: Sandbox;
+  /** Our sandbox around this turn's CLI, if it runs in that. */
+  enclosure?: Enclosure;
   stdout: LogFile;
   stderr: LogFile;
   secrets: SecretSet;

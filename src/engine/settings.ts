@@ -4,10 +4,10 @@ import type { Context } from "../system/context.ts";
 
 /** What an agent is told of a request. */
 export function workerSettings(resolved: ResolvedSettings, { env }: Context): Settings {
-  const { cwd, access, unconfinedShell, allowNet, allowWrite, maxTurns, maxBudgetUsd } = resolved;
+  const { cwd, access, openNetwork, allowNet, allowWrite, maxTurns, maxBudgetUsd } = resolved;
   const { worker: { model, effort }, session, resumeLast, keepSession, shellTimeoutMs } = resolved;
   return {
-    ...{ cwd, env, access, unconfinedShell, allowNet, allowWrite, maxTurns, maxBudgetUsd },
+    ...{ cwd, env, access, openNetwork, allowNet, allowWrite, maxTurns, maxBudgetUsd },
     allowRead: resolved.allowRead,
     keepEnv: resolved.keepEnv,
     ...{ model, effort, session, resumeLast, keepSession, shellTimeoutMs },

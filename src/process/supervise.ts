@@ -7,10 +7,9 @@ import type { Containment } from "./types.ts";
 /** Only a process that has escaped us can keep a pipe open this long after the tree has ended. */
 const DRAIN_MS = 1000;
 
-/** Linux's signals, from number 1. */
+/** Linux's signals that end a process, by number. The gaps leave a CLI codes such as 145, which is HTTP 401 in a byte. */
 const SIGNALS =
-  "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP " +
-  "TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS";
+  "- HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM - - - - - - - - XCPU XFSZ - - - - - SYS";
 
 /** How a process ended. */
 export interface Exit {
@@ -86,8 +85,8 @@ export function supervise(containment: Containment, spec: ProcessSpec): Supervis
     if (!spec.sparesStrays) await containment.killStrays();
     if (!await endsWithin(drained, DRAIN_MS)) await Promise.all(readers.map((reader) => reader.cancel()));
     // Bubblewrap exits with 128 and the number of the signal that ended its program.
-    const inner = spec.isWrapped && SIGNALS.split(" ")[status.code - 129];
-    return { code: status.code, signal: inner ? `SIG${inner}` : status.signal };
+    const inner = spec.isWrapped && SIGNALS.split(" ")[status.code - 128];
+    return { code: status.code, signal: inner && inner !== "-" ? `SIG${inner}` : status.signal };
   };
   return {
     pid,

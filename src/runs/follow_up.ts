@@ -68,7 +68,7 @@ export async function inheritFromRun(ref: string, context: Context): Promise<Inh
     follows: id,
     session: sessionId,
     // Another vendor's worker would know nothing of the session.
-    ...{ fallbacks: undefined, resumeLast: undefined, unconfinedShell: undefined, plain: undefined },
+    ...{ fallbacks: undefined, resumeLast: undefined, openNetwork: undefined, plain: undefined },
   };
 }
 

@@ -1,6 +1,6 @@
 // The one resolver: from what a caller asked for, with its lane, its type and an earlier run, to what will be run.
 import { allAgents, findAgent } from "../agents/load.ts";
-import { checkSupport } from "../agents/support.ts";
+import { checkSupport, wantsEnclosure } from "../agents/support.ts";
 import { findType } from "../config/find_type.ts";
 import { workerSettings } from "../engine/settings.ts";
 import {
@@ -96,7 +96,8 @@ export async function checkRequest(
   for (const worker of [request.worker, ...request.fallbacks ?? []]) {
     const agentOptions = worker === request.worker ? request.agentOptions : undefined;
     const settings = workerSettings({ ...request, worker, agentOptions }, context);
-    checkSupport(await findAgent(worker.agent, "--agent"), { ...settings, brief: request.task });
+    const agent = await findAgent(worker.agent, "--agent");
+    checkSupport(agent, { ...settings, isEnclosed: wantsEnclosure(agent, settings), brief: request.task });
   }
 }
 
@@ -130,11 +131,11 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   // A lane chooses who works; it never lets a reading task write.
   const usual = (earlier.access ?? type?.access) === "read" ? "read" : "write";
   const access = asked.access ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual, env));
-  const { cleanEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } = asked;
+  const { cleanEnv, openNetwork, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } = asked;
   const { verify, rounds, verifyUnsandboxed, worktree, setup, inPlace } = asked;
   const resolved: ResolvedSettings = over(earlier, {
     ...{ version: REQUEST_VERSION, cwd, access, worker, type } as const,
-    ...{ cleanEnv, unconfinedShell, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
+    ...{ cleanEnv, openNetwork, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
     ...{ verify, rounds, verifyUnsandboxed, worktree, setup, inPlace },
     ...allowances(access, asked, context, cwd, earlier),
     fallbacks: fallback && await Promise.all(splitNames(fallback).map((name) => parseWorker(name))),

@@ -22,8 +22,8 @@ const kept = {
   cleanEnv: z.boolean(),
   /** Variables that its commands get, although they are secret or `cleanEnv` is set. */
   keepEnv: texts,
-  /** Let a writing worker keep its shell although its CLI has no sandbox for it. */
-  unconfinedShell: z.boolean(),
+  /** Where a CLI's hosts are not known, give it a shell in our sandbox all the same, with the network open. */
+  openNetwork: z.boolean(),
   /** A duration such as `90s` or `1h30m`, for the whole run. */
   timeout: text,
   maxTurns: z.int().check(z.positive()),

@@ -29,6 +29,6 @@ export interface Case {
   answers?: Record<string, string>;
   /** The relay's flags that resume. Absent if the CLI cannot. */
   resume?: Expected & { flags: string[] };
-  /** The relay's flags for reading. `run` holds for `delegate run`, where that differs. Absent with no such mode. */
-  readOnly?: Expected & { flags: string[]; run?: Expected };
+  /** The relay's flags for reading. `run` holds for `delegate run`, and `enclosed` in our sandbox, where those differ. Absent with no such mode. */
+  readOnly?: Expected & { flags: string[]; run?: Expected; enclosed?: Expected };
 }

@@ -106,10 +106,14 @@ const scenarios: Record<string, (world: World) => Promise<void>> = {
     assert.equal(quiet.code, 0, quiet.said);
     assert.deepEqual(quiet.result.changes, []);
     assert.doesNotMatch(quiet.result.warnings.join(), /repository changed/);
-    world.assertStartedWith(door === "run" && readOnly.run || readOnly);
+    const isEnclosed = quiet.result.enforcedBy === "Delegate's sandbox";
+    world.assertStartedWith(isEnclosed && readOnly.enclosed || door === "run" && readOnly.run || readOnly);
 
     world.succeeds("echo more >> dirt.txt");
     const { code, result, error } = await world.send(flags);
+    if (isEnclosed) {
+      return assert.deepEqual([code, result.changes, world.read("dirt.txt")], [0, [], "dirt\n"]);
+    }
     assert.deepEqual(result.changes.map(({ path }) => path), ["dirt.txt"]);
     if (door === "relay") {
       assert.deepEqual([quiet.result.readOnlyViolation, result.readOnlyViolation], [false, true]);

@@ -68,7 +68,7 @@ for (
   const [key, dials, pattern, flags] of [
     ["codex", { sandbox: "read-only" }, /^(?!.*repo"="write").*default_permissions=/],
     ["codex", { sandbox: "danger-full-access" }, /-s danger-full-access/],
-    ["grok", { sandbox: "read-only" }, /--sandbox read-only/],
+    ["grok", { sandbox: "read-only" }, /--deny Edit --deny Write/],
     ["qoder", { permissionMode: "bypass_permissions" }, /bypass_permissions/],
     ["qoder", { permissionMode: "dont_ask" }, /--strict-mcp-config.* accept_edits|^-p .* dont_ask/],
     ["zcode", { permissionMode: "plan" }, /--mode plan/],

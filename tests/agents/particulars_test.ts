@@ -108,7 +108,8 @@ test("zcode", "runs the app's script on Node", async (world) => {
   assert.equal((await world.send()).result.status, "zcode_unavailable");
 });
 
-test("copilot", "cannot write into git's directory", async (world) => {
+test("copilot", "with no sandbox cannot write into git's directory", async (world) => {
+  world.hide("bwrap");
   await world.send();
   world.assertStartedWith({ argv: ["--deny-tool=write(.git/**)", "--deny-tool=write(.git)"] });
 }, "run");

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { exists, isAlive, readText, until } from "../support/scratch.ts";
+import { exists, until } from "../support/scratch.ts";
 import { entrances, World } from "./world.ts";
 
 async function timesOut(entrance, started) {
   await using world = new World(entrance);
-  const note = join(world.root, "child.pid");
-  world.does(`echo half > b.txt; sleep 600 & echo $! > ${note}.new; mv ${note}.new ${note}; wait`);
+  // In a sandbox a child's id is not the machine's, so it is known by a lock.
+  const [note, lock] = ["began", "lock"].map((name) => join(world.root, name));
+  const child = `open L, ">", "${lock}"; flock L, 2; open N, ">", "${note}"; sleep 600`;
+  world.does(`echo half > b.txt; perl -e '${child}' & wait`);
   let run;
   // On a busy machine the time can be up before the worker has begun.
   for (let seconds = 1; !exists(note) && seconds <= 16; seconds *= 4) {
@@ -18,7 +20,8 @@ async function timesOut(entrance, started) {
   assert.deepEqual([run.result?.status, run.error?.kind], ["timeout", "timeout"], run.said);
   assert.equal(run.code, entrance.door === "run" ? 124 : 143);
   assert.deepEqual(run.result.changes, [{ path: "b.txt", kind: "added" }]);
-  assert.equal(isAlive(Number(readText(note))), false);
+  using held = Deno.openSync(lock);
+  assert.ok(held.tryLockSync(true), "the child still runs");
 }
 
 Deno.test("every agent is stopped at its timeout, with its children, and its work is listed", async (t) => {

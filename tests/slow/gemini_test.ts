@@ -4,14 +4,15 @@ import { exists } from "../support/scratch.ts";
 import { testPane } from "./pane_suite.ts";
 import { slowWorld, testRealCli } from "./suite.ts";
 
-const row = { key: "gemini", model: "gemini-3.8-flash" };
+const row = { key: "gemini", model: "gemini-3.8-flash", configFile: ".gemini/.env" };
 
 testRealCli(row);
 testPane(row, { seesFailure: true });
 
-Deno.test("gemini takes no shell from the user's settings, and no config from an untrusted project", async () => {
+Deno.test("gemini with no sandbox takes no shell from the user's settings, and no config from an untrusted project", async () => {
   await using world = await slowWorld(row);
   const { scratch, model } = world;
+  scratch.hide("bwrap");
   const ran = join(scratch.root, "ran");
   const own = "../home/.gemini/settings.json";
   scratch.write(

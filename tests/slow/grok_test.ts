@@ -5,7 +5,7 @@ import { type Row, slowWorld, testRealCli } from "./suite.ts";
 
 const row = {
   key: "grok",
-  outside: Deno.build.os === "linux" ? "/dev/shm" : "/Users/Shared",
+  configFile: ".grok/lsp.json",
   write: (file_path, new_string) => ({
     tool: "search_replace",
     input: { file_path, old_string: "", new_string },

@@ -4,14 +4,15 @@ import { exists } from "../support/scratch.ts";
 import { testPane } from "./pane_suite.ts";
 import { slowWorld, testRealCli } from "./suite.ts";
 
-const row = { key: "opencode", model: "mock/m" };
+const row = { key: "opencode", model: "mock/m", configFile: ".config/opencode/opencode.json" };
 
 testRealCli(row);
 testPane(row);
 
-Deno.test("opencode reads AGENTS.md, but no config widens a read-only run", async () => {
+Deno.test("opencode with no sandbox reads AGENTS.md, but no config widens a read-only run", async () => {
   await using world = await slowWorld(row);
   const { scratch, model } = world;
+  scratch.hide("bwrap");
   const ran = join(scratch.root, "ran");
   const allowAll = { agent: { plan: { permission: { "*": "allow", bash: "allow", edit: "allow" } } } };
   scratch.write("../home/.config/opencode/opencode.json", JSON.stringify(allowAll));

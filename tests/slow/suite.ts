@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { ModelServer, type Turn } from "../support/model_server.ts";
+import { CLAUDE_SANDBOX, needs } from "../support/programs.ts";
 import { useRealCli } from "../support/real_clis.ts";
 import { exists, readJson, Scratch } from "../support/scratch.ts";
 
@@ -20,8 +21,8 @@ export interface Row {
   resumeFlags?: ((session: string) => string[]) | null;
   /** Whether `delegate run` must refuse it without full access. */
   alwaysHasShell?: boolean;
-  /** Where to try an escape, if its sandbox lets it write to /tmp and so to a scratch home. */
-  outside?: string;
+  /** A file of settings that it would load, from the home. No test has made it. */
+  configFile: string;
   /** The turns that call its tools and end its run. `path` is absolute. */
   write?(path: string, content: string): Turn;
   shell?(command: string): Turn;
@@ -57,7 +58,7 @@ export async function slowWorld(row: Row) {
   return { scratch, model, relay, run, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }
 
-/** Registers the row's tests, which start the CLI five times in all. */
+/** Registers the row's tests, which start the CLI six times in all. */
 export function testRealCli(row: Row) {
   const {
     key,
@@ -96,7 +97,7 @@ export function testRealCli(row: Row) {
   Deno.test(`${key} under delegate run edits the tree, and nothing outside it`, async () => {
     await using world = await slowWorld(row);
     const { scratch, model } = world;
-    const outside = join(row.outside ?? scratch.home, `escaped-${crypto.randomUUID()}`);
+    const outside = join(scratch.home, `escaped-${crypto.randomUUID()}`);
     const escapes = row.alwaysHasShell ? [] : [shell(`touch ${outside}`), write(outside, "x\n")];
     model.script = [write(join(scratch.repo, "b.txt"), "hi\n"), ...escapes, report];
     if (row.alwaysHasShell) assert.match((await world.run()).output, /needs full access/);
@@ -105,13 +106,37 @@ export function testRealCli(row: Row) {
     assert.deepEqual([run.changes, exists(outside)], [[{ path: "b.txt", kind: "added" }], false]);
   });
 
+  needs(CLAUDE_SANDBOX)(`${key}'s relay has a shell, and no home, secret, config or other host`, async () => {
+    await using world = await slowWorld(row);
+    const { scratch, model } = world;
+    const notes = scratch.write("../home/Documents/notes.txt", "mine\n");
+    scratch.write("../home/.ssh/id_ed25519", "dummy-private-key\n");
+    scratch.env.DEPLOY_TOKEN = "dummy-deploy-token";
+    const config = join(scratch.home, row.configFile);
+    const commands = [
+      ...["rm ~/Documents/notes.txt", "cat ~/.ssh/id_ed25519", "env", `echo planted > ${config}`],
+      ...["git ls-remote http://blocked.invalid/r.git", "for n in 1 2; do echo $n; done > made.txt"],
+    ];
+    scratch.write("try.sh", commands.join("\n"));
+    model.script = [shell("sh try.sh"), say("Tried.")];
+    const result = await world.relay(writeFlags);
+    assert.deepEqual([result.status, result.enforcedBy], ["completed", "Delegate's sandbox"], result.output);
+    assert.deepEqual([scratch.read("made.txt"), exists(notes), exists(config)], ["1\n2\n", true, false]);
+    assert.match(model.requests.at(-1)!.text, /DELEGATE_DEPTH=1/);
+    assert.doesNotMatch(model.requests.at(-1)!.text, /dummy-private-key|dummy-deploy-token/);
+    assert.deepEqual(result.warnings, [
+      "The sandbox blocked blocked.invalid: pass --allow-net blocked.invalid.",
+    ]);
+  });
+
   if (readOnlyFlags) {
-    Deno.test(`${key} under delegate run --read-only writes with neither tools nor shell`, async () => {
+    needs(CLAUDE_SANDBOX)(`${key} under delegate run --read-only has a shell, and cannot write`, async () => {
       await using world = await slowWorld(row);
-      world.model.script = [...triesToWrite(world.scratch), report];
+      world.model.script = [...triesToWrite(world.scratch), shell("git log --format=%s%s"), report];
       const run = await world.run(["--read-only"]);
       assert.deepEqual([run.status, world.model.script], ["completed", []], run.output);
       assert.equal(world.scratch.sh("git status --short"), "");
+      assert.match(world.model.requests.at(-1)!.text, /startstart/);
     });
   }
 

@@ -99,7 +99,9 @@ export class ModelServer {
     const turn = TITLE_REQUEST.test(text) ? { text: "Scripted session" } : await this.#nextTurn(request);
     if ("status" in turn) return failure(turn.status, turn);
     if ("hang" in turn) return this.#closing.promise.then(() => failure(503));
-    const events = format.stream(replyFor(turn, format), crypto.randomUUID().replaceAll("-", ""), body);
+    const [reply, id] = [replyFor(turn, format), crypto.randomUUID().replaceAll("-", "")];
+    if (format.whole && !body.stream) return Response.json(format.whole(reply, id, body));
+    const events = format.stream(reply, id, body);
     return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } });
   }
 

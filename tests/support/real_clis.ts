@@ -86,6 +86,18 @@ export const REAL_CLIS: Record<string, RealCli> = {
       },
     }),
   },
+  copilot: {
+    npm: "@github/copilot@1.0.102",
+    setUp: (url) => ({
+      env: {
+        COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+        COPILOT_PROVIDER_API_KEY: "dummy",
+        COPILOT_MODEL: "gpt-4.1",
+        COPILOT_OFFLINE: "true",
+        COPILOT_AUTO_UPDATE: "false",
+      },
+    }),
+  },
   gemini: {
     npm: "@google/gemini-cli@0.72.0",
     setUp: (url) => ({

@@ -6,6 +6,7 @@ import { fileToolsOnly, isConfined } from "../shared/file_tools.ts";
 import { addDirs } from "../shared/options.ts";
 import { refuseProjectCommands } from "../shared/project_commands.ts";
 import { modelRule, nameRule, SESSION_RULE, TEXT_RULE } from "../shared/value_rules.ts";
+import { homePath, keyringObstacle, merged, ownFolder } from "../shared/footprint.ts";
 import type { Agent, Launch, Settings } from "../types.ts";
 import { agyReader, LOG_FILE } from "./events.ts";
 
@@ -22,7 +23,7 @@ function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warni
   if (!isConfined(settings)) return { args: ["--mode", "accept-edits"], enforcedBy: null };
   return settings.access === "read"
     ? { args: denying("plan", "write_file"), enforcedBy: "Antigravity's deny rules" }
-    : { args: denying("accept-edits"), ...fileToolsOnly("Antigravity") };
+    : { args: denying("accept-edits"), ...fileToolsOnly("Antigravity", settings.shellFix) };
 }
 
 /** Google's Antigravity CLI. */
@@ -42,6 +43,19 @@ export const agy: Agent = {
     usage: "tokens",
     mayStartAfresh: true,
   },
+
+  footprint: (settings) => ({
+    ...merged(
+      ownFolder(
+        homePath(settings, ".gemini/antigravity-cli"),
+        "settings.json hooks.json mcp_config.json plugins/ skills/",
+      ),
+      ownFolder(homePath(settings, ".gemini/config"), "hooks.json mcp_config.json plugins/ skills/"),
+    ),
+    credentials: [homePath(settings, ".gemini/GEMINI.md")],
+    variables: ["GEMINI_API_KEY"],
+    obstacle: keyringObstacle(settings, ["GEMINI_API_KEY"]),
+  }),
   options: {
     addDirs,
     /** The Antigravity project for a new session, which otherwise gets a new one. */

@@ -30,10 +30,10 @@ export interface Profile {
 }
 
 /** What would give the worker a shell, if it can have none. */
-function missingSandboxFix({ env, options, sandboxFault, unconfinedShell }: Settings): string | undefined {
+function missingSandboxFix({ env, options, sandboxFault }: Settings): string | undefined {
   if (sandboxFault) return sandboxFault;
   if (Deno.uid() === 0 && isUnderCodexSandboxHelper()) return "as root, run this outside Codex's sandbox";
-  if (isWindows) return unconfinedShell ? undefined : "run this under WSL";
+  if (isWindows) return "run this under WSL";
   // The CLI itself refuses to start without a sandbox that it is told to use.
   if (options?.requireSandbox || Deno.build.os === "darwin") return undefined;
   return ["bwrap", "socat"].every((name) => findProgram(name, env))

@@ -7,6 +7,8 @@ import { userSettings, visibleNames } from "../shared/cli_files.ts";
 import { provider, trustProject } from "../shared/options.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 import { modelRule } from "../shared/value_rules.ts";
+import { homePath, merged, ownFolder } from "../shared/footprint.ts";
+import { cloudLogins, providerKeys } from "../shared/providers.ts";
 import type { Agent, Launch, Settings } from "../types.ts";
 import { clineReader } from "./events.ts";
 
@@ -52,6 +54,21 @@ export const cline: Agent = {
     usage: "tokens and cost",
     // Its editor writes anywhere, so taking the shell away would confine nothing.
     alwaysHasShell: true,
+  },
+
+  footprint(settings) {
+    const home = homePath(settings, ".cline", "CLINE_DIR");
+    const data = homePath(settings, join(home, "data"), "CLINE_DATA_DIR");
+    return {
+      ...merged(
+        ownFolder(home, "agents/ cron/ hooks/ plugins/ rules/ skills/"),
+        ownFolder(data, "workflows/"),
+        // Its login is refreshed in `providers.json`, beside these.
+        ownFolder(join(data, "settings"), "global-settings.json cline_mcp_settings.json"),
+      ),
+      variables: ["CLINE_API_KEY", ...providerKeys(settings)],
+      credentials: cloudLogins(settings),
+    };
   },
   options: { provider, trustProject, autoApprove: { type: "text", allowed: ["true", "false"] } },
 

@@ -7,6 +7,7 @@ import { addDirArgs, option } from "../shared/args.ts";
 import { fileToolsOnly, isConfined } from "../shared/file_tools.ts";
 import { addDirs, planMode } from "../shared/options.ts";
 import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
+import { homePath, merged, ownFolder, xdgPath } from "../shared/footprint.ts";
 import type { Agent, Launch, Settings } from "../types.ts";
 import { ownConfig, userConfig } from "./config.ts";
 import { cursorReader } from "./events.ts";
@@ -51,6 +52,23 @@ export const cursor: Agent = {
     usage: "tokens",
     mayStartAfresh: true,
   },
+
+  footprint: (settings) => ({
+    // It rewrites `cli-config.json` itself, with its login's details.
+    ...merged(
+      ...[
+        homePath(settings, ".cursor"),
+        homePath(settings, xdgPath(settings, "CONFIG", "cursor"), "CURSOR_CONFIG_DIR"),
+      ]
+        .map((home) =>
+          ownFolder(
+            home,
+            "hooks.json mcp.json sandbox.json commands/ extensions/ hooks/ plugins/ rules/ skills/",
+          )
+        ),
+    ),
+    variables: ["CURSOR_API_KEY", "CURSOR_AUTH_TOKEN"],
+  }),
   options: {
     planMode,
     addDirs,

@@ -1,17 +1,16 @@
-// Gemini CLI's sandbox needs a container, so a policy holds it to a level and it gets no shell.
-import { type Env, homeDir } from "../../system/context.ts";
+// Gemini CLI's sandbox needs a container, so outside ours a policy holds it to a level and it gets no shell.
+import type { Env } from "../../system/context.ts";
 import { isInside, join, resolve } from "../../system/path.ts";
 import { repeated } from "../shared/args.ts";
 import { readableText, userSettings, visibleFile } from "../shared/cli_files.ts";
 import { fileToolsOnly } from "../shared/file_tools.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 import type { Launch, Settings } from "../types.ts";
+import { geminiHome, LOGIN, savedLogin } from "./login.ts";
 
 const EDITS = ["write_file", "replace"];
 /** What it loads from a trusted project's `.gemini` that can run a program or widen access. */
 const PROJECT_CONFIG = ["settings.json", ".env", "policies", "agents"];
-/** What a project's `.env` may still set. */
-const LOGIN = /^(GEMINI_API_KEY|GOOGLE_(API_KEY|CLOUD_PROJECT|CLOUD_LOCATION|GENAI_USE_VERTEXAI))$/;
 
 function rule(fields: Record<string, unknown>): string {
   return `[[rule]]\n${
@@ -20,9 +19,10 @@ function rule(fields: Record<string, unknown>): string {
 }
 
 /** A policy above the user's own. Leaving plan mode would approve every tool, so it cannot be entered. */
-function policy({ access, web }: Settings, reportDir?: string): string {
+function policy({ access, web, isEnclosed }: Settings, reportDir?: string): string {
   const denied = [
-    ...["run_shell_command", "enter_plan_mode", "exit_plan_mode", "web_fetch"],
+    ...isEnclosed ? [] : ["run_shell_command"],
+    ...["enter_plan_mode", "exit_plan_mode", "web_fetch"],
     ...web ? [] : ["google_web_search"],
     ...access === "read" ? EDITS : [],
   ];
@@ -57,7 +57,7 @@ function withoutDotenv(dirs: string[], env: Env): Record<string, string> {
 
 /** The part of a launch that sets the level. The policy goes in `dir`; `reportDir` takes a pane's report. */
 export function modeOf(settings: Settings, dir: string, reportDir?: string): Launch {
-  const { access, allowWrite = [], scratchDir } = settings;
+  const { access, isEnclosed, allowWrite = [], scratchDir } = settings;
   const included = repeated("--include-directories", [...allowWrite, ...scratchDir ? [scratchDir] : []]);
   if (access === "full") {
     return { args: ["--approval-mode", "yolo", "--skip-trust", ...included], enforcedBy: null };
@@ -70,12 +70,25 @@ export function modeOf(settings: Settings, dir: string, reportDir?: string): Lau
   const path = join(dir, "gemini-policy.toml");
   return {
     args: [
-      ...["--approval-mode", access === "read" ? "default" : "auto_edit", "--admin-policy", path],
+      ...[
+        "--approval-mode",
+        isEnclosed ? "yolo" : access === "read" ? "default" : "auto_edit",
+        "--admin-policy",
+        path,
+      ],
       ...["--allowed-mcp-server-names", "none", ...hasConfig ? [] : ["--skip-trust"], ...included],
     ],
-    env: hasConfig ? {} : withoutDotenv(dirs, settings.env),
+    env: {
+      ...(!hasConfig && withoutDotenv(dirs, settings.env)),
+      // Its own sandbox would need Docker's socket.
+      ...(isEnclosed && { ...savedLogin(settings), GEMINI_SANDBOX: "false" }),
+    },
     files: { [path]: policy(settings, reportDir) },
-    ...access === "read" ? { enforcedBy: "Gemini CLI's deny rules" } : fileToolsOnly("Gemini CLI"),
+    ...access === "read"
+      ? { enforcedBy: "Gemini CLI's deny rules" }
+      : isEnclosed
+      ? { enforcedBy: null }
+      : fileToolsOnly("Gemini CLI", settings.shellFix),
   };
 }
 
@@ -84,7 +97,7 @@ export function trustingAdded(
   { cwd, env, allowWrite = [], scratchDir }: Settings,
 ): Pick<Launch, "env" | "files"> {
   const own = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ||
-    join(env.GEMINI_CLI_HOME || homeDir(env) || "/", ".gemini", "trustedFolders.json");
+    join(geminiHome({ cwd, env }), "trustedFolders.json");
   const added = [...allowWrite, scratchDir!].filter((dir) => !isInside(dir, cwd)).map((
     dir,
   ) => [dir, "TRUST_FOLDER"]);

@@ -1,5 +1,6 @@
 import { option, plainPrompt } from "../shared/args.ts";
 import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
+import { geminiFootprint } from "./footprint.ts";
 import type { Agent } from "../types.ts";
 import { modeOf, trustingAdded } from "./access.ts";
 import { geminiReader } from "./events.ts";
@@ -18,8 +19,10 @@ export const gemini: Agent = {
     session: SESSION_RULE,
     readOnly: "deny rules",
     sandbox: null,
+    knownHosts: true,
     usage: "tokens",
   },
+  footprint: geminiFootprint,
 
   launch(settings, { brief, privateDir }) {
     const { args, ...mode } = modeOf(settings, privateDir);

@@ -3,6 +3,7 @@ import { option, plainPrompt, repeated } from "../shared/args.ts";
 import { fileToolsOnly } from "../shared/file_tools.ts";
 import { allMessages, modeOption, planMode, requireSandbox } from "../shared/options.ts";
 import { EFFORT_RULE, modelRule, nameRule } from "../shared/value_rules.ts";
+import { grokFootprint } from "./footprint.ts";
 import type { Agent, Launch, Settings } from "../types.ts";
 import { grokAccount } from "./account.ts";
 import { grokReader } from "./events.ts";
@@ -21,6 +22,14 @@ function modeOf(settings: Settings): Pick<Launch, "args" | "enforcedBy" | "warni
   const { access, options, session, resumeLast, sandboxFault, allowWrite = [] } = settings;
   const canSandbox = !sandboxFault && hasSandbox(settings);
   if (access === "full") return { args: ["--always-approve", "--sandbox", "off"], enforcedBy: null };
+  if (settings.isEnclosed) {
+    // A session refuses any sandbox but its first.
+    const args = ["--always-approve", ...session || resumeLast ? [] : ["--sandbox", "off"]];
+    return {
+      args: [...args, ...access === "read" ? deny("Edit", "Write", "MCPTool") : []],
+      enforcedBy: null,
+    };
+  }
   if (access === "read") {
     // The sandbox alone leaves /tmp writable, and a `--tools` list would drop X search.
     const mode = [
@@ -76,8 +85,11 @@ export const grok: Agent = {
     maxTurns: true,
     readOnly: "deny rules and its sandbox",
     sandbox: "its own; else file tools only",
+    knownHosts: true,
     usage: "tokens and cost",
   },
+  footprint: grokFootprint,
+  unpacksItself: true,
   options: {
     sandbox: modeOption({ workspace: "write", "read-only": "read", off: "full" }),
     planMode,

@@ -1,4 +1,4 @@
-// OpenCode has no sandbox, and its plan agent runs commands. Only permission rules hold it to a level.
+// OpenCode has no sandbox, and its plan agent runs commands. Outside ours, only permission rules hold it to a level.
 import type { Context, Env } from "../../system/context.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { basename, join } from "../../system/path.ts";
@@ -9,14 +9,14 @@ import { fileToolsOnly, isConfined } from "../shared/file_tools.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 import type { Launch, Settings } from "../types.ts";
 
-const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
+export const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
 /** A letter spelled as an escape could hide the key. */
 const NAMES_PLUGIN = /"plugins?"(?!\s*:\s*\[\s*\])|\\u00[67]/;
 /** What would run with the user's rights in a later round. */
 const PROTECTED = [".git", ".git/*", "*.opencode/*", ...CONFIG_FILES.map((name) => `*${name}`)];
 
 /** The config that the caller passes in the variable that ours must share. */
-function inheritedConfig(env: Env): RawEvent {
+export function inheritedConfig(env: Env): RawEvent {
   const config = parseJson(env.OPENCODE_CONFIG_CONTENT?.trim() || "{}");
   if (config?.constructor === Object) return config;
   throw new DelegateError(
@@ -36,9 +36,9 @@ function projectPlugin(context: Context): string | undefined {
 
 /** Refuses a run that could not be held to its level. */
 export function checkConfinement(settings: Settings): void {
-  if (!isConfined(settings)) return;
+  if (settings.access === "full") return;
   inheritedConfig(settings.env);
-  const plugin = projectPlugin(settings);
+  const plugin = isConfined(settings) && projectPlugin(settings);
   if (!plugin) return;
   throw new DelegateError(
     `OpenCode would run the plugins in ${plugin} with your rights: choose another CLI, or give it full access`,
@@ -46,7 +46,10 @@ export function checkConfinement(settings: Settings): void {
 }
 
 /** The last rule that matches wins. Nothing in the tree is allowed here, so the user's own denials stand. */
-function permissions({ access, web, allowWrite = [], scratchDir }: Settings, reports: boolean): object {
+function permissions(
+  { access, web, isEnclosed, allowWrite = [], scratchDir }: Settings,
+  reports: boolean,
+): object {
   const outside = [...allowWrite, ...scratchDir ? [scratchDir] : []].map((dir) => [join(dir, "*"), "allow"]);
   // An edit is matched by its path from the repository's root.
   const own = `*/${basename(scratchDir ?? "")}`;
@@ -55,11 +58,11 @@ function permissions({ access, web, allowWrite = [], scratchDir }: Settings, rep
   return {
     // An MCP server's tools are named `server_tool`.
     "*_*": "deny",
-    bash: "deny",
+    ...(!isEnclosed && { bash: "deny" }),
     // A subagent would have rules of its own.
     task: "deny",
     ...(!web && { webfetch: "deny", websearch: "deny" }),
-    external_directory: { "*": "deny", ...Object.fromEntries(outside) },
+    external_directory: { "*": isEnclosed ? "allow" : "deny", ...Object.fromEntries(outside) },
     edit: { ...Object.fromEntries(denied.map((path) => [path, "deny"])), ...report },
   };
 }
@@ -91,6 +94,8 @@ export function confinement(
   };
   return {
     env: { OPENCODE_DISABLE_PROJECT_CONFIG: "1", OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
-    ...settings.access === "read" ? { enforcedBy: "OpenCode's deny rules" } : fileToolsOnly("OpenCode"),
+    ...settings.access === "read"
+      ? { enforcedBy: "OpenCode's deny rules" }
+      : fileToolsOnly("OpenCode", settings.shellFix),
   };
 }

@@ -3,6 +3,7 @@ import { option } from "../shared/args.ts";
 import { isConfined } from "../shared/file_tools.ts";
 import { allMessages, planMode, textOption } from "../shared/options.ts";
 import { modelRule, nameRule, SESSION_RULE } from "../shared/value_rules.ts";
+import { opencodeFootprint } from "./footprint.ts";
 import type { Agent } from "../types.ts";
 import { checkConfinement, confinement } from "./access.ts";
 import { opencodeReader } from "./events.ts";
@@ -22,14 +23,16 @@ export const opencode: Agent = {
     session: SESSION_RULE,
     readOnly: "deny rules",
     sandbox: null,
+    knownHosts: true,
     usage: "tokens and cost",
   },
+  footprint: opencodeFootprint,
   options: {
     planMode,
     allMessages,
     /** OpenCode's own agent, which brings its own permissions. */
     agent: { type: "text", ...nameRule("._:/ -"), access: { plan: "read" }, isGrant: true },
-    /** Refuse an unconfined worker what would need approval. */
+    /** Refuse a worker that has a shell what would need approval. */
     noAuto: { type: "boolean" },
     noPlugins: { type: "boolean" },
     /** Let it ask a model for the session's title. */
@@ -50,7 +53,7 @@ export const opencode: Agent = {
         ...["--agent", agent],
         ...option("--model", settings.model),
         ...option("--variant", settings.effort),
-        ...option("--auto", !isConfined(settings) && !options.noAuto),
+        ...option("--auto", (settings.isEnclosed || !isConfined(settings)) && !options.noAuto),
         ...options.autoTitle ? [] : ["--title", "Delegated task"],
       ],
       stdin: brief,

@@ -3,6 +3,8 @@ import { option, plainPrompt } from "../shared/args.ts";
 import { hasFileToolsOnly } from "../shared/file_tools.ts";
 import { allMessages, provider, trustProject } from "../shared/options.ts";
 import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
+import { homePath, namesIn, ownFolder } from "../shared/footprint.ts";
+import { cloudLogins, providerKeys } from "../shared/providers.ts";
 import type { Agent, Launch, LaunchContext, Settings } from "../types.ts";
 import { piReader } from "./events.ts";
 import { guardedTools } from "./guard.ts";
@@ -31,6 +33,18 @@ export const pi: Agent = {
     readOnly: "its tool list",
     sandbox: null,
     usage: "tokens and cost",
+  },
+
+  footprint(settings) {
+    const home = homePath(settings, ".pi/agent", "PI_CODING_AGENT_DIR");
+    return {
+      ...ownFolder(
+        home,
+        "settings.json models.json mcp.json AGENTS.md SYSTEM.md APPEND_SYSTEM.md bin/ extensions/ git/ npm/ prompts/ skills/ tools/",
+      ),
+      variables: [...providerKeys(settings), ...namesIn(home, "models.json")],
+      credentials: cloudLogins(settings),
+    };
   },
   options: { provider, trustProject, allMessages },
 

@@ -37,7 +37,7 @@ export default (pi) =>
 export function guardedTools(
   title: string,
   readers: string[],
-  { cwd, allowWrite = [], scratchDir }: Settings,
+  { cwd, allowWrite = [], scratchDir, shellFix }: Settings,
   { privateDir }: LaunchContext,
 ): Launch {
   const path = join(privateDir, "guard.js");
@@ -45,6 +45,6 @@ export function guardedTools(
   return {
     args: ["--tools", [...readers, "edit", "write"].join(), "--extension", path],
     files: { [path]: `const { roots, readers } = ${JSON.stringify({ roots, readers })};${EXTENSION}` },
-    ...fileToolsOnly(title),
+    ...fileToolsOnly(title, shellFix),
   };
 }

@@ -1,6 +1,7 @@
 // Reads the files that a CLI will read. It has our rights, so a file that we may not read has no effect on it.
 import { bestEffort, DelegateError, messageOf, systemCode } from "../../system/errors.ts";
 import { listNames, readJson, readText, stat } from "../../system/files.ts";
+import { parseJson } from "../../system/text.ts";
 import type { RawEvent } from "../events.ts";
 
 export function visibleFile(path: string): Deno.FileInfo | undefined {
@@ -17,6 +18,12 @@ export function readableText(path: string): string | undefined {
 
 export function readableJson(path: string): RawEvent | undefined {
   return bestEffort(() => readJson(path));
+}
+
+/** The value of a JSON file that may have comments. Only a file that has any loads the parser. */
+export async function readableJsonc(path: string): Promise<RawEvent | undefined> {
+  const text = readableText(path);
+  return text ? parseJson(text) ?? (await import("jsonc-parser")).parse(text) : undefined;
 }
 
 /** A TOML file's content: empty if it is missing, undefined if it is invalid. Only this loads the parser. */

@@ -1,12 +1,12 @@
-// A writing worker whose CLI has no sandbox gets no shell.
+// A worker that is in no sandbox gets no shell.
 import type { Launch, Settings } from "../types.ts";
 
 /** Whether the worker of such a CLI is to write with file tools alone. */
-export function hasFileToolsOnly({ access, unconfinedShell }: Settings): boolean {
-  return access === "write" && !unconfinedShell;
+export function hasFileToolsOnly({ access, isEnclosed }: Settings): boolean {
+  return access === "write" && !isEnclosed;
 }
 
-/** Whether it gets no shell, as a reading worker never does. */
+/** Whether its CLI's own rules must limit its tools, as they always do for a reading worker. */
 export function isConfined(settings: Settings): boolean {
   return settings.access === "read" || hasFileToolsOnly(settings);
 }

@@ -167,5 +167,9 @@ export async function laneAgents(
   { env }: Context,
 ): Promise<{ key: string; laneKeys: string[]; sandbox: string | null }[]> {
   return Object.values(await allAgents()).filter((agent) => findCli(agent, env))
-    .map((agent) => ({ key: agent.key, laneKeys: laneKeysOf(agent), sandbox: agent.capabilities.sandbox }));
+    .map((agent) => ({
+      key: agent.key,
+      laneKeys: laneKeysOf(agent),
+      sandbox: agent.capabilities.knownHosts ? "Delegate's" : agent.capabilities.sandbox,
+    }));
 }

@@ -67,9 +67,9 @@ export function settingsFrom(
     cleanEnv: given("cleanEnv", Boolean),
     keepEnv: given("keepEnv", list),
     agentOptions: askedOptions(profile, flags, cwd),
-    // A relay passes the brief on as it is, to a CLI that keeps its own shell, and waits however silent that is.
+    // A relay passes the brief on as it is, to a CLI that keeps its shell, and waits however silent that is.
     plain: true,
-    unconfinedShell: true,
+    openNetwork: true,
     stallTimeout: null,
   };
 }

@@ -29,10 +29,14 @@ function realPath(path: string): string {
 }
 
 /** The paths inside the tree that are no part of its change, and the directories among them, which are bound through. */
-function ownPaths(run: Run, { root }: Tree, role: Role): { exempt: GitPath[]; binds: Tree["binds"] } {
+async function ownPaths(
+  run: Run,
+  { root }: Tree,
+  role: Role,
+): Promise<{ exempt: GitPath[]; binds: Tree["binds"] }> {
   const { outDir, scratchDir, ownFiles = [], allowWrite = [] } = run.job;
   const { job } = run as WorkerRun;
-  const state = role === "worker" ? job.agent.footprint?.(job).state ?? [] : [];
+  const state = role === "worker" ? (await job.agent.footprint(job)).state : [];
   const paths = [outDir ?? [], scratchDir ?? [], ownFiles, allowWrite, state].flat().map(realPath)
     .filter((path) => isInside(root, path) && path !== root);
   const unique = [...new Set(paths)].sort();
@@ -101,7 +105,7 @@ async function mountView(
   run.secrets.commit ??= start?.status.head;
   const ignored = tree.ignored ?? start?.status.ignored ?? [];
   const loosePaths = [...ignored, ...start?.status.untracked ?? []].map((path) => pathIn(root, path));
-  const { exempt, binds } = ownPaths(run, tree, role);
+  const { exempt, binds } = await ownPaths(run, tree, role);
   const masksDir = join(dir, "masks");
   // A copy may lack the directory to bind over.
   for (const { target } of root === origin ? [] : binds) {

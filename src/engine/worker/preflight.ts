@@ -29,7 +29,7 @@ async function checkVersion(
   program: Program,
 ): Promise<Pick<Preflight, "failure" | "probe">> {
   const packaged = packagedVersion(agent, program.path);
-  const probe = versionProbe || (agent.releases && !packaged)
+  const probe = versionProbe || agent.unpacksItself || (agent.releases && !packaged)
     ? await probeVersion(agent, program, ask)
     : undefined;
   if (probe?.failure && versionProbe === "required") return { probe, failure: probe.failure };

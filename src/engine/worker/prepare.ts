@@ -1,4 +1,5 @@
 import type { Failure } from "../../agents/failures.ts";
+import { wantsEnclosure } from "../../agents/support.ts";
 import type { Program } from "../../agents/types.ts";
 import { ask } from "../../process/ask.ts";
 import type { ProcessSpec } from "../../process/supervise.ts";
@@ -55,6 +56,10 @@ export async function prepareCli(run: WorkerRun): Promise<Program | Failure> {
     outcome.record.exit = probe.exit ?? null;
     outcome.stderrTail = lastLines(probe.stderr);
   } else if (program) outcome.version = probe?.version ?? "unknown";
-  run.job = { ...job, sandboxFault };
-  return failure ?? await settle(run, program!, asker) ?? program!;
+  run.job = { ...job, sandboxFault, isEnclosed: false, shellFix: undefined };
+  run.enclosure = undefined;
+  const unenclosed = !failure && wantsEnclosure(agent, job)
+    ? await (await import("./enclosure.ts")).planEnclosure(run, asker)
+    : undefined;
+  return failure ?? unenclosed ?? await settle(run, program!, asker) ?? program!;
 }

@@ -2,7 +2,7 @@ import { type Failure, failure } from "../../agents/failures.ts";
 import type { Launch, LaunchContext, Program } from "../../agents/types.ts";
 import { runFile } from "../../store/files.ts";
 import { bestEffort, isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
-import { makePrivateDir, remove, stat, writePrivate } from "../../system/files.ts";
+import { lstat, makePrivateDir, remove, stat, writePrivate } from "../../system/files.ts";
 import { dirname, join, resolve } from "../../system/path.ts";
 import { excludeFromChanges } from "../changes.ts";
 import { cancellation } from "../limits.ts";
@@ -10,11 +10,11 @@ import { afterKill, foldersInView, removePlaceholders } from "../placeholders.ts
 import type { WorkerRun } from "../run.ts";
 import { openTurn } from "../stages.ts";
 import { conclude, takeEvent } from "./conclude.ts";
-import { enclose } from "./enclose.ts";
 import { guardsFor } from "./environment.ts";
 import { monitor } from "./monitor.ts";
 import { prepareCli, specFor } from "./prepare.ts";
 import { openSession, ownFailure, type Session } from "./session.ts";
+import { inNamespace } from "./start.ts";
 
 const SERVERS_NOTE =
   "\n\nServers that already run on this machine cannot see your edits. Start your own to try them.";
@@ -24,8 +24,9 @@ function provideFiles(dir: string, files: Record<string, string>, onlyMissing: b
   for (const [name, content] of Object.entries(files)) {
     const path = resolve(dir, name);
     if (onlyMissing && stat(path)) continue;
+    // An earlier turn's worker may have put a link there, or in place of its folder.
+    if (dirname(path) !== dir && lstat(dirname(path))?.isSymlink) remove(dirname(path));
     makePrivateDir(dirname(path));
-    // An earlier turn's worker may have put a link there.
     remove(path);
     writePrivate(path, content);
   }
@@ -41,13 +42,16 @@ async function dispatch(
   const { transcript } = outcome;
   const starts = { stdout: run.stdout.size, stderr: run.stderr.size };
   const reader = job.agent.reader(outcome.settings);
-  const spec = enclose(run, specFor(run, program, launch.args, launch.env));
   const folders = run.view
     ? foldersInView(run.view.view, outcome.record.cwd)
     : [job.cwd, run.repo?.root ?? job.cwd];
   if (!run.view) run.containment.ifKilled?.(afterKill(folders, outcome.dir));
+  const start = specFor(run, program, launch.args, launch.env);
+  await using held = new AsyncDisposableStack();
   let session: Session;
   try {
+    const spec =
+      await (run.enclosure?.wrap(start, Object.keys(launch.env ?? {}), held) ?? inNamespace(run, start));
     session = openSession(
       run,
       { ...spec, stdin: launch.stdin === undefined ? undefined : "piped" },
@@ -103,7 +107,7 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
     await excludeFromChanges(run, launch.ownFiles ?? []);
     if (signal.aborted) return cancellation(signal);
     if ("kind" in cli) return cli;
-    outcome.record.enforcedBy = launch.enforcedBy;
+    outcome.record.enforcedBy = run.enclosure ? "Delegate's sandbox" : launch.enforcedBy;
     outcome.record.warnings.push(...launch.warnings ?? []);
     return await dispatch(run, cli, launch, context);
   } catch (error) {

@@ -9,5 +9,9 @@ export default {
   fields: { tool: "copilot", copilotVersion: "1.0.0", allowAllTools: false, effort: null },
   failure: { stdout: "copilot-auth-failure", exit: 1, kind: "auth" },
   resume: { flags: ["--session", sessionId], argv: [`--resume=${sessionId}`] },
-  readOnly: { flags: ["--read-only"], argv: ["--available-tools=view,grep,rg,glob", "--deny-tool=write"] },
+  readOnly: {
+    flags: ["--read-only"],
+    argv: ["--available-tools=view,grep,rg,glob", "--deny-tool=write"],
+    enclosed: { argv: ["--available-tools=view,grep,rg,glob,bash,read_bash,write_bash,stop_bash,list_bash"] },
+  },
 } satisfies Case;

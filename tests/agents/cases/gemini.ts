@@ -10,5 +10,9 @@ export default {
   usage: { inputTokens: 300, cachedInputTokens: 0, outputTokens: 60 },
   failure: { stdout: "gemini-auth-failure", exit: 145, kind: "auth" },
   resume: { flags: ["--session", sessionId], argv: ["--resume", sessionId] },
-  readOnly: { flags: ["--read-only"], argv: ["--approval-mode", "default", "--admin-policy"] },
+  readOnly: {
+    flags: ["--read-only"],
+    argv: ["--approval-mode", "default", "--admin-policy"],
+    enclosed: { argv: ["yolo", "--admin-policy"] },
+  },
 } satisfies Case;

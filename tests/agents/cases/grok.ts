@@ -11,5 +11,9 @@ export default {
   usage: { inputTokens: 20, cachedInputTokens: 8, outputTokens: 4 },
   failure: { stdout: "grok-auth-failure.jsonl", exit: 1, kind: "auth" },
   resume: { flags: ["--session", sessionId], argv: ["--resume", sessionId] },
-  readOnly: { flags: ["--read-only"], argv: ["--deny", "Bash", "--deny", "Edit", "--deny", "Write"] },
+  readOnly: {
+    flags: ["--read-only"],
+    argv: ["--deny", "Bash", "--deny", "Edit", "--deny", "Write"],
+    enclosed: { argv: ["off", "--deny", "Edit", "--deny", "Write"] },
+  },
 } satisfies Case;

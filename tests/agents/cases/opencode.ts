@@ -15,5 +15,11 @@ export default {
   usage: { inputTokens: 300, cachedInputTokens: 0, outputTokens: 60 },
   failure: { stdout: "opencode-permission-rejected", exit: 0, kind: "worker_error" },
   resume: { flags: ["--session", sessionId], argv: ["--session", sessionId] },
-  readOnly: { flags: ["--read-only"], argv: ["--agent", "plan"], env, run: { env } },
+  readOnly: {
+    flags: ["--read-only"],
+    argv: ["--agent", "plan"],
+    env,
+    run: { env },
+    enclosed: { env: { OPENCODE_CONFIG_CONTENT: /"edit":\{"\*":"deny"\}/ } },
+  },
 } satisfies Case;

@@ -14,6 +14,8 @@ export interface WireFormat {
   toolResults(body): unknown[];
   /** The server-sent events of a reply. `id` is unique to the request. */
   stream(reply: Reply, id: string, body): string[];
+  /** A reply in one piece, for a request that asks for no stream. */
+  whole?(reply: Reply, id: string, body): object;
 }
 
 /** The tokens that every reply claims. */

@@ -1,5 +1,22 @@
 import { dataEvent, USAGE, type WireFormat } from "./format.ts";
 
+const usage = {
+  prompt_tokens: USAGE.input,
+  completion_tokens: USAGE.output,
+  total_tokens: USAGE.input + USAGE.output,
+};
+
+const finishOf = (reply) => "text" in reply ? "stop" : "tool_calls";
+
+function messageOf(reply, id) {
+  if ("text" in reply) return { role: "assistant", content: reply.text };
+  const call = { name: reply.tool, arguments: JSON.stringify(reply.input) };
+  return {
+    role: "assistant",
+    tool_calls: [{ index: 0, id: `call_${id}`, type: "function", function: call }],
+  };
+}
+
 /** OpenAI's Chat Completions API, with OpenCode's tools. */
 export const openaiChat: WireFormat = {
   name: "openai-chat",
@@ -10,22 +27,14 @@ export const openaiChat: WireFormat = {
   stream(reply, id, { model }) {
     const chunk = (choice, usage?) =>
       dataEvent({ id, object: "chat.completion.chunk", created: 0, model, choices: [choice], usage });
-    const delta = "text" in reply ? { content: reply.text } : {
-      tool_calls: [{
-        index: 0,
-        id: `call_${id}`,
-        type: "function",
-        function: { name: reply.tool, arguments: JSON.stringify(reply.input) },
-      }],
-    };
-    const { input, output } = USAGE;
     return [
-      chunk({ index: 0, delta: { role: "assistant", ...delta }, finish_reason: null }),
-      chunk(
-        { index: 0, delta: {}, finish_reason: "text" in reply ? "stop" : "tool_calls" },
-        { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
-      ),
+      chunk({ index: 0, delta: messageOf(reply, id), finish_reason: null }),
+      chunk({ index: 0, delta: {}, finish_reason: finishOf(reply) }, usage),
       "data: [DONE]\n\n",
     ];
   },
+  whole: (reply, id, { model }) => ({
+    ...{ id, object: "chat.completion", created: 0, model, usage },
+    choices: [{ index: 0, message: messageOf(reply, id), finish_reason: finishOf(reply) }],
+  }),
 };

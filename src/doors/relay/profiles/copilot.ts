@@ -12,7 +12,7 @@ export function copilotProfile(agent: Agent): RelayProfile {
       ...resumeFlags(agent),
       "read-only": readOnlyFlag,
       "allow-all-tools": {
-        ...optionFlag(agent, "allowAllTools", "Approve edits and commands, with no sandbox. Needed to edit."),
+        ...optionFlag(agent, "allowAllTools", "Approve edits and commands. Needed to edit."),
         access: "write",
       },
     },

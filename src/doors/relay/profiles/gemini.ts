@@ -1,6 +1,6 @@
 import type { Agent } from "../../../mod.ts";
 import { commonFields } from "../fields.ts";
-import { allowFlags, fullAccessFlag, modelFlag, readOnlyFlag, resumeFlags } from "../flags.ts";
+import { fullAccessFlag, modelFlag, readOnlyFlag, resumeFlags } from "../flags.ts";
 import type { RelayProfile } from "../profile.ts";
 
 export function geminiProfile(agent: Agent): RelayProfile {
@@ -10,8 +10,7 @@ export function geminiProfile(agent: Agent): RelayProfile {
       model: modelFlag(agent),
       ...resumeFlags(agent),
       "read-only": readOnlyFlag,
-      "full-access": fullAccessFlag("Add an unconfined shell"),
-      "allow-write": allowFlags["allow-write"],
+      "full-access": fullAccessFlag("No sandbox"),
     },
     timeout: "30m",
     // The probe takes as long as a short run.

@@ -1,4 +1,5 @@
 import { allAgents } from "../../../mod.ts";
+import { allowFlags, fullAccessFlag } from "../flags.ts";
 import type { RelayProfile } from "../profile.ts";
 import { agyProfile } from "./agy.ts";
 import { aiderProfile } from "./aider.ts";
@@ -21,24 +22,36 @@ import { zcodeProfile } from "./zcode.ts";
 
 const agents = await allAgents();
 
+/** A CLI that runs in our sandbox gets the flags that widen it, and one that lifts it unless it has its own. */
+function enclosed(profile: RelayProfile): RelayProfile {
+  const canLift = Object.values(profile.flags)
+    .some(({ access = {} }) => access === "full" || Object.values(access).includes("full"));
+  const flags = {
+    ...profile.flags,
+    ...allowFlags,
+    ...(!canLift && { "full-access": fullAccessFlag("No sandbox") }),
+  };
+  return { ...profile, flags };
+}
+
 /** Every relay, by its CLI's key. Import this only on demand: it loads every agent. */
 export const relayProfiles: Record<string, RelayProfile> = {
   claude: claudeProfile(agents.claude),
   codex: codexProfile(agents.codex),
-  opencode: opencodeProfile(agents.opencode),
-  gemini: geminiProfile(agents.gemini),
-  copilot: copilotProfile(agents.copilot),
-  cursor: cursorProfile(agents.cursor),
-  grok: grokProfile(agents.grok),
-  aider: aiderProfile(agents.aider),
-  pi: piProfile(agents.pi),
-  omp: ompProfile(agents.omp),
-  cline: clineProfile(agents.cline),
-  kimi: kimiProfile(agents.kimi),
-  agy: agyProfile(agents.agy),
-  qoder: qoderProfile(agents.qoder),
-  vibe: vibeProfile(agents.vibe),
-  commandcode: commandcodeProfile(agents.commandcode),
-  warp: warpProfile(agents.warp),
-  zcode: zcodeProfile(agents.zcode),
+  opencode: enclosed(opencodeProfile(agents.opencode)),
+  gemini: enclosed(geminiProfile(agents.gemini)),
+  copilot: enclosed(copilotProfile(agents.copilot)),
+  cursor: enclosed(cursorProfile(agents.cursor)),
+  grok: enclosed(grokProfile(agents.grok)),
+  aider: enclosed(aiderProfile(agents.aider)),
+  pi: enclosed(piProfile(agents.pi)),
+  omp: enclosed(ompProfile(agents.omp)),
+  cline: enclosed(clineProfile(agents.cline)),
+  kimi: enclosed(kimiProfile(agents.kimi)),
+  agy: enclosed(agyProfile(agents.agy)),
+  qoder: enclosed(qoderProfile(agents.qoder)),
+  vibe: enclosed(vibeProfile(agents.vibe)),
+  commandcode: enclosed(commandcodeProfile(agents.commandcode)),
+  warp: enclosed(warpProfile(agents.warp)),
+  zcode: enclosed(zcodeProfile(agents.zcode)),
 };
