@@ -1,9 +1,9 @@
-// What the real Claude Code leaves in a checkout when it is killed during a command.
+// Work in place on the real CLIs: what they can destroy, and what they leave when killed.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { CLAUDE_SANDBOX, needs } from "../support/programs.ts";
 import { exists, until } from "../support/scratch.ts";
-import { realWorld } from "./world.ts";
+import { realWorld, REPORTED, WORKERS } from "./world.ts";
 
 for (const victim of ["we are", "it is"]) {
   needs(CLAUDE_SANDBOX)(`real claude: in place, no placeholder stays when ${victim} killed`, async () => {
@@ -21,5 +21,21 @@ for (const victim of ["we are", "it is"]) {
     await until("the placeholders are gone", () => left() === "?? .keep\n?? ready\n");
     assert.equal((await world.delegate(["undo", "last"])).code, 0);
     assert.equal(left(), "?? .keep\n?? notes.txt\n");
+  });
+}
+
+for (const [cli, test] of WORKERS) {
+  test(`real ${cli}: in place, git clean loses nothing, and a file too large to copy is read-only`, async () => {
+    const wreck = "echo x > data/big; git clean -fdx; true";
+    await using world = await realWorld(cli, [{ shell: wreck }, REPORTED]);
+    const { scratch } = world;
+    scratch.sh("echo data/ > .gitignore; mkdir data; echo rows > data/small; truncate -s 51M data/big");
+    const run = await world.delegate(["run", "Do it.", "--in-place", "--verify", wreck]);
+    assert.deepEqual([run.status, run.discarded], ["completed", [".gitignore", "data/"]]);
+    assert.equal((await world.delegate(["undo", "last"])).code, 0);
+    assert.deepEqual([scratch.read("data/small"), Deno.statSync(join(scratch.repo, "data/big")).size], [
+      "rows\n",
+      51 * 2 ** 20,
+    ]);
   });
 }
