@@ -20,6 +20,7 @@ function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Ba
     exclude: [store, ...job.ownFiles ?? []],
     watch: job.script ? [dirname(job.script)] : [],
     backUp: true,
+    checkout: job.worktree && outcome.record.repo!,
   });
   // It is awaited later, and an error until then must not end the process.
   baseline.catch(() => {});

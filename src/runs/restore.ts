@@ -48,7 +48,7 @@ async function setApplied(
 ): Promise<Restored> {
   // Another command may have had its turn since the run was looked up.
   const record = readRecord(dir)!;
-  if (!knownChanges({ id, dir, record }).length && !hasSnapshot(dir)) {
+  if (!knownChanges({ id, dir, record }).length && !record.ignored.length && !hasSnapshot(dir)) {
     return { id, applied, changes: [], warnings: [] };
   }
   const root = record.repo ?? record.cwd;

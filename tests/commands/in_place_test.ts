@@ -39,6 +39,7 @@ test("in place: overwritten, deleted and new ignored files are named, and undo t
     "added out/",
   ]);
   assert.deepEqual(run.warnings, [
+    'written outside the patch: "out/"',
     `ignored files were overwritten or deleted; delegate undo ${run.id} brings them back: ".env", "data/"`,
   ]);
   const after = tree(w.repo);
@@ -65,7 +66,11 @@ test("in place: destroyed work gets a warning, and neither clean nor age takes i
 test("in place: building on uncommitted work, or moving it, destroys nothing", async (w) => {
   withOwnWork(w);
   const run = await w.work("echo other > a.txt; mv notes.txt moved.txt; echo B=2 >> .env", "--in-place");
-  assert.deepEqual([run.warnings, run.discarded, (await w.ok("clean")).kept], [[], undefined, []]);
+  assert.deepEqual([run.warnings, run.discarded, (await w.ok("clean")).kept], [
+    ['written outside the patch: ".env"'],
+    undefined,
+    [],
+  ]);
 });
 
 test("in place: what a check destroys can be undone too", async (w) => {
@@ -95,7 +100,7 @@ test("in place: dependencies, caches and growing logs are no edits, and a rewrit
     "added data/",
     "deleted node_modules/",
   ]);
-  assert.match(run.warnings.join("\n"), /^ignored paths that undo cannot bring back.*: "node_modules\/"$/);
+  assert.match(run.warnings.join("\n"), /^ignored paths that undo cannot bring back.*: "node_modules\/"$/m);
   w.sh("echo 3 >> dev.log; echo 2 > data/new");
   await w.ok("undo", "last");
   assert.equal(w.sh("cat dev.log data/new data/env/x; ls b.txt 2>/dev/null || :"), "1\n2\n3\n2\n");
@@ -150,4 +155,35 @@ test("in place: when git cannot compare, the backup waits until it can", async (
   w.sh("mv ../git .git");
   await w.ok("undo", run.id);
   assert.deepEqual(tree(w.repo), before);
+});
+
+test("in place: a worktree holds back ignored files that would replace the user's, or run by themselves", async (w) => {
+  withOwnWork(w);
+  w.sh("echo .envrc >> .gitignore; echo .env > .worktreeinclude");
+  const run = await w.work(
+    "echo X=1 > .env; echo x > .envrc; mkdir out; echo r > out/r",
+    "--in-place",
+    "--worktree",
+  );
+  assert.deepEqual(run.ignored.map(({ path, delivered }) => [path, delivered]), [
+    [".env", false],
+    [".envrc", false],
+    ["out/", true],
+  ]);
+  assert.match(run.warnings.join("\n"), /^apply also delivers: "out\/"; held back .*: ".env", ".envrc"$/);
+  await w.ok("apply", "last");
+  assert.deepEqual([w.read(".env"), w.read("out/r"), exists(join(w.repo, ".envrc"))], [
+    "A=1\n",
+    "r\n",
+    false,
+  ]);
+  await w.ok("apply", "last", "--only", ".env");
+  assert.equal(w.read(".env"), "X=1\n");
+});
+
+test("in place: undo does not claim to have brought back what had no copy", async (w) => {
+  withOwnWork(w);
+  w.write("node_modules/m", "");
+  await w.work("rm -r node_modules", "--in-place");
+  await w.refuses(["undo", "last"], /snapshot/);
 });

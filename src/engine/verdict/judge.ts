@@ -68,7 +68,14 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
   if (!error && job.access !== "read" && record.changes?.length === 0 && !record.ignored.length) {
     record.warnings.push("The worker changed nothing.");
   }
-  if (isPrivate) record.warnings.push(...describeIgnored(record));
+  if (isPrivate || job.worktree) record.warnings.push(...describeIgnored(record));
+  else {
+    // What was destroyed has a warning of its own.
+    const written = record.ignored.filter(({ path, kind }) =>
+      kind !== "deleted" && !record.discarded?.includes(path)
+    );
+    record.warnings.push(...warnOf("written outside the patch", written.map(({ path }) => path)));
+  }
   Object.assign(outcome, { report, claim });
   record.error = error ? await advise(job, { ...error, message: masker.mask(error.message) }) : null;
   record.status = error

@@ -22,6 +22,8 @@ export interface BaselineOptions {
   watch?: string[];
   /** For work in place: copy ignored files too, and keep it all in `dir`, where it outlasts our death. */
   backUp?: boolean;
+  /** For a worktree: the checkout that its changes are meant for. */
+  checkout?: string;
 }
 
 /** The real path of a directory that may not exist yet. */
@@ -47,7 +49,7 @@ function addExemptions({ root }: Repo, scope: Scope, paths: string[]): string[] 
 
 /** Records the repository before the worker starts. If git or the disk fails, `compare` reports that. */
 export async function takeBaseline(repo: Repo, options: BaselineOptions): Promise<Baseline> {
-  const { dir, backUp: backsUp } = options;
+  const { dir, backUp: backsUp, checkout } = options;
   const scope: Scope = {
     dir,
     exempt: new Set(),
@@ -61,7 +63,7 @@ export async function takeBaseline(repo: Repo, options: BaselineOptions): Promis
   const start = await starting;
   const ignored = typeof start === "string" ? [] : start.status.ignored;
   const callerFiles = signCallerFiles(repo.root, ignored, watch, exempt);
-  const baseline: Baseline = { repo, scope, exempt, watch, start, callerFiles, unsaved: [] };
+  const baseline: Baseline = { repo, scope, exempt, watch, start, callerFiles, checkout, unsaved: [] };
   if (backsUp && typeof start !== "string") {
     saveBackup(baseline);
     baseline.unsaved = unsavedPaths(start);

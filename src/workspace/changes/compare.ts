@@ -13,6 +13,7 @@ import { differing } from "../watched_files.ts";
 import type { Baseline } from "./baseline.ts";
 import { isCallerFile, shown, signCallerFiles } from "./caller_files.ts";
 import { discardedPaths } from "./discarded.ts";
+import { holdBackFrom } from "./hold.ts";
 import { withoutLaterEdits } from "./later_edits.ts";
 import { endTree } from "./tree_end.ts";
 import type { TreeStart } from "./tree_start.ts";
@@ -38,14 +39,18 @@ async function compareWith(start: TreeStart, baseline: Baseline, untilMs?: numbe
   for (const name of [PATCH_FILE, SNAPSHOT_DIR]) remove(join(scope.dir, name));
   const end = await endTree(start, scope);
   end.edits.sort((a, b) => a.path < b.path ? -1 : 1);
-  const { edits, warnings: leftOut = [] } = untilMs
+  const { edits: found, warnings: leftOut = [] } = untilMs
     ? withoutLaterEdits(start, end.edits, untilMs, scope.dir)
     : { edits: end.edits };
+  const edits = baseline.checkout ? holdBackFrom(baseline.checkout, found) : found;
+  const meant = edits.filter(({ held }) => !held);
+  // What a worktree loses of its clones, the checkout still has.
+  const gone = baseline.checkout ? [] : end.gone;
   const callerFiles = signCallerFiles(root, end.ignored, baseline.watch, baseline.exempt);
   const newFiles = end.newlyIgnored.filter((path) => !path.endsWith("/"));
   const willRun = new Set([
     ...[...edits.map(({ path }) => path), ...end.changedIgnored, ...newFiles].filter(isCallerFile).map(plain),
-    ...edits.filter(({ path, after, ignored }) => ignored && after && runsByItself(path)).map(({ path }) =>
+    ...meant.filter(({ path, after, ignored }) => ignored && after && runsByItself(path)).map(({ path }) =>
       plain(path)
     ),
     ...differing(baseline.callerFiles, callerFiles).map((path) => shown(root, path)),
@@ -57,12 +62,12 @@ async function compareWith(start: TreeStart, baseline: Baseline, untilMs?: numbe
       "ignored files changed, and are not in the patch",
       scope.backsUp ? [] : end.changedIgnored.map(plain).filter((path) => !willRun.has(path)),
     ),
-    ...warnOf("ignored paths that undo cannot bring back were deleted or overwritten", end.gone.map(plain)),
+    ...warnOf("ignored paths that undo cannot bring back were deleted or overwritten", gone.map(plain)),
     ...leftOut,
   ];
-  const discarded = scope.backsUp ? (await discardedPaths(start, edits)).map(plain) : [];
+  const discarded = scope.backsUp ? (await discardedPaths(start, meant)).map(plain) : [];
   const saved = await save(baseline, edits);
-  const deleted = end.gone.filter((path) => path.endsWith("/")).map(plain);
+  const deleted = gone.filter((path) => path.endsWith("/")).map(plain);
   saved.ignored.push(...deleted.map((path) => ({ path, kind: "deleted" as const, delivered: true })));
   warnings.push(...saved.warnings);
   return {

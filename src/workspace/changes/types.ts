@@ -57,6 +57,8 @@ export interface Baseline {
   /** The reason, if git could not answer. */
   start: TreeStart | string;
   callerFiles: Signatures;
+  /** For a worktree: the checkout that its changes are meant for. */
+  checkout?: string;
   /** With a backup: the dirty and ignored paths that it lacks, which must not be written. They are absolute. */
   unsaved: string[];
   /** Whether the last comparison could not be saved, which leaves the backup as the only copy. */
