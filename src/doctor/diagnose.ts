@@ -6,12 +6,14 @@ import type { Finding } from "./finding.ts";
 import { openProber, type ProbeOptions } from "./prober.ts";
 import { checkSkills, type SkillsState } from "./skills.ts";
 import { checkCallerSandbox, checkTools, type ToolState } from "./tools.ts";
+import { checkView, type ViewState } from "./view.ts";
 
 /** All that `doctor` saw. `ok` means that no finding is a problem. */
 export interface Diagnosis {
   ok: boolean;
   agents: CliState[];
   tools: ToolState[];
+  view: ViewState;
   skills: SkillsState[];
   findings: Finding[];
 }
@@ -30,23 +32,25 @@ function checkAnyCli(clis: CliState[]): Finding[] {
 export async function diagnose(options: ProbeOptions, context: Context): Promise<Diagnosis> {
   const agents = await allAgents();
   await using prober = openProber(options, context);
-  const [clis, tools, codexFindings, skills] = await Promise.all([
+  const [clis, tools, codexFindings, skills, view] = await Promise.all([
     Promise.all(Object.values(agents).map((agent) => checkCli(prober, agent))),
     checkTools(prober),
     checkCodexConfig(prober),
     checkSkills(context),
+    checkView(prober),
   ]);
   const cliStates = clis.map(({ state }) => state);
   const findings = [
     ...checkAnyCli(cliStates),
     ...checkCallerSandbox(context.env),
-    ...[...clis, ...tools, ...skills].flatMap(({ findings }) => findings),
+    ...[...clis, ...tools, view, ...skills].flatMap(({ findings }) => findings),
     ...codexFindings,
   ];
   return {
     ok: findings.every(({ level }) => level !== "problem"),
     agents: cliStates,
     tools: tools.map(({ state }) => state),
+    view: view.state,
     skills: skills.map(({ state }) => state),
     findings,
   };

@@ -2,6 +2,7 @@ import type { Program } from "../agents/types.ts";
 import { markerOf } from "../engine/worker/environment.ts";
 import { type Answer, ask } from "../process/ask.ts";
 import { platform } from "../process/platform.ts";
+import type { Containment } from "../process/types.ts";
 import { type Context, definedIn, type Env, tempDir } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
 import { randomName, remove } from "../system/files.ts";
@@ -22,6 +23,7 @@ const HOME_VARIABLES = [
 export interface Prober extends AsyncDisposable {
   /** The caller's. */
   context: Context;
+  containment: Containment;
   /** Runs a program as the user would, with `env` on top. */
   ask(program: Program, args: string[], env?: Env): Promise<Answer>;
   /** Variables that send a CLI's writes to a throwaway directory: `own` alone, or `all` that name a home. */
@@ -44,6 +46,7 @@ export function openProber({ limitMs, signal }: ProbeOptions, context: Context):
   bestEffort(() => Deno.mkdirSync(home, { mode: 0o700 }));
   return {
     context,
+    containment,
     ask(program, args, env) {
       const spec = {
         path: program.path,

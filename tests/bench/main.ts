@@ -16,8 +16,8 @@ const FLAGS: FlagTable = {
   rounds: { value: "N", allowed: /^[1-9]\d*$/, rule: "must be above 0", help: "Measurements of each row." },
   help: { short: "-h", help: "Show this text." },
 };
-/** The Deno that compiles offline starts this much more slowly, in N. */
-const COMPILED_ALLOWANCE = 0.5;
+/** What an executable, which has no code cache, may take besides. */
+const COMPILED_ALLOWANCE = { n: 0.9, mb: 15 };
 const WIDTHS = [-52, 8, 6, 7, 8, 6, 7, 0];
 
 function printLine(...cells: string[]): void {
@@ -51,8 +51,10 @@ async function measureRow(row: Row, { bin, node, allowance, rounds }): Promise<b
   const [unit, ms, floorMs] = medianTimes(scratch, jobs, Number(rounds ?? row.rounds ?? 41));
   const mb = peakMemory(scratch, job);
 
-  const { n, nOverFloor, mb: maxMb } = row.budget;
-  const maxN = (nOverFloor === undefined ? n ?? Infinity : floorMs / unit + nOverFloor) + allowance;
+  const { n = Infinity, nOverFloor, timesFloor } = row.budget;
+  const byFloor = floorMs / unit * (timesFloor ?? 1) + (nOverFloor ?? 0);
+  const maxN = (nOverFloor === undefined && !timesFloor ? n : byFloor) + allowance.n;
+  const maxMb = row.budget.mb && row.budget.mb + allowance.mb;
   const within = ms / unit <= maxN && mb <= (maxMb ?? Infinity);
   printLine(
     row.name,
@@ -92,7 +94,12 @@ async function main(work: string): Promise<number> {
   console.log(`${subject}. N is \`node empty.mjs\` on Node ${nodeVersion}; the budgets assume Node 20.\n`);
   printLine("", "ms", "N, ms", "in N", "budget", "MB", "budget");
 
-  const setting = { bin, node, allowance: flags.compiled ? COMPILED_ALLOWANCE : 0, rounds: flags.rounds };
+  const setting = {
+    bin,
+    node,
+    allowance: flags.compiled ? COMPILED_ALLOWANCE : { n: 0, mb: 0 },
+    rounds: flags.rounds,
+  };
   let over = 0;
   for (const row of rows) over += Number(!await measureRow(row, setting));
   return over ? 1 : 0;

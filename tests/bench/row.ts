@@ -25,8 +25,8 @@ export interface Bench {
 /** One line of the table. */
 export interface Row {
   name: string;
-  /** Time in N, or in N above the `floor` job, and peak memory in MB. */
-  budget: { n?: number; nOverFloor?: number; mb?: number };
+  /** Time in N, in N above the `floor` job or as a multiple of that job, and peak memory in MB. */
+  budget: { n?: number; nOverFloor?: number; timesFloor?: number; mb?: number };
   /** How many times to measure; fewer for slow rows. */
   rounds?: number;
   /** Measured only with `--huge`. */
@@ -39,4 +39,11 @@ export interface Row {
 /** Commits everything, a second late: git reads a file again on every status while it is as new as the index. */
 export function commitAll(scratch: Scratch): void {
   scratch.sh("sleep 1.1; git add .; git -c gc.auto=0 commit --allow-empty -qm files");
+}
+
+/** Writes `count` files below `top`, a hundred to a folder. */
+export function fill({ scratch }: Bench, count: number, text: string, top = "src"): void {
+  for (let at = 0; at < count; at++) {
+    scratch.write(`${top}/${Math.floor(at / 100)}/${at}.txt`, `${text} ${at % 500}\n`);
+  }
 }

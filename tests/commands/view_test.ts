@@ -251,3 +251,25 @@ test("a run works in place when something is mounted in the checkout", async (w)
   const { stdout } = await w.run(join(w.system, "unshare"), ["-rm", "sh", "-c", script]);
   assert.deepEqual([JSON.parse(stdout).view, w.read("a.txt")], ["in_place", "two\n"]);
 });
+
+test("doctor says which a run gets, and how to get the view", async (w) => {
+  const doctor = async () => JSON.parse((await w.run("delegate", ["doctor", "--json"])).stdout);
+  assert.equal((await doctor()).view, "private");
+  w.env.DELEGATE_HOME = join(w.repo, "store");
+  const { view, findings } = await doctor();
+  assert.equal(view, "in_place");
+  assert.match(findings.find(({ id }) => id === "view").fix, /Set DELEGATE_HOME/);
+});
+
+test("a kill in the middle of a delivery leaves a run that undo and apply complete", async (w) => {
+  const count = 3000;
+  w.does(`mkdir many; cd many; seq ${count} | xargs touch\n${w.done}`);
+  const { child, done } = w.start("delegate", ["run", "do it"]);
+  // A poll from here would be too slow to catch it.
+  w.sh(`timeout 60 sh -c 'until [ -e many ]; do :; done'; kill -KILL ${child.pid}`);
+  await done;
+  await w.ok("undo", "last");
+  assert.equal(w.sh("ls -A"), ".git\na.txt\n");
+  await w.ok("apply", "last");
+  assert.equal(tree(w.repo).size, count + 1);
+});

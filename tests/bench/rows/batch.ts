@@ -12,14 +12,14 @@ function repeated({ scratch, script }: Bench, times: number, args: string, patte
     '[ "$1" != --version ] || exec echo 1.0.0',
     "while read -r line; do :; done",
     print(opening("claude")),
-    'echo new > "${PWD##*/}.txt"',
+    'read -r name < /proc/sys/kernel/random/uuid; echo new > "$name.txt"',
     print(...closing("claude", "", { structured_output: report })),
   ];
   scratch.write("../bin/claude", `${worker.join("\n")}\n`, 0o755);
   return {
     argv: ["sh", "-ec", `for _ in $(seq ${times}); do ${script("delegate", "delegate")} ${args}; done`],
     check: (stdout) => assert.equal(stdout.match(pattern)?.length, times),
-    reset: () => void scratch.sh("rm -rf ~/.local/state/delegate .git/worktrees"),
+    reset: () => void scratch.sh("rm -rf ~/.local/state/delegate/runs ~/.local/state/delegate/worktrees"),
   };
 }
 
@@ -31,7 +31,7 @@ function batches(bench: Bench, times: number, size: number, flags = ""): Job {
 }
 
 function runs(bench: Bench, times: number): Job {
-  return repeated(bench, times, "run x --worktree", /^A \w+\.txt/gm);
+  return repeated(bench, times, "run x --worktree", /^A [\w-]+\.txt/gm);
 }
 
 export const rows: Row[] = [

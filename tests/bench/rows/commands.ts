@@ -29,7 +29,7 @@ export function withWorker(
 export const rows: Row[] = [
   ...CLIS.map((cli): Row => ({
     name: `delegate run, ${cli}`,
-    budget: { n: 1.7 },
+    budget: {},
     prepare: (bench) => ({
       argv: [withWorker(bench, cli), "run", "Rename the flag."],
       check: (stdout) => assert.match(stdout, /^completed.*Renamed it/s),

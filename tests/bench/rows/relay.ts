@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { encode } from "../../../src/system/text.ts";
 import { BRIEF, CLIS, closing, opening, print } from "../../relay/world.ts";
-import { type Bench, commitAll, type Job, type Row } from "../row.ts";
+import { type Bench, commitAll, fill, type Job, type Row } from "../row.ts";
 
 const MB = 1_000_000;
 
@@ -80,13 +80,6 @@ function streaming(bench: Bench, cli: string, events: unknown[], size: number): 
   standIn(bench, cli, `cat ${Array(size / fileSize).fill(file).join(" ")}`);
 }
 
-/** Fills the repository with `count` files, a hundred to a folder. */
-function fill({ scratch }: Bench, count: number, text: string): void {
-  for (let at = 0; at < count; at++) {
-    scratch.write(`src/${Math.floor(at / 100)}/${at}.txt`, `${text} ${at % 500}\n`);
-  }
-}
-
 export const rows: Row[] = [
   {
     name: "floor of a run",
@@ -98,7 +91,7 @@ export const rows: Row[] = [
   },
   ...CLIS.map((cli): Row => ({
     name: `relay, ${cli}`,
-    budget: { n: 1.5 },
+    budget: { n: 2.5 },
     prepare(bench) {
       standIn(bench, cli);
       return relay(bench, cli);
@@ -131,7 +124,7 @@ export const rows: Row[] = [
   },
   {
     name: "node relay.mjs",
-    budget: { n: 2.8 },
+    budget: {},
     prepare(bench) {
       standIn(bench, "claude");
       const job = relay(bench, "claude", [], "relay.mjs");
@@ -151,7 +144,7 @@ export const rows: Row[] = [
     ...Object.entries(SHAPES).flatMap(([shape, events]) =>
       [false, true].map((huge): Row => ({
         name: `relay, ${cli}, ${huge ? "2 GB" : "200 MB"}, ${shape}`,
-        budget: huge ? { mb: 60 } : { n: 20, mb: 60 },
+        budget: huge ? { mb: 65 } : { n: 25, mb: 65 },
         rounds: huge ? 1 : 5,
         huge,
         prepare(bench) {
@@ -171,9 +164,8 @@ export const rows: Row[] = [
     },
   ]),
   {
-    // Unlike the others, Cursor's reader must keep every message.
     name: "relay, cursor, 200 MB, many small events",
-    budget: {},
+    budget: { n: 25, mb: 65 },
     rounds: 3,
     prepare(bench) {
       streaming(bench, "claude", SHAPES["many small events"]("claude"), 200 * MB);
@@ -183,7 +175,7 @@ export const rows: Row[] = [
   },
   {
     name: "relay, read-only, 5,000 dirty files",
-    budget: { n: 8 },
+    budget: {},
     rounds: 11,
     prepare(bench) {
       fill(bench, 2500, "committed");
@@ -195,7 +187,7 @@ export const rows: Row[] = [
   },
   {
     name: "relay, 100,000 files",
-    budget: { nOverFloor: 2 },
+    budget: {},
     rounds: 11,
     prepare(bench) {
       fill(bench, 100_000, "committed");

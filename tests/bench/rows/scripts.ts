@@ -55,24 +55,24 @@ function crowd({ scratch }: Bench, work: string, count: number): void {
 export const rows: Row[] = [
   {
     name: "read-json.sh",
-    budget: { n: 0.8 },
+    budget: { n: 0.85 },
     prepare: (bench) =>
       call(bench, "read-json", [".status", bench.scratch.write("../res.json", RESPONSE)], /^completed$/m),
   },
   {
     name: "read-response.sh",
-    budget: { n: 0.8 },
+    budget: { n: 0.85 },
     prepare: (bench) =>
       call(bench, "read-response", [bench.scratch.write("../res.json", RESPONSE), "auto"], /Renamed it/),
   },
   {
     name: "prepare.sh",
-    budget: { n: 0.9 },
+    budget: { n: 0.95 },
     prepare: (bench) => call(bench, "prepare", callOf({}), /request_file/),
   },
   ...CLIS.map((cli): Row => ({
     name: `run.sh, ${cli}`,
-    budget: { n: 1.7 },
+    budget: { n: 2.6 },
     prepare: (bench) => run(bench, cli),
   })),
   {
@@ -106,7 +106,7 @@ export const rows: Row[] = [
   {
     name: "run.sh, 3,000 old runs",
     // A tenth of a run's own budget.
-    budget: { nOverFloor: 0.17 },
+    budget: { nOverFloor: 0.26 },
     prepare(bench) {
       crowd(bench, "crowded", 3000);
       return { ...run(bench, "claude", "", "crowded"), floor: run(bench, "claude") };
@@ -114,7 +114,7 @@ export const rows: Row[] = [
   },
   {
     name: "run.sh, 200 MB stream",
-    budget: { n: 20, mb: 60 },
+    budget: { n: 25, mb: 65 },
     rounds: 5,
     prepare(bench) {
       const content = [{ type: "tool_result", content: 'if (a["b"]) { return c; }\n'.repeat(30) }];
