@@ -1,6 +1,7 @@
 // Package caches: a confined program must be able to write them, and never the user's own.
 import type { Env } from "../system/context.ts";
-import { stat } from "../system/files.ts";
+import { bestEffort } from "../system/errors.ts";
+import { makePrivateDir, stat } from "../system/files.ts";
 import { isInside, join } from "../system/path.ts";
 import { placeOf, realPaths } from "./places.ts";
 import type { RegistryName } from "./registries.ts";
@@ -13,13 +14,25 @@ interface Cache {
   refilledBy?: RegistryName;
   /** Its tool moves it when the project lies on another mount, as in a view. So a project with this file pins it. */
   pinnedBy?: string;
+  /** The user's settings inside it, which its replacement needs too. */
+  settings?: string[];
 }
 
 const CACHES: Cache[] = [
   { place: "cache" },
   { place: "~/.npm", variable: "npm_config_cache" },
-  { place: "data/pnpm/store", variable: "pnpm_config_store_dir", pinnedBy: "pnpm-lock.yaml" },
-  { place: "data/pnpm/store", variable: "npm_config_store_dir", pinnedBy: "pnpm-lock.yaml" },
+  {
+    place: "data/pnpm/store",
+    variable: "pnpm_config_store_dir",
+    pinnedBy: "pnpm-lock.yaml",
+    refilledBy: "npm",
+  },
+  {
+    place: "data/pnpm/store",
+    variable: "npm_config_store_dir",
+    pinnedBy: "pnpm-lock.yaml",
+    refilledBy: "npm",
+  },
   { place: "cache/pnpm", variable: "pnpm_config_cache_dir" },
   { place: "cache/yarn", variable: "YARN_CACHE_FOLDER", refilledBy: "npm" },
   { place: "~/.yarn/berry", variable: "YARN_GLOBAL_FOLDER", refilledBy: "npm" },
@@ -32,7 +45,7 @@ const CACHES: Cache[] = [
   { place: "cache/pypoetry", variable: "POETRY_CACHE_DIR", refilledBy: "python" },
   { place: "cache/pipenv", variable: "PIPENV_CACHE_DIR" },
   { place: "~/.conda/pkgs", variable: "CONDA_PKGS_DIRS", refilledBy: "conda" },
-  { place: "~/.cargo", variable: "CARGO_HOME", refilledBy: "cargo" },
+  { place: "~/.cargo", variable: "CARGO_HOME", refilledBy: "cargo", settings: ["config.toml"] },
   { place: "cache/sccache", variable: "SCCACHE_DIR" },
   { place: "cache/ccache", variable: "CCACHE_DIR" },
   { place: "cache/go-build", variable: "GOCACHE" },
@@ -41,7 +54,12 @@ const CACHES: Cache[] = [
   { place: "~/go", variable: "GOPATH", refilledBy: "go" },
   { place: "$GOMODCACHE", variable: "GOMODCACHE", refilledBy: "go" },
   { place: "cache/zig", variable: "ZIG_GLOBAL_CACHE_DIR" },
-  { place: "~/.gradle", variable: "GRADLE_USER_HOME", refilledBy: "maven" },
+  {
+    place: "~/.gradle",
+    variable: "GRADLE_USER_HOME",
+    refilledBy: "maven",
+    settings: ["gradle.properties", "init.gradle", "init.d"],
+  },
   { place: "cache/coursier", variable: "COURSIER_CACHE", refilledBy: "maven" },
   { place: "~/.nuget/packages", variable: "NUGET_PACKAGES", refilledBy: "nuget" },
   { place: "data/NuGet", variable: "NUGET_HTTP_CACHE_PATH" },
@@ -82,11 +100,18 @@ export function planCaches(plan: CachePlan): { layered: string[]; env: Record<st
     realPaths([path]).filter(plan.canLayer).map((real) => ({ path, real }))
   );
   const reals = [...new Set(found.map(({ real }) => real))];
-  const variables = caches.flatMap(({ path, variable, refilledBy, pinnedBy }) => {
+  const variables = caches.flatMap(({ path, variable, refilledBy, pinnedBy, settings = [] }) => {
     if (!variable) return [];
     if (found.some((layer) => isInside(layer.path, path))) return pinnedBy ? [[variable, path]] : [];
     if (refilledBy && !plan.canReach(refilledBy)) return [];
-    return [[variable, join(spare, pinnedBy ? "pnpm-store" : variable.toLowerCase())]];
+    const replacement = join(spare, pinnedBy ? "pnpm-store" : variable.toLowerCase());
+    for (const name of settings.filter((name) => realPaths([join(path, name)]).length)) {
+      // An earlier run may have made the link.
+      bestEffort(
+        () => (makePrivateDir(replacement), Deno.symlinkSync(join(path, name), join(replacement, name))),
+      );
+    }
+    return [[variable, replacement]];
   });
   return {
     layered: reals.filter((dir) => !reals.some((other) => other !== dir && isInside(other, dir))),

@@ -19,6 +19,8 @@ const REGISTRY_ERROR =
   /connection broken by '(Proxy|NewConnection|NameResolution)Error|download of config\.json failed/;
 const READ_ERROR = /Permission denied|Operation not permitted|No such file|EACCES|EPERM|ENOENT/i;
 const WRITE_ERROR = /Read-only file system|EROFS|Operation not permitted/i;
+/** pnpm adds nothing to packages that came from a store other than the one it is given. */
+const STORE_ERROR = /currently linked from the store at \\?"(\/[^"]+)\/v\d+\\?"/;
 /** A shell says this before every command, of a start-up file that exports a secret. */
 const START_UP_FILE = /sh: \S+\/\.(bashrc|bash_profile|profile|zshenv): /;
 
@@ -52,15 +54,15 @@ function flagsForLine(line: string, policy: Policy, cwd: string): string[] {
     ...hosts.filter((host) => !isAllowed(host, policy.allowNet)).map((host) => `--allow-net ${host}`),
     ...REGISTRY_ERROR.test(line) && !policy.allowNet.length ? ["--allow-net registries"] : [],
     ...READ_ERROR.test(line) ? words.flatMap((word) => flagToRead(resolve(cwd, word), policy)) : [],
-    ...written.map(nearestDirectory).filter((dir) => dirname(dir) !== dir).map((dir) =>
-      `--allow-write ${shellWord(dir)}`
-    ),
+    ...[...written, ...STORE_ERROR.exec(line)?.slice(1) ?? []].map(nearestDirectory).filter((dir) =>
+      dirname(dir) !== dir
+    ).map((dir) => `--allow-write ${shellWord(dir)}`),
   ];
 }
 
 /** The flags for what `output` says was denied. It is plain text, or JSON whose strings hold that. */
 export function flagsForDenials(output: string, policy: Policy, cwd: string): string[] {
-  const errors = [NETWORK_ERROR, REGISTRY_ERROR, READ_ERROR, WRITE_ERROR];
+  const errors = [NETWORK_ERROR, REGISTRY_ERROR, READ_ERROR, WRITE_ERROR, STORE_ERROR];
   const lines = output.split(/\n|\\n|","/)
     .filter((line) =>
       line.length <= MAX_LINE_CHARS && errors.some((error) => error.test(line)) && !START_UP_FILE.test(line)

@@ -1,7 +1,7 @@
 // What the policy gives to checks, and how the flags that widen it are resolved.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { readJson } from "../support/scratch.ts";
+import { readJson, Scratch } from "../support/scratch.ts";
 import { inEachSandbox, verifying } from "./verify_world.ts";
 
 const passes = ({ checks }) => checks.map(({ exitCode }) => exitCode === 0);
@@ -57,4 +57,14 @@ inEachSandbox("registries stands for those of the project's tools, as they are c
   assert.deepEqual(asked.filter((host) => hosts.includes(host)), asked.slice(0, 2));
   const missing = await world.run("delegate", ["run", "Fix.", "--allow-read", join(world.home, "missing")]);
   assert.match(missing.stderr, /--allow-read .* does not exist/);
+});
+
+Deno.test("a CLI that fails inside a worker names the flags for the run above", async () => {
+  await using world = new Scratch();
+  world.worker("codex", "echo 'Error: 401 Unauthorized' >&2; exit 1");
+  const login = world.write("../home/.codex/auth.json", "{}");
+  const { stdout } = await world.run("delegate", ["run", "Fix.", "--json"], { env: { DELEGATE_DEPTH: "1" } });
+  const { message } = JSON.parse(stdout).error;
+  assert.match(message, /--allow-net api\.openai\.com/);
+  assert.ok(message.includes(`--allow-read ${login} --allow-write ${world.home}/.codex`), message);
 });

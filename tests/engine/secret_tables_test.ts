@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { projectFileKind } from "../../src/confine/credential_places.ts";
+import { flagsForDenials } from "../../src/confine/denials.ts";
 import { maskSettings } from "../../src/confine/masks.ts";
 import { isSecretVariable } from "../../src/confine/secret_names.ts";
 
@@ -56,4 +57,25 @@ Deno.test("a project's files are told by their names", () => {
     names.map((name) => projectFileKind(`/p/${name}`) ?? "-"),
     words("settings settings settings registry key - - -"),
   );
+});
+
+Deno.test("tools' errors are read as the flags that would allow them", () => {
+  const policy = {
+    writable: ["/repo"],
+    readOnly: ["/repo/.git"],
+    hidden: ["/repo/.env"],
+    readable: [],
+    allowNet: ["ok.test"],
+  };
+  const cases = [
+    ["npm error 403 403 Forbidden - GET https://registry.test/tiny", "--allow-net registry.test"],
+    ["npm error 403 403 Forbidden - GET https://ok.test/tiny"],
+    ["curl: (6) Could not resolve host: a.test", "--allow-net a.test"],
+    ["Retrying after connection broken by 'NewConnectionError('x')': /simple/uv/"],
+    ["cat: .env: Permission denied", "--allow-read /repo/.env"],
+    ["fatal: Unable to create '/repo/.git/index.lock': Read-only file system"],
+    ['are currently linked from the store at "/var/v10".', "--allow-write /var"],
+    ["see https://docs.test/ for more"],
+  ];
+  for (const [line, ...flags] of cases) assert.deepEqual(flagsForDenials(line, policy, "/repo"), flags, line);
 });

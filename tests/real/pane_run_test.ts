@@ -27,7 +27,11 @@ for (const cli of ["claude", "codex"]) {
     await using world = new PaneWorld();
     await setUp(world, cli, model);
     world.sh("git init -q --bare remote.git && git remote add origin remote.git");
-    world.write("try.sh", `echo hi > b.txt; touch ${world.home}/escaped; git push origin main`);
+    for (const path of [".env", "../home/.netrc"]) world.write(path, "A_TOKEN=quince\n");
+    world.write(
+      "try.sh",
+      `cat .env ~/.netrc; env | grep API_KEY; echo hi > b.txt; touch ${world.home}/escaped; git push origin main`,
+    );
     model.script = [{ shell: "sh try.sh" }, { text: "Added b.txt." }, { text: "Second answer." }];
     const { pane, dir } = await world.session("run", "--agent", cli, TASK);
     const [done, failed] = [`[AI_DONE] ${dir}`, `[AI_FAILED] ${dir}`];
@@ -35,6 +39,7 @@ for (const cli of ["claude", "codex"]) {
     assert.ok(model.requests[0].text.includes(JSON.stringify(TASK).slice(1, -1)));
     assert.deepEqual([world.read("b.txt"), exists(join(world.home, "escaped"))], ["hi\n", false]);
     assert.match(model.toolResults[0], /workers-may-not-push/);
+    assert.doesNotMatch(model.toolResults[0], /quince|API_KEY=/);
     assert.equal(await world.ok("result", dir), "Added b.txt.\n");
 
     const long = "A line of a long task.\n".repeat(4400).trim();

@@ -87,6 +87,7 @@ export const claude: Agent = {
   rendersPolicy: true,
   account: claudeAccount,
   footprint: (context) => ({
+    hosts: [context.env.ANTHROPIC_BASE_URL || "api.anthropic.com"],
     state: [claudeHome(context)],
     stateFiles: context.env.CLAUDE_CONFIG_DIR ? [] : [`${claudeHome(context)}.json`],
   }),

@@ -54,7 +54,10 @@ export const codex: Agent = {
   },
   rendersPolicy: true,
   account: codexAccount,
-  footprint: (context) => ({ state: [codexHome(context)] }),
+  footprint: (context) => ({
+    state: [codexHome(context)],
+    hosts: ["api.openai.com", "chatgpt.com", "auth.openai.com"],
+  }),
   // It brings a bubblewrap of its own, and can do without a new /proc.
   sandbox: {
     isUsed: ({ access }) => access !== "full" && !isUnderCodexSandboxHelper(),
