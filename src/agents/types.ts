@@ -225,6 +225,8 @@ export interface Agent {
   sandbox?: SandboxNeeds;
   /** Its launch sets its own sandbox from the policy, which then holds its commands but not its process. */
   rendersPolicy?: boolean;
+  /** The missing files that this sandbox shows as devices while a command runs, from any directory down. */
+  placeholders?: string[];
   footprint(settings: Settings): Footprint | Promise<Footprint>;
   /** Its first start unpacks its program, which it could not do in our sandbox. So it is asked for its version first. */
   unpacksItself?: boolean;

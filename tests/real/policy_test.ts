@@ -137,6 +137,16 @@ for (const [cli, test] of WORKERS) {
     });
   }
 
+  for (const flags of [[], ["--worktree"]]) {
+    test(`real ${cli}: git add works in a view, and the sandbox's own files cause no warning, with [${flags}]`, async () => {
+      await using w = await world();
+      w.model.script = shells("echo two > b.txt; git add -A 2>&1; git status -s");
+      const { warnings } = await w.delegate(["run", "Work.", ...flags]);
+      assert.match(w.model.toolResults[0], /(^|Output:\n)A {2}b\.txt\s*$/);
+      assert.deepEqual(warnings, []);
+    });
+  }
+
   test(`real ${cli}: the outcome names the flag for each denial`, async () => {
     await using w = await world();
     // An address that commands do not take for their own loopback.

@@ -11,7 +11,7 @@ import type { Agent, Launch, Settings } from "../types.ts";
 import { claudeAccount } from "./account.ts";
 import { claudeReader } from "./events.ts";
 import { type Profile, profileOf, rulesOf, settingsFile, SHELL } from "./profile.ts";
-import { shellPrelude, whollyHidden } from "./sandbox.ts";
+import { PLACEHOLDERS, shellPrelude, whollyHidden } from "./sandbox.ts";
 import {
   againstAllowRules,
   claudeHome,
@@ -85,6 +85,7 @@ export const claude: Agent = {
     isOptional: ({ options }) => !options?.requireSandbox,
   },
   rendersPolicy: true,
+  placeholders: PLACEHOLDERS,
   account: claudeAccount,
   footprint: (context) => ({
     hosts: [context.env.ANTHROPIC_BASE_URL || "api.anthropic.com"],

@@ -70,3 +70,28 @@ export function shellPrelude(policy: Policy, { env }: Settings): string {
   );
   return [...env.CLAUDE_ENV_FILE ? [readableText(env.CLAUDE_ENV_FILE) ?? ""] : [], ...exports, ""].join("\n");
 }
+
+/** The files that it protects, even where they are missing. */
+export const PLACEHOLDERS: string[] = [
+  ...[
+    ".bash_profile",
+    ".bashrc",
+    ".profile",
+    ".zprofile",
+    ".zshrc",
+    ".gitconfig",
+    ".gitmodules",
+    ".idea",
+    ".vscode",
+  ],
+  ...[
+    ".mcp.json",
+    ".ripgreprc",
+    ".claude/agents",
+    ".claude/commands",
+    ".claude/hooks",
+    ".claude/launch.json",
+  ],
+  ...[".claude/loop.md", ".claude/output-styles", ".claude/routines", ".claude/scheduled_tasks.json"],
+  ...[".claude/settings.json", ".claude/settings.local.json", ".claude/skills", ".claude/workflows"],
+];

@@ -3,7 +3,7 @@ import { type Mount, MountError } from "../../confine/namespace.ts";
 import type { Policy } from "../../confine/policy.ts";
 import { runFile } from "../../store/files.ts";
 import { saveRecord } from "../../store/write.ts";
-import { makePrivateDir, replaceJson, stat, writePrivate } from "../../system/files.ts";
+import { lstat, makePrivateDir, readText, replaceJson, stat, writePrivate } from "../../system/files.ts";
 import { basename, dirname, isInside, join, relative } from "../../system/path.ts";
 import { type Baseline, takeBaseline } from "../../workspace/changes/baseline.ts";
 import { release } from "../../workspace/changes/compare.ts";
@@ -53,6 +53,15 @@ function writeMasks(dir: string, root: string, masks: Policy["masks"]): void {
     makePrivateDir(dirname(file));
     writePrivate(file, text);
   }
+}
+
+/** Has the view's git pass over a sandbox's placeholders, on which `git add -A` would fail. */
+function excludePlaceholders(masksDir: string, { origin }: Tree, names: string[] = []): void {
+  const path = join(origin, ".git/info/exclude");
+  if (!names.length || !lstat(join(origin, ".git"))?.isDirectory) return;
+  // A directory of such a name is real.
+  const patterns = names.map((name) => `**/${name}\n!**/${name}/\n`).join("");
+  writeMasks(masksDir, origin, [{ path, text: `${patterns}${ifReadable(() => readText(path)) ?? ""}` }]);
 }
 
 /** The checkout's git directories that lie outside it get an overlay each. A copy's are all its own. */
@@ -111,6 +120,7 @@ async function mountView(
   for (const { target } of root === origin ? [] : binds) {
     makePrivateDir(join(masksDir, relative(root, target)));
   }
+  if (role === "worker") excludePlaceholders(masksDir, tree, (run as WorkerRun).job.agent.placeholders);
   const upperOf = (prefix: GitPath): string => join(dir, "upper", partName(prefix));
   const cover: Cover = ({ prefix }) => ({
     upper: upperOf(prefix),

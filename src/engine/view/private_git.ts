@@ -34,13 +34,25 @@ function contextIn({ namespace }: ViewStage, outside: GitContext): GitContext {
   return { ...outside, program: path, launcherArgs: args };
 }
 
+/** Whether anything but empty files and folders stands at a path. Claude Code's sandbox makes those. */
+function hasContent(path: string): boolean {
+  const info = tryLstat(path);
+  return info?.isDirectory
+    ? listNames(path).some((name) => hasContent(join(path, name)))
+    : !info?.isFile || info.size > 0;
+}
+
 /** The names at the top of the repository's git directories that were written. */
 function writtenNames({ dir, view, tree: { root } }: ViewStage, run: Run): string[] {
   const inTree = [run.repo!.gitDir, run.repo!.commonDir].filter((path) => path.startsWith(`${root}/`))
     .map((path) => view.overlays[0].upper + path.slice(root.length));
   const apart = listNames(join(dir, "git")).map((name) => join(dir, "git", name));
   return [...inTree, ...apart].flatMap((upper) =>
-    tryLstat(upper)?.isDirectory ? listNames(upper) : tryLstat(upper) ? "HEAD" : []
+    tryLstat(upper)?.isDirectory
+      ? listNames(upper).filter((name) => !SETTINGS.test(name) || hasContent(join(upper, name)))
+      : tryLstat(upper)
+      ? "HEAD"
+      : []
   );
 }
 
