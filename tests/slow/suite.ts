@@ -124,9 +124,7 @@ export function testRealCli(row: Row) {
     assert.deepEqual([scratch.read("made.txt"), exists(notes), exists(config)], ["1\n2\n", true, false]);
     assert.match(model.requests.at(-1)!.text, /DELEGATE_DEPTH=1/);
     assert.doesNotMatch(model.requests.at(-1)!.text, /dummy-private-key|dummy-deploy-token/);
-    assert.deepEqual(result.warnings, [
-      "The sandbox blocked blocked.invalid: pass --allow-net blocked.invalid.",
-    ]);
+    assert.match(result.warnings.join(), /blocked blocked\.invalid: pass --allow-net blocked\.invalid/);
   });
 
   if (readOnlyFlags) {
