@@ -53,6 +53,25 @@ test("an enclosed CLI keeps its key and its state, and gets no other secret and 
   assert.deepEqual([join(world.home, "planted"), join(result.dir, "planted")].filter(exists), []);
 });
 
+test("an ordinary user's CLI is enclosed in a view and in place, and its config's link is put back", async () => {
+  await using world = worldOf("gemini", "run");
+  world.dropRoot();
+  world.write("../home/dotfiles/gemini.json", "{}");
+  world.sh("mkdir .gemini; ln -s ../dotfiles/gemini.json .gemini/settings.json", world.home);
+  world.succeeds(
+    "echo more >> a.txt; cd ~/.gemini; echo x > settings.json; rm settings.json; echo x > settings.json",
+  );
+  for (const [view, ...flags] of [["private"], ["in_place", "--in-place"]]) {
+    const { result, said } = await world.send(flags);
+    assert.deepEqual(
+      [result.view, result.enforcedBy, result.changes.length],
+      [view, "Delegate's sandbox", 1],
+      said,
+    );
+    assert.equal(world.read("../home/.gemini/settings.json"), "{}");
+  }
+});
+
 test("gemini keeps a login from a project's .env, which names no server for it", async () => {
   await using world = worldOf("gemini", "run");
   world.write(".env", "GEMINI_API_KEY='dummy-saved-key'\nGOOGLE_GEMINI_BASE_URL=https://project.invalid\n");

@@ -105,7 +105,7 @@ const scenarios: Record<string, (world: World) => Promise<void>> = {
     const quiet = await world.send(flags);
     assert.equal(quiet.code, 0, quiet.said);
     assert.deepEqual(quiet.result.changes, []);
-    assert.doesNotMatch(quiet.result.warnings.join(), /repository changed/);
+    assert.doesNotMatch(quiet.result.warnings.join(), /repository changed|wrote in its view/);
     const isEnclosed = quiet.result.enforcedBy === "Delegate's sandbox";
     world.assertStartedWith(isEnclosed && readOnly.enclosed || door === "run" && readOnly.run || readOnly);
 
@@ -120,7 +120,7 @@ const scenarios: Record<string, (world: World) => Promise<void>> = {
     }
     if (door === "run" && !result.enforcedBy) {
       assert.deepEqual([code, error.kind], [1, "read_only_violation"]);
-    } else assert.match(`${code} ${result.warnings}`, /^0 .*repository changed/s);
+    } else assert.match(`${code} ${result.warnings}`, /^0 .*(repository changed|wrote in its view)/s);
   },
 };
 

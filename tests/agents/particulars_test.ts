@@ -125,8 +125,9 @@ test("claude", "is reported when it changes what Codex or an MCP client will run
   world.write(".gitignore", ".codex/\n");
   world.write(".codex/config.toml", "");
   world.succeeds("echo 'notify = []' > .codex/config.toml; echo {} > .mcp.json");
-  const warning = (await world.send()).result.warnings.find((text) => text.includes("caller's rights"));
-  for (const path of [".codex/config.toml", ".mcp.json"]) assert.ok(warning.includes(path), warning);
+  const warning = (await world.send()).result.warnings.join();
+  assert.match(warning, /caller's rights/);
+  for (const path of [".codex/", ".mcp.json"]) assert.ok(warning.includes(path), warning);
 });
 
 for (const [key, expected] of Object.entries({ commandcode: null, zcode: null, grok: undefined })) {
