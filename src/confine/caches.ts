@@ -2,8 +2,8 @@
 import type { Env } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
 import { makePrivateDir, stat } from "../system/files.ts";
-import { isInside, join } from "../system/path.ts";
-import { placeOf, realPaths } from "./places.ts";
+import { join } from "../system/path.ts";
+import { holds, placeFinder, placeOf, realPaths } from "./places.ts";
 import type { RegistryName } from "./registries.ts";
 
 interface Cache {
@@ -96,13 +96,17 @@ export function planCaches(plan: CachePlan): { layered: string[]; env: Record<st
     const [path] = [...variable ? placeOf(`$${variable}`, env) : [], ...placeOf(cache.place, env)];
     return path && !plan.isWritable(path) ? [{ ...cache, variable, path }] : [];
   });
-  const found = caches.filter(({ path }) => plan.canLayer(path)).flatMap(({ path }) =>
-    realPaths([path]).filter(plan.canLayer).map((real) => ({ path, real }))
+  const find = placeFinder(env);
+  const found = caches.filter(({ path }) => plan.canLayer(path)).flatMap(({ path, place, variable }) =>
+    // A listing rules most of them out.
+    (variable && env[variable] || find([place]).length ? realPaths([path]) : []).filter(plan.canLayer).map((
+      real,
+    ) => ({ path, real }))
   );
   const reals = [...new Set(found.map(({ real }) => real))];
   const variables = caches.flatMap(({ path, variable, refilledBy, pinnedBy, settings = [] }) => {
     if (!variable) return [];
-    if (found.some((layer) => isInside(layer.path, path))) return pinnedBy ? [[variable, path]] : [];
+    if (found.some((layer) => holds(layer.path, path))) return pinnedBy ? [[variable, path]] : [];
     if (refilledBy && !plan.canReach(refilledBy)) return [];
     const replacement = join(spare, pinnedBy ? "pnpm-store" : variable.toLowerCase());
     for (const name of settings.filter((name) => realPaths([join(path, name)]).length)) {
@@ -114,7 +118,7 @@ export function planCaches(plan: CachePlan): { layered: string[]; env: Record<st
     return [[variable, replacement]];
   });
   return {
-    layered: reals.filter((dir) => !reals.some((other) => other !== dir && isInside(other, dir))),
+    layered: reals.filter((dir) => !reals.some((other) => other !== dir && holds(other, dir))),
     env: Object.fromEntries(variables),
   };
 }

@@ -3,6 +3,7 @@ import { bestEffort } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { dirname, isAbsolute, isInside, resolve } from "../system/path.ts";
 import { shellWord } from "../system/text.ts";
+import { isWithin } from "./places.ts";
 import type { Policy } from "./policy.ts";
 import { isAllowed } from "./proxy.ts";
 
@@ -30,10 +31,6 @@ function nearestDirectory(path: string): string {
     : nearestDirectory(dirname(path));
 }
 
-function isWithin(dirs: string[], path: string): boolean {
-  return dirs.some((dir) => isInside(dir, path));
-}
-
 /** The flag that opens a path, if the policy hides it. */
 export function flagToRead(path: string, { hidden, readable, writable }: Policy): string[] {
   const place = hidden.findLast((each) => isInside(each, path));
@@ -46,7 +43,7 @@ function flagsForLine(line: string, policy: Policy, cwd: string): string[] {
     ? Array.from(line.matchAll(HOST), ([, host]) => host.toLowerCase())
     : [];
   const words = line.match(/[^\s'"`‘’:,()\\]+/g) ?? [];
-  const written = (WRITE_ERROR.test(line) ? words : []).filter(isAbsolute)
+  const written = (WRITE_ERROR.test(line) ? words : []).filter(isAbsolute).map((path) => resolve(path))
     // A shell names itself first.
     .filter((path) => !/^\/(usr|bin|proc|sys|dev)\//.test(path))
     .filter((path) => !isWithin([...policy.writable, ...policy.readOnly, ...policy.hidden], path));

@@ -1,7 +1,7 @@
 // The paths that the tables name.
 import { type Env, homeDir } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
-import { delimiter, isAbsolute, join } from "../system/path.ts";
+import { delimiter, isAbsolute, join, sep } from "../system/path.ts";
 
 /** Each base's variable, and its default below the home. */
 const BASES: Record<string, [variable: string, usual: string]> = {
@@ -43,4 +43,13 @@ export function placeFinder(env: Env): (places: string[]) => string[] {
     return listings.get(base)!.has(first.toLowerCase());
   };
   return (places) => realPaths(places.filter(mayExist).flatMap((place) => placeOf(place, env)));
+}
+
+/** Whether `path` is `dir` or lies below it. Both are absolute and normal, which spares `isInside`'s work. */
+export function holds(dir: string, path: string): boolean {
+  return path === dir || path.startsWith(dir.endsWith(sep) ? dir : dir + sep);
+}
+
+export function isWithin(dirs: string[], path: string): boolean {
+  return dirs.some((dir) => holds(dir, path));
 }

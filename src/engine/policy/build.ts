@@ -1,6 +1,6 @@
 // The one policy, for a worker, a pane, the checks or a set-up.
 import { planCaches } from "../../confine/caches.ts";
-import { namesIn, realPaths } from "../../confine/places.ts";
+import { holds, isWithin, namesIn, realPaths } from "../../confine/places.ts";
 import { MASK_MARKER, type Policy } from "../../confine/policy.ts";
 import { isAllowed } from "../../confine/proxy.ts";
 import { hostsOfRegistry } from "../../confine/registries.ts";
@@ -8,7 +8,7 @@ import { secretNames } from "../../confine/secret_names.ts";
 import { allStores, privateDirsOf } from "../../store/location.ts";
 import { type Env, homeDir, tempDir } from "../../system/context.ts";
 import { ownTempDir } from "../../system/own_temp.ts";
-import { dirname, isInside, isWindows, join } from "../../system/path.ts";
+import { dirname, isWindows, join } from "../../system/path.ts";
 import { gitPathsOf } from "../../workspace/git/repo.ts";
 import { deniedBySettings, projectSecrets, userSecrets } from "./secrets.ts";
 import type { Subject } from "./subject.ts";
@@ -16,15 +16,11 @@ import type { Subject } from "./subject.ts";
 /** What these hold will later run with the caller's rights. */
 const GUARDED_NAMES = [".git", ".claude", ".codex", ".agents", ".delegate"];
 
-function isWithin(dirs: string[], path: string): boolean {
-  return dirs.some((dir) => isInside(dir, path));
-}
-
 /** The temporary directories, but for one that holds the home. A folder of our own then stands in for TMPDIR. */
 function temporaryDirs(env: Env): Pick<Policy, "writable" | "env"> {
   const home = realPaths([homeDir(env) ?? []].flat());
   const usable = (dirs: string[]): string[] =>
-    realPaths(dirs).filter((dir) => !home.some((path) => isInside(dir, path)));
+    realPaths(dirs).filter((dir) => !home.some((path) => holds(dir, path)));
   const TMPDIR = usable([tempDir(env)]).length ? undefined : ownTempDir("delegate-tmp", env);
   return {
     writable: usable([...isWindows ? [] : ["/tmp"], TMPDIR ?? tempDir(env)]),
@@ -61,7 +57,7 @@ function guardedPaths({ role, root, cwd, repo, checkout, facts }: Subject, allow
 /** What to hide in place of `path`, so that the `opened` paths stay readable. Codex cannot open a file below a denial. */
 function around(path: string, opened: string[]): string[] {
   if (isWithin(opened, path)) return [];
-  if (!opened.some((each) => isInside(path, each))) return [path];
+  if (!opened.some((each) => holds(path, each))) return [path];
   const entries = realPaths(namesIn(path).map((name) => join(path, name))).filter((entry) =>
     dirname(entry) === path
   );
@@ -85,7 +81,7 @@ export async function buildPolicy(subject: Subject): Promise<Policy> {
   const spare = ownTempDir("delegate-caches", { ...env, ...temp.env });
   const caches = planCaches({
     ...{ env, root, spare },
-    canLayer: (dir) => facts.hasNamespace && ![...open, root, ...stores].some((path) => isInside(dir, path)),
+    canLayer: (dir) => facts.hasNamespace && ![...open, root, ...stores].some((path) => holds(dir, path)),
     isWritable: (dir) => isWithin(writes ? [root, ...allowWrite] : [], dir),
     canReach: (name) =>
       allowNet.length > 0 &&
@@ -105,7 +101,7 @@ export async function buildPolicy(subject: Subject): Promise<Policy> {
     !isOpened(path) && path !== root && !temp.writable.includes(path)
   );
   const hidden = closed.filter((path) =>
-    isInside(root, path) || !closed.some((other) => other !== path && isInside(other, path))
+    holds(root, path) || !closed.some((other) => other !== path && holds(other, path))
   );
   const variables = secretVariables(subject);
   return {
@@ -116,7 +112,7 @@ export async function buildPolicy(subject: Subject): Promise<Policy> {
     readable: realPaths([...facts.readable, ...opened, root, ...gitPathsOf(repo)])
       .filter((path) => isWithin(hidden, path) && !hidden.includes(path)),
     caches: caches.layered,
-    masks: project.masks.filter(({ path }) => !isWithin(hidden.filter((dir) => isInside(root, dir)), path)),
+    masks: project.masks.filter(({ path }) => !isWithin(hidden.filter((dir) => holds(root, dir)), path)),
     withheld: variables.withheld,
     env: { ...temp.env, ...caches.env, ...user.env, ...variables.env },
     allowNet,
