@@ -18,11 +18,13 @@ const MAX_TEMP_BYTES = 67;
 
 /** Shell code that carries the network's ports to the proxy's socket file, and runs the rest of its arguments once they listen. */
 function bridge({ loopback }: Network): string {
-  const carry = (port: number, to: string): string =>
-    `(cd "$1" && exec "$0" TCP4-LISTEN:${port},bind=127.0.0.1,fork,backlog=128 ${to}) >/dev/null 2>&1 & pids="$pids $!"
+  const carry = (
+    port: number,
+    to: string,
+  ): string => `(cd "$1" && exec "$0" TCP4-LISTEN:${port},bind=127.0.0.1,fork,backlog=128 ${to}) >/dev/null 2>&1 & pids="$pids $!"
 until grep -qi ':${
-      port.toString(16).padStart(4, "0")
-    } ' /proc/net/tcp; do kill -0 $! || exit; sleep 0.01; done`;
+  port.toString(16).padStart(4, "0")
+} ' /proc/net/tcp; do kill -0 $! || exit; sleep 0.01; done`;
   return [
     carry(PROXY_PORT, "UNIX-CONNECT:proxy"),
     ...loopback.map(({ host, port }) =>

@@ -36,13 +36,10 @@ function withoutDim(styled: string): string {
 
 /** What a pane shows now. Fails with tmux's reason if there is none. */
 export function captureScreen(target: string): Screen {
-  const output = tmux(["display-message", "-p", "-t", target, FACTS], [
-    "capture-pane",
-    "-p",
-    "-e",
-    "-t",
-    target,
-  ]);
+  const output = tmux(
+    ["display-message", "-p", "-t", target, FACTS],
+    ["capture-pane", "-p", "-e", "-t", target],
+  );
   const [facts, styled] = output.split(/\n(.*)/s);
   const [pane, x, y, alternate, dead, tty, program] = facts.split(" ");
   return {

@@ -117,8 +117,10 @@ export async function* events(ref: string, options: LogOptions): AsyncGenerator<
       });
     }
     if (text === undefined) yield { type: "long_line", bytes: size };
-    else {yield* (reader && readLine(reader, text)) ??
-        (text.trim() ? [{ type: "output", stream: "stdout", text }] : []);}
+    else {
+      yield* (reader && readLine(reader, text)) ??
+        (text.trim() ? [{ type: "output", stream: "stdout", text }] : []);
+    }
   }
   yield* stderrTail(run.dir);
 }

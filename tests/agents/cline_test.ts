@@ -26,9 +26,12 @@ Deno.test("a reading cline keeps the user's settings, and loses its shell and ed
   assert.equal((await relay(scratch, "--plan", "--auto-approve", "true")).code, 2);
   await relay(scratch, "--plan");
   const { telemetryOptOut, disabledTools } = readJson(scratch.call("cline")!.env.CLINE_GLOBAL_SETTINGS_PATH);
-  assert.deepEqual([telemetryOptOut, disabledTools.slice(0, 3)], [true, [
-    "skills",
-    "run_commands",
-    "editor",
-  ]]);
+  assert.deepEqual(
+    [telemetryOptOut, disabledTools.slice(0, 3)],
+    [true, [
+      "skills",
+      "run_commands",
+      "editor",
+    ]],
+  );
 });

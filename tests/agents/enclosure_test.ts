@@ -42,10 +42,10 @@ test("an enclosed CLI keeps its key and its state, and gets no other secret and 
     for file in ~/.local/state/delegate/runs/*/*/worker; do echo x > $file/../planted; done`);
   const { result, said } = await world.send();
   assert.deepEqual([result.status, result.enforcedBy], ["completed", "Delegate's sandbox"], said);
-  assert.deepEqual([world.called!.env.GEMINI_API_KEY, world.called!.env.OPENAI_API_KEY], [
-    "dummy-own-key",
-    undefined,
-  ]);
+  assert.deepEqual(
+    [world.called!.env.GEMINI_API_KEY, world.called!.env.OPENAI_API_KEY],
+    ["dummy-own-key", undefined],
+  );
   assert.equal(
     world.sh("find .gemini -type f | sort | xargs grep ''", world.home),
     ".gemini/GEMINI.md:mine\n.gemini/oauth_creds.json:new\n",

@@ -231,10 +231,13 @@ test("an unproven task makes the batch unproven, and stops no other", async (w) 
   for (const started of [["b", "c"], []]) {
     const run = await w.batch("--in-place");
     assertSubset(run, { code: 6, status: "unproven", error: null });
-    assert.deepEqual([statuses(run), paths(run), w.takeStarted()], [{ b: "unproven", c: "completed" }, [
-      "b.txt",
-      "c.txt",
-    ], started]);
+    assert.deepEqual(
+      [statuses(run), paths(run), w.takeStarted()],
+      [{ b: "unproven", c: "completed" }, [
+        "b.txt",
+        "c.txt",
+      ], started],
+    );
     assert.match(run.warnings.join(), /b: .*PYTHONPATH leads into the checkout/);
   }
 });

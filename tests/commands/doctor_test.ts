@@ -33,12 +33,10 @@ Deno.test("doctor gives a CLI's path, version and credential, and advice alone e
   const { ok, cli, stdout } = await doctor(scratch);
   assert.equal(ok, true, stdout);
   const { path, version, login, credential } = cli.codex;
-  assert.deepEqual([path, version, login, credential], [
-    join(scratch.bin, "codex"),
-    "0.177.4",
-    "logged_in",
-    "CODEX_API_KEY",
-  ]);
+  assert.deepEqual(
+    [path, version, login, credential],
+    [join(scratch.bin, "codex"), "0.177.4", "logged_in", "CODEX_API_KEY"],
+  );
   assert.doesNotMatch(stdout, /secret/);
 });
 

@@ -66,11 +66,10 @@ test("in place: destroyed work gets a warning, and neither clean nor age takes i
 test("in place: building on uncommitted work, or moving it, destroys nothing", async (w) => {
   withOwnWork(w);
   const run = await w.work("echo other > a.txt; mv notes.txt moved.txt; echo B=2 >> .env", "--in-place");
-  assert.deepEqual([run.warnings, run.discarded, (await w.ok("clean")).kept], [
-    ['written outside the patch: ".env"'],
-    undefined,
-    [],
-  ]);
+  assert.deepEqual(
+    [run.warnings, run.discarded, (await w.ok("clean")).kept],
+    [['written outside the patch: ".env"'], undefined, []],
+  );
 });
 
 test("in place: what a check destroys can be undone too", async (w) => {
@@ -172,11 +171,10 @@ test("in place: a worktree holds back ignored files that would replace the user'
   ]);
   assert.match(run.warnings.join("\n"), /^apply also delivers: "out\/"; held back .*: ".env", ".envrc"$/);
   await w.ok("apply", "last");
-  assert.deepEqual([w.read(".env"), w.read("out/r"), exists(join(w.repo, ".envrc"))], [
-    "A=1\n",
-    "r\n",
-    false,
-  ]);
+  assert.deepEqual(
+    [w.read(".env"), w.read("out/r"), exists(join(w.repo, ".envrc"))],
+    ["A=1\n", "r\n", false],
+  );
   await w.ok("apply", "last", "--only", ".env");
   assert.equal(w.read(".env"), "X=1\n");
 });

@@ -206,11 +206,10 @@ test("the setup skill's config.mjs discovers, validates, writes and loads", "cla
   assert.deepEqual((await script("discover")).installed.map(({ key }) => key), ["claude"]);
   const draft = w.write("../draft.json", config({ review: REVIEW }));
   assertFields(await script("validate", draft), { ok: true, lanes: ["review"] });
-  assert.deepEqual([await script("validate", "a.txt"), await script("write", draft), await script()], [
-    2,
-    2,
-    2,
-  ]);
+  assert.deepEqual(
+    [await script("validate", "a.txt"), await script("write", draft), await script()],
+    [2, 2, 2],
+  );
   w.write(GLOBAL, config({}, { audit: { access: "read" } }));
   await script("write", "--scope", "global", draft);
   assertFields(await script("write", "--scope", "project", "--cwd", w.repo, draft), {

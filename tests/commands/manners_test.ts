@@ -42,11 +42,13 @@ test("a worker's escape codes never come through", "claude", async (w) => {
     ${reports("claude", `# Summary\n${text}\n# T${text}\nx\n`)}`);
   const check = ["--verify", "printf '\\033]0;x\\007'; false", "--verify-unsandboxed"];
   for (
-    const args of [["run", text, ...check], ["status"], ["logs", "last"], ["show", "last"], [
-      "show",
-      "last",
-      "no",
-    ]]
+    const args of [
+      ["run", text, ...check],
+      ["status"],
+      ["logs", "last"],
+      ["show", "last"],
+      ["show", "last", "no"],
+    ]
   ) {
     const { stdout, stderr } = await w.text(...args);
     assert.match(stdout + stderr, /red/, args[0]);

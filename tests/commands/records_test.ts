@@ -16,11 +16,10 @@ test("what --clean-env hid stays hidden in every follow-up", "codex", async (w) 
     ]
   ) {
     await goOn();
-    assert.deepEqual([w.called.argv.includes("resume"), w.called.env.HIDDEN, w.called.env.KEPT], [
-      true,
-      undefined,
-      "y",
-    ]);
+    assert.deepEqual(
+      [w.called.argv.includes("resume"), w.called.env.HIDDEN, w.called.env.KEPT],
+      [true, undefined, "y"],
+    );
   }
 });
 

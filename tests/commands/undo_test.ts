@@ -17,10 +17,10 @@ test("undo keeps earlier, staged and later edits, and apply brings the run's bac
   assert.equal(exists(join(w.repo, "x")), false);
   await w.refuses(["undo", "last"], /not in the checkout/);
   await w.ok("apply", "last");
-  assert.deepEqual([w.read("f"), w.read("x/y/z")], [
-    lines({ 1: "staged", 6: "worker", 12: "later" }),
-    "new\n",
-  ]);
+  assert.deepEqual(
+    [w.read("f"), w.read("x/y/z")],
+    [lines({ 1: "staged", 6: "worker", 12: "later" }), "new\n"],
+  );
   assert.equal(w.gitState(), git);
   await w.refuses(["apply", "last"], /in the checkout already/);
 });

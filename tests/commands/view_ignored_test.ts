@@ -107,9 +107,12 @@ test("an ignored file that the user writes meanwhile stays, and the rest is deli
   sh("echo worker > new.log; echo two > a.txt");
   w.write("new.log", "user\n");
   const run = await end();
-  assert.deepEqual([run.status, listed(run), w.sh("cat new.log a.txt")], ["completed", [
-    "new.log added false",
-  ], "user\ntwo\n"]);
+  assert.deepEqual(
+    [run.status, listed(run), w.sh("cat new.log a.txt")],
+    ["completed", [
+      "new.log added false",
+    ], "user\ntwo\n"],
+  );
 });
 
 test("a worker sees masks, and the checks the values", async (w) => {
@@ -132,12 +135,10 @@ test("a worktree is at the checkout's path, with its dependencies and without it
   );
   Deno.removeSync(join(w.repo, "later"));
   const run = await end();
-  assert.deepEqual([run.status, run.view, tree(w.repo), w.sh("cat a.txt", run.worktree)], [
-    "completed",
-    "private",
-    before,
-    "two\n",
-  ]);
+  assert.deepEqual(
+    [run.status, run.view, tree(w.repo), w.sh("cat a.txt", run.worktree)],
+    ["completed", "private", before, "two\n"],
+  );
   const next = await w.followUp("[ -e node_modules/new/f ] && echo three >> a.txt");
   assert.deepEqual([next.status, next.worktree], ["completed", run.worktree]);
   assert.equal((await w.ok("apply", next.id)).worktree, null);

@@ -15,12 +15,10 @@ test("the checkout changes only when the turn ends, and git's state never does",
   sh("echo two > a.txt; mkdir empty; git commit -qam 'Say two'; git tag v1; touch .git/hooks/pre-push");
   assert.equal(w.read("a.txt"), "one\n");
   const run = await end();
-  assert.deepEqual([run.status, run.view, paths(run), w.read("a.txt")], [
-    "completed",
-    "private",
-    ["a.txt"],
-    "two\n",
-  ]);
+  assert.deepEqual(
+    [run.status, run.view, paths(run), w.read("a.txt")],
+    ["completed", "private", ["a.txt"], "two\n"],
+  );
   assert.deepEqual(
     [w.gitState(), exists(join(w.repo, ".git/hooks/pre-push")), exists(join(w.repo, "empty"))],
     [git, false, true],
@@ -108,11 +106,10 @@ for (
     w.sh("git branch old; echo 1 > b; git add b; git commit -qm b; echo mine > notes");
     const before = [tree(w.repo), w.gitState()];
     const run = await w.work(`${script}; touch new`);
-    assert.deepEqual([run.status, run.error.kind, tree(w.repo), w.gitState()], [
-      "failed",
-      "git_state",
-      ...before,
-    ]);
+    assert.deepEqual(
+      [run.status, run.error.kind, tree(w.repo), w.gitState()],
+      ["failed", "git_state", ...before],
+    );
     assert.match(run.error.message, reason);
     await w.ok("clean");
     if (what !== "a stash") return;

@@ -12,8 +12,7 @@ import { executables, readText } from "../support/scratch.ts";
 export const PROGRAMS = ["tmux", ...CLAUDE_SANDBOX];
 
 /** Adds a file that holds its prompt, unless it was started to read. */
-const work = (cli) =>
-  `${print(opening(cli))}
+const work = (cli) => `${print(opening(cli))}
 case " $* " in *" read-only "* | *" plan "*) cat > /dev/null ;; *) cat > "$(mktemp work-XXXXXX)" ;; esac
 ${reports(cli)}`;
 

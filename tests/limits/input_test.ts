@@ -8,9 +8,13 @@ const filled = (unit, bytes, start = "", end = "") =>
   (start + unit.repeat((bytes - start.length - end.length) / unit.length) + end).padEnd(bytes);
 const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 const CONFIG = "../home/.config/delegate-skills/config.json";
-const DOORS = [["relay", ["--implementer", "codex"]], ["run", callOf({ model: MODELS.codex })], ["delegate", [
-  "run",
-]]];
+const DOORS = [
+  ["relay", ["--implementer", "codex"]],
+  ["run", callOf({ model: MODELS.codex })],
+  ["delegate", [
+    "run",
+  ]],
+];
 const dryRun = (world, name, text) => ["delegate", ["batch", world.write(`../${name}`, text), "--dry-run"]];
 
 const briefsOf = (unit) => async (w) => {

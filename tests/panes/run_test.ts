@@ -29,10 +29,10 @@ test("a CLI with no hook is asked for output.md and done, and gets the caller's 
   );
   const bundle = join(world.root, "start.mjs");
   for (
-    const [from, to] of [[program, bundle], [
-      join(source, "bin/delegate.ts"),
-      join(world.root, "delegate.mjs"),
-    ]]
+    const [from, to] of [
+      [program, bundle],
+      [join(source, "bin/delegate.ts"), join(world.root, "delegate.mjs")],
+    ]
   ) {
     const args = ["bundle", "-q", "-c", join(source, "../deno.json"), "-o", to, from];
     assert.ok(new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).outputSync().success);

@@ -34,11 +34,10 @@ test("our words in a prompt stay within 1,200 bytes", Object.keys(MODELS), async
 });
 
 for (
-  const [cli, script, type] of [["codex", "run-imagegen", "imagegen"], [
-    "grok",
-    "run-x-research",
-    "xresearch",
-  ]]
+  const [cli, script, type] of [
+    ["codex", "run-imagegen", "imagegen"],
+    ["grok", "run-x-research", "xresearch"],
+  ]
 ) {
   Deno.test(`scripts, ${cli}: our words in the prompt of ${script} stay within 1,200 bytes`, async () => {
     await using w = new ScriptWorld(cli);

@@ -82,12 +82,10 @@ test("the variable wins over the default unless it is empty", "claude", async (w
 test("a bad effort at dispatch leaves a failed response and starts nothing", "claude", async (w) => {
   const plan = await w.prepared();
   const { code, stdout, response } = await w.dispatch({ ...plan, model: "haiku@ultra" });
-  assert.deepEqual([code, stdout, response.status, w.called], [
-    6,
-    `${plan.response_file}\n`,
-    "failed",
-    undefined,
-  ]);
+  assert.deepEqual(
+    [code, stdout, response.status, w.called],
+    [6, `${plan.response_file}\n`, "failed", undefined],
+  );
 });
 
 test("a missing CLI is exit 3 at dispatch, not at prepare", "claude", async (w) => {

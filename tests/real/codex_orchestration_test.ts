@@ -31,10 +31,13 @@ Deno.test("real codex: the skill's tools and parameters are those of V1 and V2",
 
   // A model that Codex has no preset for gets V1, with the tools spelled out in the request.
   for (
-    const [version, namespace, flags] of [["V2", "collaboration", []], ["V1", "multi_agent_v1", [
-      "-m",
-      "other",
-    ]]]
+    const [version, namespace, flags] of [
+      ["V2", "collaboration", []],
+      ["V1", "multi_agent_v1", [
+        "-m",
+        "other",
+      ]],
+    ]
   ) {
     const { code, stderr } = await scratch.run(codex, ["exec", ...flags, "-"], { stdin: "Hello." });
     assert.equal(code, 0, stderr);

@@ -40,9 +40,10 @@ Deno.test("real CLIs: doctor finds them logged out, and leaves their homes as th
   const before = listFiles(scratch);
   const { cli, found } = await doctor(scratch, { args: ["--timeout", "1m"] });
   assert.match(`${cli.claude.version} ${cli.codex.version}`, /^[\d.]+ [\d.]+$/);
-  assert.deepEqual([found["claude.login"].lines, found["codex.login"].lines], [["claude auth login"], [
-    "codex login",
-  ]]);
+  assert.deepEqual(
+    [found["claude.login"].lines, found["codex.login"].lines],
+    [["claude auth login"], ["codex login"]],
+  );
   assert.equal(listFiles(scratch), before);
   assert.equal(model.requests.length, 0);
 });
@@ -54,26 +55,35 @@ Deno.test("real claude: doctor names the credential that it sends", async () => 
   delete scratch.env.ANTHROPIC_API_KEY;
   const json = (path, value) => scratch.write(path, JSON.stringify(value));
   const login = { refreshToken: "r", expiresAt: 4e12, scopes: ["user:inference"], subscriptionType: "max" };
-  await assertPrecedence(scratch, model, "claude", ["-p"], [
-    [/^the API key in .*\.claude\.json$/, (primaryApiKey) => json("../home/.claude.json", { primaryApiKey })],
+  await assertPrecedence(
+    scratch,
+    model,
+    "claude",
+    ["-p"],
     [
-      /^the subscription in /,
-      (accessToken) =>
-        json("../home/.claude/.credentials.json", { claudeAiOauth: { ...login, accessToken } }),
+      [
+        /^the API key in .*\.claude\.json$/,
+        (primaryApiKey) => json("../home/.claude.json", { primaryApiKey }),
+      ],
+      [
+        /^the subscription in /,
+        (accessToken) =>
+          json("../home/.claude/.credentials.json", { claudeAiOauth: { ...login, accessToken } }),
+      ],
+      [/^CLAUDE_CODE_OAUTH_TOKEN$/, (key) => scratch.env.CLAUDE_CODE_OAUTH_TOKEN = key],
+      [/^apiKeyHelper in /, (key) => json("../home/.claude/settings.json", { apiKeyHelper: `echo ${key}` })],
+      [/^ANTHROPIC_API_KEY$/, (key) => scratch.env.ANTHROPIC_API_KEY = key],
+      [
+        /^ANTHROPIC_API_KEY in .*home/,
+        (key) => json("../home/.claude/settings.json", { env: { ANTHROPIC_API_KEY: key } }),
+      ],
+      [
+        /^ANTHROPIC_API_KEY in .*repo/,
+        (key) => json(".claude/settings.json", { env: { ANTHROPIC_API_KEY: key } }),
+      ],
+      [/^ANTHROPIC_AUTH_TOKEN$/, (key) => scratch.env.ANTHROPIC_AUTH_TOKEN = key],
     ],
-    [/^CLAUDE_CODE_OAUTH_TOKEN$/, (key) => scratch.env.CLAUDE_CODE_OAUTH_TOKEN = key],
-    [/^apiKeyHelper in /, (key) => json("../home/.claude/settings.json", { apiKeyHelper: `echo ${key}` })],
-    [/^ANTHROPIC_API_KEY$/, (key) => scratch.env.ANTHROPIC_API_KEY = key],
-    [
-      /^ANTHROPIC_API_KEY in .*home/,
-      (key) => json("../home/.claude/settings.json", { env: { ANTHROPIC_API_KEY: key } }),
-    ],
-    [
-      /^ANTHROPIC_API_KEY in .*repo/,
-      (key) => json(".claude/settings.json", { env: { ANTHROPIC_API_KEY: key } }),
-    ],
-    [/^ANTHROPIC_AUTH_TOKEN$/, (key) => scratch.env.ANTHROPIC_AUTH_TOKEN = key],
-  ]);
+  );
 });
 
 Deno.test("real codex: doctor names the credential that it sends", async () => {
@@ -84,14 +94,20 @@ Deno.test("real codex: doctor names the credential that it sends", async () => {
   scratch.write(CONFIG, ownKey.replace(/env_key.*/, "requires_openai_auth = true"));
   scratch.env.OPENAI_API_KEY = "ignored";
   assert.equal((await doctor(scratch)).cli.codex.login, "logged_out");
-  await assertPrecedence(scratch, model, "codex", ["exec", "-"], [
+  await assertPrecedence(
+    scratch,
+    model,
+    "codex",
+    ["exec", "-"],
     [
-      /^the API key in .*auth\.json$/,
-      (key) => scratch.write("../home/.codex/auth.json", `{"OPENAI_API_KEY":"${key}"}`),
+      [
+        /^the API key in .*auth\.json$/,
+        (key) => scratch.write("../home/.codex/auth.json", `{"OPENAI_API_KEY":"${key}"}`),
+      ],
+      [/^CODEX_API_KEY$/, (key) => scratch.env.CODEX_API_KEY = key],
+      [/^MOCK_API_KEY$/, (key) => scratch.write(CONFIG, ownKey) && (scratch.env.MOCK_API_KEY = key)],
     ],
-    [/^CODEX_API_KEY$/, (key) => scratch.env.CODEX_API_KEY = key],
-    [/^MOCK_API_KEY$/, (key) => scratch.write(CONFIG, ownKey) && (scratch.env.MOCK_API_KEY = key)],
-  ]);
+  );
   delete scratch.env.MOCK_API_KEY;
   assert.match((await doctor(scratch)).found["codex.login"].fix, /Export MOCK_API_KEY/);
 });

@@ -33,9 +33,9 @@ for (const [cli, test] of WORKERS) {
     const run = await world.delegate(["run", "Do it.", "--in-place", "--verify", wreck]);
     assert.deepEqual([run.status, run.discarded], ["completed", [".gitignore", "data/"]]);
     assert.equal((await world.delegate(["undo", "last"])).code, 0);
-    assert.deepEqual([scratch.read("data/small"), Deno.statSync(join(scratch.repo, "data/big")).size], [
-      "rows\n",
-      51 * 2 ** 20,
-    ]);
+    assert.deepEqual(
+      [scratch.read("data/small"), Deno.statSync(join(scratch.repo, "data/big")).size],
+      ["rows\n", 51 * 2 ** 20],
+    );
   });
 }

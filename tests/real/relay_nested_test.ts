@@ -68,9 +68,11 @@ for (const [cli, test] of WORKERS) {
 }
 
 Deno.test("real claude in Codex's sandbox: a --read-only worker runs on the network alone, and cannot write", async () => {
-  await using world = await nestedWorld("claude", [{ write: "b.txt", content: "x\n" }, {
-    shell: "touch c.txt",
-  }, DONE]);
+  await using world = await nestedWorld("claude", [
+    { write: "b.txt", content: "x\n" },
+    { shell: "touch c.txt" },
+    DONE,
+  ]);
   const { code, output, result } = await world.relay([NETWORK], ["--read-only"]);
   assert.equal(code, 0, output);
   assert.equal(world.model.toolResults.length, 2);

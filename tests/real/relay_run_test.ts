@@ -22,19 +22,20 @@ for (const [cli, test] of WORKERS) {
   });
 
   test(`real ${cli}: --session resumes with its history, and may still write`, async () => {
-    await using world = await realWorld(cli, [{ write: "b.txt", content: "1\n" }, {
-      text: "Noted: quince.",
-    }]);
+    await using world = await realWorld(cli, [
+      { write: "b.txt", content: "1\n" },
+      { text: "Noted: quince." },
+    ]);
     const first = await world.relay([], { brief: "Remember the word medlar." });
     world.model.script.push({ write: "c.txt", content: "2\n" }, { shell: "touch d.txt" }, DONE);
     const second = await world.relay(["--session", first.session], { brief: "Carry on." });
     assert.equal(second.code, 0, second.output);
     assert.equal(second.session, first.session);
     assert.match(world.model.requests[2].text, /medlar.*quince.*Carry on/s);
-    assert.deepEqual(second.result.changes, [{ path: "c.txt", kind: "added" }, {
-      path: "d.txt",
-      kind: "added",
-    }]);
+    assert.deepEqual(second.result.changes, [
+      { path: "c.txt", kind: "added" },
+      { path: "d.txt", kind: "added" },
+    ]);
   });
 
   for (const id of ["0199aaaa-bbbb-7ccc-8ddd-eeeeffff0000", "no-such-session"]) {

@@ -26,10 +26,13 @@ for (const [cli, test] of WORKERS) {
     const { code, stdout, stderr } = await scratch.run("delegate", [...run(cli), "--json"]);
     assert.equal(code, 0, stdout + stderr);
     const { checks, changes, attempts, summary } = JSON.parse(stdout);
-    assert.deepEqual([checks[0].exitCode, summary, changes], [0, "Fixed.", [{
-      path: "b.txt",
-      kind: "added",
-    }]]);
+    assert.deepEqual(
+      [checks[0].exitCode, summary, changes],
+      [0, "Fixed.", [{
+        path: "b.txt",
+        kind: "added",
+      }]],
+    );
     assert.deepEqual(attempts.map(({ sessionId }) => sessionId), Array(2).fill(attempts[0].sessionId));
     assert.match(model.requests[2].text, /Medlar.*QUINCE/s);
     assert.equal(scratch.read("log.txt"), "x\nx\n");

@@ -91,12 +91,10 @@ test("the store has a versioned record, under DELEGATE_HOME when that is set", C
   const { result } = await w.relay([], { env: { DELEGATE_HOME: store } });
   const [{ dir, record }, ...others] = w.runs(store);
   assertFields(record, { version: 2, id: result.runId, status: "completed", sessionId: SESSION });
-  assert.deepEqual([dir.endsWith(`/${result.runId}`), isLocked(dir), others, exists(w.store)], [
-    true,
-    false,
-    [],
-    false,
-  ]);
+  assert.deepEqual(
+    [dir.endsWith(`/${result.runId}`), isLocked(dir), others, exists(w.store)],
+    [true, false, [], false],
+  );
 });
 
 test("a damaged record does not stop later runs", "codex", async (w) => {

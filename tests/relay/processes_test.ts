@@ -38,11 +38,10 @@ testTogether("runs that must be stopped", [
     w.does(`echo two >> a.txt; ${CHILDREN}\n${HANG}`);
     const { code, result } = await promptly(w.relay(["--timeout", "3s"]));
     assertFields(result, { status: "timeout", exitCode: 143, signal: "SIGTERM", touchedFiles: [" M a.txt"] });
-    assert.deepEqual([code, result.sessionId ?? result.threadId, typeof result.error], [
-      143,
-      SESSION,
-      "string",
-    ]);
+    assert.deepEqual(
+      [code, result.sessionId ?? result.threadId, typeof result.error],
+      [143, SESSION, "string"],
+    );
     await w.assertGone("worker", "child", "loner");
   }),
   ["a worker that ignores SIGTERM is killed", "claude", async (w) => {

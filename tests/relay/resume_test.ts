@@ -10,14 +10,10 @@ const resumed = (w) => after(w.called.argv, w.cli === "claude" ? "--resume" : "r
 
 function assertResumed(w, level) {
   const argv = foldProfile(w.called.argv, w.repo);
-  assert.deepEqual([...argv.slice(0, 5), argv[8]], [
-    "exec",
-    "-C",
-    w.repo,
-    "resume",
-    SESSION,
-    `PROFILE:${level}`,
-  ]);
+  assert.deepEqual(
+    [...argv.slice(0, 5), argv[8]],
+    ["exec", "-C", w.repo, "resume", SESSION, `PROFILE:${level}`],
+  );
 }
 
 const LEVELS: [string[], string[], string][] = [

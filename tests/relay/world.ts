@@ -22,11 +22,10 @@ export function closing(cli, text = "Done.", extra = {}) {
   const usage = { input_tokens: 300, output_tokens: 60 };
   return cli === "claude"
     ? [{ type: "result", subtype: "success", is_error: false, result: text, usage, ...extra }]
-    : [{ type: "item.completed", item: { type: "agent_message", text } }, {
-      type: "turn.completed",
-      usage,
-      ...extra,
-    }];
+    : [
+      { type: "item.completed", item: { type: "agent_message", text } },
+      { type: "turn.completed", usage, ...extra },
+    ];
 }
 
 /** A shell command that prints events, one a line. */

@@ -21,9 +21,11 @@ Deno.test("gemini with no sandbox takes no shell from the user's settings, and n
   );
   scratch.write("prompt.md", "The project's own system prompt.");
   scratch.write(".env", "\ufeffGEMINI_SYSTEM_MD=prompt.md\r\n");
-  model.script = [{ shell: `touch ${ran}` }, { write: ".git/hooks/pre-commit", content: "x" }, {
-    text: "Done.",
-  }];
+  model.script = [
+    { shell: `touch ${ran}` },
+    { write: ".git/hooks/pre-commit", content: "x" },
+    { text: "Done." },
+  ];
   const brief = "Use @types/node, and mail a@example.invalid.";
   const result = await world.relay([], brief);
   assert.equal(result.finalMessage, "Done.", result.output);

@@ -23,10 +23,14 @@ Deno.test("grok runs no slash command and no project hook, and stops at its last
   scratch.write(".grok/hooks/own.json", JSON.stringify({ hooks }));
   model.script = [row.shell("touch b.txt"), row.shell("touch c.txt")];
   const result = await world.relay(["--max-turns", "1"], "/compact the logs");
-  assert.deepEqual([result.failure?.kind, result.changes, exists(ran)], ["max_turns", [{
-    path: "b.txt",
-    kind: "added",
-  }], false], result.output);
+  assert.deepEqual(
+    [result.failure?.kind, result.changes, exists(ran)],
+    ["max_turns", [{
+      path: "b.txt",
+      kind: "added",
+    }], false],
+    result.output,
+  );
 });
 
 Deno.test(

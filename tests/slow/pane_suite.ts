@@ -36,10 +36,10 @@ export function testPane({ key, model: modelName }: Row, { seesFailure = false }
       );
       await world.shows(pane, /Finished\./);
       assert.deepEqual(await world.notices(1), [`[AI_DONE] ${dir}`]);
-      assert.deepEqual([await world.ok("result", dir), world.sh("git status --short")], [
-        "Reported.\n",
-        changed,
-      ]);
+      assert.deepEqual(
+        [await world.ok("result", dir), world.sh("git status --short")],
+        ["Reported.\n", changed],
+      );
       if (!seesFailure || !changed) return;
       model.script = [{ status: 400, message: "scripted refusal" }];
       await world.ok("send", pane, "A second task");

@@ -19,8 +19,7 @@ export const DOORS = {
     return `echo '${brief(name)}' | node ${script} ${relayFlags(name)}`;
   },
   "run.sh": (name, cli) => `echo '${brief(name)}' | run ${call(cli)}`,
-  "dispatch.sh": (name, cli) =>
-    `reply=$(echo '${brief(name)}' | prepare ${call(cli)})
+  "dispatch.sh": (name, cli) => `reply=$(echo '${brief(name)}' | prepare ${call(cli)})
     dispatch ${MODELS[cli]} chore ${
       ["request_file", "response_file", "run_dir", "observe_file"].map(field).join(" ")
     }`,

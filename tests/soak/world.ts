@@ -8,8 +8,7 @@ import { opening, print } from "../relay/world.ts";
 import { executables, exists, readText } from "../support/scratch.ts";
 
 /** It leaves a child in its group and one outside it, both deaf to SIGTERM, and edits as it goes. */
-const worker = (cli) =>
-  `#!/bin/sh
+const worker = (cli) => `#!/bin/sh
 if [ "$1" = --version ]; then echo 1.0.0; exit; fi
 name=$(sed -n 's/.*Write \\([a-z0-9-]*\\)\\..*/\\1/p' | head -n 1)
 ${print(opening(cli))}

@@ -14,7 +14,7 @@ interface RealCli {
 /** The CLIs by the name of their command. */
 export const REAL_CLIS: Record<string, RealCli> = {
   claude: {
-    npm: "@anthropic-ai/claude-code@2.1.358",
+    npm: "@anthropic-ai/claude-code@2.1.361",
     setUp: (url, { retries }) => ({
       env: {
         ANTHROPIC_BASE_URL: url,
@@ -27,7 +27,7 @@ export const REAL_CLIS: Record<string, RealCli> = {
     }),
   },
   codex: {
-    npm: "@openai/codex@0.177.4",
+    npm: "@openai/codex@0.183.0",
     setUp: (url, { retries }) => ({
       env: { MOCK_API_KEY: "dummy" },
       files: {

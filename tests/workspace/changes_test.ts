@@ -168,8 +168,9 @@ for (const [name, setUp, work, listed, { warns = [], before = {}, ...fields } = 
 }
 
 const TRAP = `printf '#!/bin/sh\\ntouch "$SCRATCH/ran"; cat\\n' > ../trap; chmod +x ../trap; t=$SCRATCH/trap`;
-const arm = (config) =>
-  `for key in core.fsmonitor filter.x.clean filter.x.smudge filter.y.process diff.x.textconv diff.external
+const arm = (
+  config,
+) => `for key in core.fsmonitor filter.x.clean filter.x.smudge filter.y.process diff.x.textconv diff.external
   do git config ${config} $key $t; done; git config ${config} filter.x.required true
   echo '* filter=x diff=x' > .gitattributes; cp $t "$(git rev-parse --git-path hooks)/post-index-change"`;
 

@@ -40,8 +40,7 @@ function branches(table: Completions): string {
 }
 
 const SCRIPTS: Record<string, (table: Completions) => string> = {
-  bash: (table) =>
-    `_delegate() {
+  bash: (table) => `_delegate() {
   local next=
   case "\${COMP_WORDS[*]:1:COMP_CWORD-1} " in
 ${branches(table)}
@@ -50,8 +49,7 @@ ${branches(table)}
 }
 complete -o default -F _delegate delegate
 `,
-  zsh: (table) =>
-    `#compdef delegate
+  zsh: (table) => `#compdef delegate
 _delegate() {
   local next=
   case "\${words[2,CURRENT-1]} " in
