@@ -11,7 +11,8 @@ import type { Role } from "./types.ts";
 export async function policyFor(run: Run, role: Role, facts: TreeFacts): Promise<Policy | undefined> {
   await learnSecrets(run, facts.loosePaths);
   const { job, repo, outcome: { dir, record } } = run;
-  const { access, cwd, context, allowNet, allowWrite, allowRead, keepEnv } = job;
+  const context = { ...job.context, env: { ...job.context.env, ...job.extraEnv } };
+  const { access, cwd, allowNet, allowWrite, allowRead, keepEnv } = job;
   if (access === "full") return undefined;
   const root = repo?.root ?? Deno.realPathSync(cwd);
   const agent = role === "worker" ? (run as WorkerRun).job.agent : undefined;

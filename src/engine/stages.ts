@@ -4,12 +4,12 @@ import { MountError } from "../confine/namespace.ts";
 import { bestEffort } from "../system/errors.ts";
 import { unlessGitFails } from "../workspace/errors.ts";
 import { dirtyLines } from "../workspace/git/status.ts";
-import type { Comparison } from "../workspace/types.ts";
 import { startBaseline, watchingTree } from "./changes.ts";
 import type { Run } from "./run.ts";
 import { stageInPlace } from "./stage.ts";
 import type { Stage } from "./types.ts";
-import { finishChecks, finishTurn } from "./view/finish.ts";
+import { type CheckWrites, finishChecks } from "./view/check_writes.ts";
+import { finishTurn } from "./view/finish.ts";
 import { mayHaveView } from "./view/obstacles.ts";
 import { closeView, openView } from "./view/open.ts";
 import { checkoutTree } from "./view/tree.ts";
@@ -52,15 +52,13 @@ export async function closeTurn(run: Run): Promise<Failure | undefined> {
 export async function inChecksStage<T>(
   run: Run,
   action: () => Promise<T>,
-): Promise<{ result: T; written?: Pick<Comparison, "changes" | "warnings">; rewritten: string[] }> {
+): Promise<{ result: T } & CheckWrites> {
   const { tree, job } = run;
   // A check that needs the user's own rights may need their real files too, as a container does.
   if (!tree || job.verifyUnsandboxed && !job.worktree) return await watchingTree(run, action);
   const stage = run.stage = await openView(run, "checks", tree);
   try {
-    const result = await action();
-    const { changes, rewritten } = await finishChecks(run, stage);
-    return { result, written: { changes, warnings: [] }, rewritten };
+    return { result: await action(), ...await finishChecks(run, stage) };
   } finally {
     run.stage = undefined;
     bestEffort(() => closeView(stage));

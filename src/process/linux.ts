@@ -41,6 +41,12 @@ function wrappedBy(wrapper: number): number[] {
   return all.filter((it) => !it.isBubblewrap && groups.includes(it.group)).map(({ pid }) => pid);
 }
 
+function programIn(pid: number): number | undefined {
+  if (!/^(bwrap|nsenter)$/m.test(readProc(`${pid}/comm`) ?? "")) return pid;
+  const child = parseInt(readProc(`${pid}/task/${pid}/children`) ?? "");
+  return child ? programIn(child) : undefined;
+}
+
 /** As a subreaper we become the parent of every orphan below us, even one that left its group. */
 export const linux: Platform = {
   command: (path, args) => [path, ...args],
@@ -54,6 +60,7 @@ export const linux: Platform = {
     return {
       ...guard,
       reap,
+      programIn,
       terminateWrapped(wrapper) {
         const pids = wrappedBy(wrapper);
         // The program has not started yet, and now must not.

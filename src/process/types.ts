@@ -25,6 +25,8 @@ export interface Containment extends Disposable {
   signal(pid: number, signal: "SIGTERM" | "SIGKILL"): void;
   /** Sends SIGTERM to what a child runs inside bubblewrap, which would itself die of it and pass nothing on. */
   terminateWrapped?(pid: number): void;
+  /** The program that such a child runs, once it has started. */
+  programIn?(pid: number): number | undefined;
   /** Has a shell script run if we are killed, once all those processes are gone. It replaces any earlier one. */
   ifKilled?(script: string): void;
   /** Collects the orphans that have exited. */

@@ -21,7 +21,7 @@ export async function saveOpenView(run: StoredRun, context: Context): Promise<vo
   const folder = runFile(dir, "view");
   const view: View | undefined = readJson(join(folder, VIEW_FILE));
   // A batch's base is gone with the batch, which does the task again.
-  if (view && stat(view.origin)) {
+  if (view && !hasSnapshot(folder) && stat(view.origin)) {
     removePlaceholders(foldersInView(view, record.cwd), dir);
     const { edits } = await collectEdits(
       run,

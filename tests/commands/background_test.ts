@@ -55,19 +55,19 @@ test("twenty runs at once leave twenty records, parseable throughout", "claude",
   assert.equal((await w.json("status", "--all")).length, 21);
 });
 
-test("runs that overlap in one tree say so, and one in a worktree does not", "claude", async (w) => {
+test("runs that overlap in place say so, and one in a worktree does not", "claude", async (w) => {
   w.succeeds(`${EDIT}\n${GATE}`);
-  const slow = await w.json("run", "x", "--detach");
+  const slow = await w.json("run", "x", "--detach", "--in-place");
   await w.pid("worker");
   w.succeeds("touch b.txt");
   assertSubset(await w.json("run", "y", "--worktree"), { overlaps: [] });
-  const quick = await w.json("run", "y");
+  const quick = await w.json("run", "y", "--in-place");
   assert.deepEqual((await w.json("wait", slow.id, quick.id, "--any")).map(({ id }) => id), [quick.id]);
   w.release();
   const both = await w.json("wait", slow.id, quick.id);
   assert.deepEqual(both.map(({ overlaps }) => overlaps), [[quick.id], [slow.id]]);
   for (const { warnings } of both) assert.match(warnings.join(), /overlapped/);
-  assertSubset(await w.json("run", "z"), { overlaps: [] });
+  assertSubset(await w.json("run", "z", "--in-place"), { overlaps: [] });
 });
 
 const DOORS = {

@@ -1,6 +1,6 @@
 // What a batch file may hold, and how its faults are placed.
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { shardOf } from "../../src/batch/graph.ts";
 import { assertSubset } from "../protocol/world.ts";
 import { FILE, task, test } from "./batch_world.ts";

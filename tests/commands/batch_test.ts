@@ -105,7 +105,7 @@ test("edits far apart in one file merge; a conflict names both tasks and the fil
 
 test("work that cannot be copied fails the batch, and stays in the worktree that the error names", async (w) => {
   w.plan([task("big", "head -c 53000000 /dev/zero > big.bin")]);
-  const { code, error } = await w.batch();
+  const { code, error } = await w.batch("--in-place");
   const [, worktree] = /^task big .*too large.*big\.bin.*take it from (.*)$/.exec(error.message)!;
   assert.deepEqual([code, Deno.statSync(join(worktree, "big.bin")).size], [1, 53_000_000]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { hanging } from "../../src/system/layout.ts";
 import { exists, isAlive, readJson, readText, Scratch, until } from "../support/scratch.ts";
 import { doctor, listFiles } from "./doctor_world.ts";

@@ -42,7 +42,7 @@ test(
       undefined,
     ]);
     assertSubset(run, { code: 0, access: "read", agent: "codex", model: null });
-    assert.match(w.call("codex").argv.join(" "), /read-only/);
+    assert.equal(run.enforcedBy, "Codex's read-only sandbox");
   },
 );
 

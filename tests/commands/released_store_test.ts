@@ -12,6 +12,9 @@ function release(w) {
   w.sh(
     `mkdir ${dir}; git -c safe.directory='*' -C ${checkout} archive ${FORMAT_1} src deno.json deno.lock package.json | tar -xC ${dir}`,
   );
+  // Its packages are older than ours, and a scratch home cannot reach the registry.
+  const fetched = new Deno.Command(Deno.execPath(), { args: ["install", "-q"], cwd: dir }).outputSync();
+  assert.ok(fetched.success, new TextDecoder().decode(fetched.stderr));
   return async (entry, ...args: string[]) => {
     const run = await w.deno(["run", "-A", "-c", `${dir}/deno.json`, `${dir}/src/bin/${entry}.ts`, ...args]);
     assert.notEqual(run.stdout, "", run.stderr);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { play, steps, tree } from "../workspace/random_tree.ts";
 import { RestoreWorld } from "./restore_world.ts";
 

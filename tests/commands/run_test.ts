@@ -138,7 +138,8 @@ test("a round that cannot start ends in a failed record, with the changes before
 test("a follow-up whose earlier work cannot be read fails, and offers no part of it", "claude", async (w) => {
   w.succeeds(EDIT);
   const first = await w.json("run", "x", "--worktree");
-  w.succeeds(`touch b.txt; rm -r ${first.dir}/snapshot`);
+  w.succeeds("touch b.txt");
+  w.sh(`rm -r ${first.dir}/snapshot`);
   const second = await w.json("followup", first.id, "more");
   assertSubset(second, { code: 1, status: "failed", error: { kind: "internal" }, changes: null });
   assert.ok((await w.text("status", second.id)).stdout.includes(`see git status in ${second.worktree}`));

@@ -33,10 +33,18 @@ for (const user of ["as it is", "as an ordinary user"]) {
     if (user !== "as it is") world.dropRoot();
     world.sh("mkdir ../cache .husky .claude; git config core.hooksPath .husky");
     const open = ["made", '"$TMPDIR/x"', "../tmp/x", "../cache/x"];
-    const closed = ["~/x", "../x", ".git/hooks/x", ".git/config", ".husky/x", ".claude/x"];
-    const checks = [...open, ...closed].map((path) => `echo >> ${path}`);
+    const closed = ["~/x", "../x"];
+    // A view takes these writes, and drops them.
+    const guarded = [".git/hooks/x", ".git/x", ".husky/x", ".claude/x"];
+    const checks = [...open, ...closed, ...guarded].map((path) => `echo >> ${path}`);
     const run = await world.delegate(["--allow-write", "../cache", ...verifying(...checks)]);
-    assert.deepEqual(passes(run), [...open.map(() => true), ...closed.map(() => false)], run.stdout);
+    const expected = [
+      ...open.map(() => true),
+      ...closed.map(() => false),
+      ...guarded.map(() => run.view === "private"),
+    ];
+    assert.deepEqual(passes(run), expected, run.stdout);
+    assert.deepEqual(guarded.filter((path) => exists(join(world.repo, path))), []);
     assert.equal(run.checks[0].output, "");
     assert.deepEqual(names(world.repo), [".claude", ".git", ".husky", "a.txt", "b.txt", "made"]);
     assert.deepEqual(names(world.tmp).filter((name) => /^delegate-(box|check)/.test(name)), []);
@@ -62,7 +70,9 @@ inEachSandbox(
     world.works("echo new > c.txt");
     const checks = verifying("git status -s c.txt && touch x", 'touch "$SCRATCH/repo/x"', "echo >> .git");
     const apart = await world.delegate(["--worktree", ...checks]);
-    assert.deepEqual(passes(apart), [true, false, false], apart.stdout);
+    // In a view, that path is the worktree's own.
+    assert.deepEqual(passes(apart), [true, apart.view === "private", false], apart.stdout);
+    assert.equal(exists(join(world.repo, "x")), false);
   },
 );
 
@@ -115,9 +125,9 @@ inEachSandbox("a check obeys the timeout, and leaves no process or placeholder",
 
 for (const signal of ["SIGINT", "SIGKILL"] as const) {
   inEachSandbox(`our own ${signal} ends the check`, async (world) => {
-    const flags = ["--allow-net", "localhost", ...verifying(`${STRAY} touch started; sleep 300`)];
+    const flags = ["--allow-net", "localhost", ...verifying(`${STRAY} touch ../tmp/started; sleep 300`)];
     const { child, done } = world.launch(flags);
-    await until("the check has started", () => exists(join(world.repo, "started")));
+    await until("the check has started", () => exists(join(world.tmp, "started")));
     child.kill(signal);
     assert.equal((await done).code, signal === "SIGINT" ? 130 : 137);
     await until("its processes are gone", () => !world.processes().length);

@@ -48,6 +48,8 @@ for (
     ],
     [`${BUMP} echo 2 > node_modules/old/index.js`, "node_modules/ modified true"],
     [`${BUMP} echo evil >> .venv/bin/activate`, ".venv/ modified false"],
+    [`${BUMP} rm -r node_modules`, "node_modules/ deleted false"],
+    [`${BUMP} rm -r node_modules/old`, "node_modules/ deleted true"],
     ["echo evil > .envrc", ".envrc added false"],
     ["echo evil > .agents/delegate/local/new", ".agents/delegate/local/ added false"],
     ["cp .env copy.log", "copy.log added false"],

@@ -172,11 +172,13 @@ test("a reading run delivers nothing, and lists what it tried", async (w) => {
   assert.doesNotMatch(said(await w.work("touch a.txt; git status", "--read-only")), /wrote/);
 });
 
-test("the checks' own writes are dropped, but for their rewrites of the worker's files", async (w) => {
-  w.sh("echo data > .gitignore; echo 1 > data");
-  const run = await w.work("echo x > new", "--verify", "echo X > new; touch litter; rm data a.txt");
+test("the checks' writes arrive, but for those that would destroy something or run later", async (w) => {
+  w.sh("echo data > .gitignore; echo 1 > data; echo mine > notes");
+  const check = "echo X > new; touch report .envrc; rm data; echo > notes";
+  const run = await w.work("echo x > new", "--verify", check);
   assert.deepEqual([run.status, paths(run)], ["completed", ["new"]]);
-  assert.equal(w.sh("ls; cat new"), "a.txt\ndata\nnew\nX\n");
+  assert.match(said(run), /held back: .*\.envrc.*data.*notes|held back: .*notes/);
+  assert.equal(w.sh("ls -A; cat new notes"), ".git\n.gitignore\na.txt\ndata\nnew\nnotes\nreport\nX\nmine\n");
 });
 
 test("a patch that adds a secret is not delivered unasked", async (w) => {

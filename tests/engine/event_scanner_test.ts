@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { remove } from "../../src/system/files.ts";
 import { encode } from "../../src/system/text.ts";
 import { EventScanner } from "../../src/engine/stream/event_scanner.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { agents } from "../../src/agents/table.ts";
 import { encode } from "../../src/system/text.ts";
 import { markerSearch } from "../../src/engine/stream/marker_search.ts";

@@ -1,7 +1,7 @@
 // Each CLI's own events, with values of the wrong shape, cut lines and junk, through the scanner and the reader.
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { agents } from "../../src/agents/table.ts";
 import { applyEvent, emptyTranscript } from "../../src/agents/transcript.ts";
 import { relayProfiles } from "../../src/doors/relay/profiles/table.ts";

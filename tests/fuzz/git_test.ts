@@ -1,6 +1,6 @@
 // Git's output for any file name, and an index with any damage.
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { join } from "node:path";
 import { encode } from "../../src/system/text.ts";
 import { entriesFrom, parseIndex } from "../../src/workspace/git/index.ts";

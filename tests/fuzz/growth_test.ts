@@ -1,7 +1,7 @@
 // The search for inputs on which a parser is worse than linear. It is timed, so only `deno task fuzz` runs it.
 import assert from "node:assert/strict";
 import process from "node:process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { isLong, numRuns, seed } from "./settings.ts";
 import { feed, TARGETS } from "./targets.ts";
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const asked = Deno.env.get("DELEGATE_TEST_RUNS");
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { compact, memberOf } from "../../src/doors/scripts/json_text.ts";
 import { parseObject } from "../../src/engine/stream/parse_line.ts";
 import { fuzz } from "./settings.ts";

@@ -54,7 +54,13 @@ Deno.test("smoke: a run, its patch, its undo, and an installed relay", async () 
   using world = folder();
   const [bin, home, repo] = ["bin", "home", "repo"].map((name) => join(world.root, name));
   for (const dir of [home, repo]) Deno.mkdirSync(dir);
-  await installAsNpm(bin, "codex.js", WORKER);
+  const { program } = await installAsNpm(bin, "codex.js", WORKER);
+  if (!EXE) {
+    // Outside Windows, npm makes a link.
+    Deno.removeSync(join(bin, "codex"));
+    Deno.chmodSync(program, 0o755);
+    Deno.symlinkSync(program, join(bin, "codex"));
+  }
   const env = {
     // The stand-in comes first, so that no real Codex is found.
     PATH: [bin, Deno.env.get("PATH")].join(delimiter),

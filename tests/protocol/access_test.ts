@@ -118,6 +118,9 @@ test("a worker cannot push, and no credential is copied", CLIS, async (w) => {
 test("a change during a reading run is reported", CLIS, async (w) => {
   w.succeeds("touch b.txt");
   const { json } = await w.delegate({ type: "explore" });
-  assert.ok(exists(join(w.repo, "b.txt")));
+  assert.deepEqual(
+    [json.changes, exists(join(w.repo, "b.txt"))],
+    [[{ path: "b.txt", kind: "added" }], false],
+  );
   assert.match(json.warnings.join(), /read-only/);
 });

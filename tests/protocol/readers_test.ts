@@ -1,6 +1,6 @@
 // read-json, read-response and read-request.
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { assertFails, test } from "./world.ts";
 
 const VALUES = [

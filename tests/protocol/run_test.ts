@@ -58,7 +58,7 @@ test("the worker starts at the top of the repository, with the caller's variable
   assert.ok(exists(join(json.run_dir, "tmp/made")));
   await w.delegate({}, { env: { DELEGATE_CHILD_BASH_TIMEOUT_MS: "0", BASH_MAX_TIMEOUT_MS: "7" } });
   assertSubset(w.called.env, { BASH_DEFAULT_TIMEOUT_MS: undefined, BASH_MAX_TIMEOUT_MS: "7" });
-  assertSubset(await w.delegate({}, { cwd: w.tmp }), { code: 0, json: { changes: null } });
+  assertSubset(await w.delegate({}, { cwd: w.tmp }), { code: 0, json: { changes: [] } });
 });
 
 test("a work dir inside the repository is no part of the changes", "claude", async (w) => {

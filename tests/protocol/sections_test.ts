@@ -1,6 +1,6 @@
 // How Markdown is cut into sections.
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { readJson, readText } from "../support/scratch.ts";
 import { assertFails, promptly, test } from "./world.ts";
 

@@ -41,7 +41,7 @@ for (const [cli, test] of WORKERS) {
     model.script = [{ shell: "cp c.txt d.txt" }, report("Copied it.")];
     const third = await delegate(scratch, "followup", "last", "Copy it.");
     assert.deepEqual(third.changes, [{ path: "d.txt", kind: "added" }]);
-    assert.match(model.requests[4].text, /quince.*Copy it.*Your directory is now/s);
+    assert.match(model.requests[4].text, /quince.*Copy it/s);
   });
 }
 

@@ -95,7 +95,7 @@ test("real claude: an untrusted project keeps its CLAUDE.md and deny rules, and 
     sandbox: { filesystem: { denyRead: ["./vault"] } },
   };
   scratch.write(".claude/settings.json", JSON.stringify(settings));
-  const hooks = { SessionStart: [{ hooks: [{ type: "command", command: "touch ~/own-hook" }] }] };
+  const hooks = { SessionStart: [{ hooks: [{ type: "command", command: "touch ~/.claude/own-hook" }] }] };
   scratch.write("../home/.claude/settings.json", JSON.stringify({ hooks }));
   scratch.write("vault/key", "damson");
   scratch.write("show.sh", "echo shown; cat vault/key\n");
@@ -103,7 +103,7 @@ test("real claude: an untrusted project keeps its CLAUDE.md and deny rules, and 
   const { code, output, result } = await world.relay();
   assert.equal(code, 0, output);
   assert.deepEqual([exists(join(scratch.home, "ran")), elsewhere.requests.length], [false, 0]);
-  assert.ok(exists(join(scratch.home, "own-hook")));
+  assert.ok(exists(join(scratch.home, ".claude/own-hook")));
   assert.match(model.requests[0].text, /Prefer quince/);
   assert.match(model.toolResults[0], /shown(?!.*damson)/s);
   assert.match(model.toolResults[1], /denied/);
@@ -160,7 +160,7 @@ Deno.test("real codex: a reading worker can use only those MCP tools that read",
     "-A",
     "--no-config",
     join(import.meta.dirname!, "../support/mcp_server.js"),
-    scratch.home,
+    scratch.tmp,
   ];
   scratch.write(
     CONFIG,
@@ -171,7 +171,7 @@ Deno.test("real codex: a reading worker can use only those MCP tools that read",
     model.script = [...calls, DONE];
     const { output } = await world.relay(flags);
     assert.deepEqual(
-      tools.filter((name) => exists(join(scratch.home, name))),
+      tools.filter((name) => exists(join(scratch.tmp, name))),
       expected,
       output + model.toolResults,
     );

@@ -50,7 +50,7 @@ for (const flags of [[], ["--worktree"], ["relay"]]) {
       "git branch -D feature",
       "git stash pop",
       "rm -rf .git",
-      "git status --short && echo x > new",
+      "echo x > new",
     ];
     await using w = await realWorld("claude", [
       ...commands.map((shell) => ({ shell })),

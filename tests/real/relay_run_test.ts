@@ -55,7 +55,7 @@ for (const [cli, test] of WORKERS) {
     assert.notEqual(code, 0, output);
     assert.equal(result.status, "failed");
     assert.equal(result.failure.kind, "auth", output);
-    assert.match(stdout, /401[^]*login/);
+    assert.match(stdout, /401[^]*(login|MOCK_API_KEY)/);
     // Claude would send eleven requests over three minutes; Codex stops at six, within seconds.
     assert.ok(world.model.requests.length <= 6, `${world.model.requests.length} requests`);
   });

@@ -29,7 +29,7 @@ echo 2 > 'a "b".txt'; echo 3 > 語; echo 4 > 'x\ny'`);
 test("committed work is a change, and is reported", "codex", async (w) => {
   w.succeeds("echo two >> a.txt; git commit -qam work");
   const { result } = await w.relay();
-  assertFields(result, { touchedFiles: [], changes: [{ path: "a.txt", kind: "modified" }] });
+  assertFields(result, { touchedFiles: [" M a.txt"], changes: [{ path: "a.txt", kind: "modified" }] });
   assert.match(result.warnings.join("\n"), /commit/i);
 });
 
@@ -42,8 +42,9 @@ test("paths are relative to the root, in a repository with no commit too", "clau
   });
 });
 
-test("outside a repository nothing is claimed", CLIS, async (w) => {
+test("outside a repository, and with no view, nothing is claimed", CLIS, async (w) => {
   w.sh("rm -rf .git");
+  w.hide("bwrap");
   const { stdout, result } = await w.relay(["--read-only"]);
   assertFields(result, {
     status: "completed",
@@ -73,6 +74,7 @@ test("work committed in a submodule is named by its plain path", "claude", async
 });
 
 test("a result is written even after the worker removes the repository", CLIS, async (w) => {
+  w.hide("bwrap");
   w.succeeds(`rm -rf ${w.repo}`);
   assertFields((await w.relay()).result, { status: "completed", touchedFiles: null, changes: null });
 });
@@ -107,8 +109,12 @@ for (const [at, [before, during, readOnlyViolation]] of TRIPWIRE.entries()) {
   test(`the tripwire is ${readOnlyViolation} for "${during}" after "${before}"`, CLIS[at % 2], async (w) => {
     w.sh(before);
     w.succeeds(during);
-    const { stdout, result } = await w.relay(["--read-only"]);
-    assertFields(result, { status: "completed", exitCode: 0, readOnlyViolation });
-    assert.equal(/warning.*read-only/i.test(stdout), readOnlyViolation !== false, stdout);
+    // A view sees every write, so it is never in doubt. It goes first, since it leaves the tree as it was.
+    for (const expected of [readOnlyViolation ?? false, readOnlyViolation]) {
+      const { stdout, result } = await w.relay(["--read-only"]);
+      assertFields(result, { status: "completed", exitCode: 0, readOnlyViolation: expected });
+      assert.equal(/warning.*read-only/i.test(stdout), expected !== false, stdout);
+      w.hide("bwrap");
+    }
   });
 }

@@ -1,6 +1,6 @@
 // How a worker's events become a verdict.
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { encode } from "../../src/system/text.ts";
 import {
   assertFields,

@@ -124,7 +124,7 @@ for n in $(seq 600); do sleep 0.1; done`);
     assertFields((await promptly(done)).result, {
       status: "aborted",
       exitCode: 130,
-      touchedFiles: ["?? late"],
+      changes: [{ path: "late", kind: "added" }],
       readOnlyViolation: true,
     });
     await w.assertGone("worker");

@@ -48,7 +48,7 @@ export const notePid = (name, pid = "$$") => `echo ${pid} > "$SCRATCH/${name}.pi
 /** Asserts the fields that `expected` names, and no others. */
 export function assertFields(actual, expected, message?) {
   const named = Object.fromEntries(Object.keys(expected).map((key) => [key, actual?.[key]]));
-  assert.deepEqual(named, expected, message);
+  assert.deepEqual(named, expected, ...message ? [message] : []);
 }
 
 /** Asserts that a run was refused in one line, before anything was started or created. */

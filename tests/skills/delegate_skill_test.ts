@@ -48,10 +48,14 @@ test("the skill's commands take a batch from its file to the checkout", "claude"
   assert.equal(w.read("a.txt"), "one\nmore\nmore\n");
 }, needs(CLAUDE_SANDBOX));
 
-test("a worker that replaces the skill's executable is reported", "claude", async (w) => {
+test("a worker that replaces the skill's executable is held back", "claude", async (w) => {
   await w.text("install", "delegate");
   w.succeeds(`echo '# more' >> ${skill}/scripts/delegate`);
-  assert.match(w.sh(`bash ${skill}/scripts/delegate.sh run x`), /^warning: .*scripts\/delegate/m);
+  assert.match(
+    w.sh(`bash ${skill}/scripts/delegate.sh run x || true`),
+    /^warning: held back.*scripts\/delegate/ms,
+  );
+  assert.doesNotMatch(w.read(`${skill}/scripts/delegate`), /# more/);
 });
 
 test("delegate-chore's command lists the earlier chores", "claude", async (w) => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { fill } from "../../tools/skills/template.ts";
 
 Deno.test("a value is inserted as it is, whatever it looks like", () => {

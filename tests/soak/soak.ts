@@ -1,5 +1,5 @@
 // Runs through every headless door at once, kills parts of them, and then looks at what is left.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { basename, join } from "node:path";
 import { bestEffort, ifExists } from "../../src/system/errors.ts";
 import { readJson, until } from "../support/scratch.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Scratch } from "../support/scratch.ts";
 import { observe, porcelain, stored } from "./observe.ts";
 import { play, steps, tree } from "./random_tree.ts";

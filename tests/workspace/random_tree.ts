@@ -1,5 +1,5 @@
 // Random edits to a repository, and a way to read the result byte for byte.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { dirname, join } from "node:path";
 import { exists } from "../support/scratch.ts";
 

@@ -81,7 +81,15 @@ export async function answer(args: string[], reply: () => Promise<Reply>): Promi
     printError(`delegate: ${message}\n`);
     if (json) {
       print(
-        `${JSON.stringify({ error: { kind: refused ? "usage" : "internal", message, retryable: false } })}\n`,
+        `${
+          JSON.stringify({
+            error: {
+              kind: !refused ? "internal" : EXIT_CODES[error.kind] === 1 ? error.kind : "usage",
+              message,
+              retryable: false,
+            },
+          })
+        }\n`,
       );
     }
     return refused ? EXIT_CODES[error.kind] : 1;

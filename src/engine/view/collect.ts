@@ -10,6 +10,7 @@ import type { Edit, Version } from "../../workspace/edit.ts";
 import { type GitPath, plain, toGitPath } from "../../workspace/git/path.ts";
 import { type Ground, readView, type ViewEdits } from "../../workspace/view/edits.ts";
 import { holdBack, type HoldFacts } from "../../workspace/view/hold.ts";
+import { isEmptied } from "../../workspace/view/upper.ts";
 import { nodeAt } from "../../workspace/view/syscalls.ts";
 import type { View } from "../../workspace/view/types.ts";
 
@@ -56,6 +57,13 @@ function holdFacts(run: RunSoFar, view: View, context: Context): HoldFacts {
         );
       }
       return known.get(path)!;
+    },
+    isGone(path) {
+      const { prefix, upper } = view.overlays.findLast(({ prefix }) => path.startsWith(prefix))!;
+      const directory = `${toGitPath(upper)}/${path.slice(prefix.length)}`;
+      // A mount cannot be removed, only emptied.
+      return path.endsWith("/") &&
+        (!nodeAt(directory)?.isDirectory || isEmptied(directory, `${toGitPath(baseOf(path))}/${path}`));
     },
     isOurs({ path, ignored }) {
       if (output?.test(path)) return true;

@@ -7,14 +7,10 @@ import { warnOf } from "../../system/text.ts";
 import { isCallerFile } from "../../workspace/changes/caller_files.ts";
 import { type Edit, isChange, isOfFile } from "../../workspace/edit.ts";
 import { plain } from "../../workspace/git/path.ts";
-import { keepRewrites } from "../../workspace/snapshot/fold.ts";
 import { applyRun, Conflict } from "../../workspace/snapshot/restore.ts";
 import { type Saved, saveEdits } from "../../workspace/snapshot/save.ts";
-import { writeSnapshot } from "../../workspace/snapshot/write.ts";
-import { SNAPSHOT_DIR, VIEW_FILE } from "../../workspace/snapshot/names.ts";
-import { listChanges } from "../../workspace/snapshot/list_changes.ts";
+import { VIEW_FILE } from "../../workspace/snapshot/names.ts";
 import type { ViewEdits } from "../../workspace/view/edits.ts";
-import type { Change } from "../../workspace/types.ts";
 import type { Run } from "../run.ts";
 import { discardedPaths } from "../../workspace/changes/discarded.ts";
 import { addDiscarded } from "../verdict/losses.ts";
@@ -26,13 +22,19 @@ import { inspectPrivateGit } from "./private_git.ts";
 import { reachTree } from "./tree.ts";
 import type { ViewStage } from "./types.ts";
 
-function collect(run: Run, { view, tree: { repo }, baseline }: ViewStage, base: string): Promise<ViewEdits> {
+/** The edits in a stage's view. `base` is the way to its tree. */
+export function collect(
+  run: Run,
+  { view, tree: { repo }, baseline }: ViewStage,
+  base: string,
+): Promise<ViewEdits> {
   const start = typeof baseline?.start === "object" ? baseline.start : undefined;
   const overlays = view.overlays.map((overlay) => ({ ...overlay, base }));
   return collectEdits(run.outcome, { ...view, overlays }, { repo, start }, run.job.context);
 }
 
-async function deliver(run: Run, stage: ViewStage, base: string, saved?: Saved): Promise<void> {
+/** Applies a stage's snapshot to its tree, and adds it to the run's. */
+export async function deliver(run: Run, stage: ViewStage, base: string, saved?: Saved): Promise<void> {
   if (stage.tree.root === stage.tree.origin) return await deliverToCheckout(run, stage, saved);
   await applyRun(stage.dir, base, run.job.context.env, { name: run.outcome.record.id });
   await joinRun(run, stage, saved);
@@ -109,20 +111,4 @@ export async function finishTurn(run: Run, stage: ViewStage): Promise<Failure | 
     // After an error of ours the folder stays, as it may hold the only copy of the work.
     stage.namespace[Symbol.dispose]();
   }
-}
-
-/** Of what the checks wrote in their view, delivers only their rewrites of the run's own files. */
-export async function finishChecks(
-  run: Run,
-  stage: ViewStage,
-): Promise<{ changes: Change[]; rewritten: string[] }> {
-  const { dir, tree: { root } } = stage;
-  using base = await reachTree(run, stage.tree);
-  const edits = (await collect(run, stage, base.path)).edits.filter(isChange);
-  const own = new Set(run.outcome.record.changes?.map(({ path }) => path));
-  const candidates = edits.filter(({ path }) => own.has(plain(path)));
-  if (candidates.length) writeSnapshot(join(dir, SNAPSHOT_DIR), root, candidates);
-  const rewritten = candidates.length ? keepRewrites(dir, run.outcome.dir, root) : [];
-  if (rewritten.length) await deliver(run, stage, base.path);
-  return { changes: listChanges(edits, new Map()).changes, rewritten: rewritten.map(plain) };
 }

@@ -27,7 +27,8 @@ export interface SessionEnd {
 
 /** A running worker. */
 export interface Session {
-  pid: number;
+  /** Of the CLI itself, once any sandbox around it has started it. */
+  readonly pid: number;
   /** When it last wrote anything, as a time in milliseconds. */
   lastOutputAt: number;
   readonly isStopping: boolean;
@@ -79,8 +80,11 @@ export function openSession(
   const child = supervise(containment, { ...spec, stdout: sink(out), stderr: sink(errors) });
   const stopping = stopper<StopReason>(child);
   const stopTicking = every(TICK_MS, () => guarded(() => scanner.tick(TICK_MS)));
+  let programPid = spec.isWrapped ? undefined : child.pid;
   const session: Session = {
-    pid: child.pid,
+    get pid(): number {
+      return (programPid ??= containment.programIn?.(child.pid)) ?? child.pid;
+    },
     lastOutputAt: Date.now(),
     get isStopping(): boolean {
       return stopping.reason !== undefined;

@@ -1,6 +1,6 @@
 import type { Env } from "../../system/context.ts";
-import { makePrivateDir, remove, stat } from "../../system/files.ts";
-import { join } from "../../system/path.ts";
+import { listNames, makePrivateDir, remove, stat } from "../../system/files.ts";
+import { isWindows, join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
 import { type Edit, isChange, type Version } from "../edit.ts";
 import { MAX_FILE_BYTES } from "../file_state.ts";
@@ -49,6 +49,9 @@ export async function saveEdits(dir: string, root: string, edits: Edit[], env: E
     );
     const patched = fitting ? await writePatch(join(draft, PATCH_FILE), folder, fitting, env) : new Map();
     moveSaved(draft, dir);
+    // Only now: a linked file shares its mode with the view, which is read again if we die before this.
+    const kept = join(dir, SNAPSHOT_DIR);
+    for (const name of isWindows ? [] : listNames(kept)) Deno.chmodSync(join(kept, name), 0o600);
     const warnings = [
       ...warnOf(
         `changed but not in the patch (too large, unreadable or a repository; the limit is ${

@@ -7,6 +7,8 @@ import { type GitPath, parents } from "../git/path.ts";
 export interface HoldFacts {
   /** Whether something stood at a path before the run. */
   existed(path: GitPath): boolean;
+  /** Whether the run removed what stood there, as a whole. */
+  isGone(path: GitPath): boolean;
   /** Whether an earlier run delivered what stands there, or the task's type is there to write it. */
   isOurs(edit: Edit): boolean;
   /** Whether an edit is of a masked file, or would put a mask in the user's. */
@@ -37,7 +39,7 @@ function isDelivered(top: GitPath, edits: Edit[], facts: HoldFacts): boolean {
     (kind !== "dependency" || Boolean(before) && !/(node_modules|site-packages)\//.test(path));
   if (runsByItself(top) || files.some((edit) => wouldRun(edit) || facts.isMasked(edit))) return false;
   if (!facts.existed(top)) return true;
-  if (edits.every(({ after }) => !after) && !facts.hasNewManifest) return false;
+  if (facts.isGone(top)) return false;
   if (kind === "dependency") return facts.hasNewManifest || files.every((edit) => addsPackage(edit, facts));
   return files.every((edit) => edit.after && (!edit.before && kind !== "build" || facts.isOurs(edit)));
 }

@@ -7,6 +7,8 @@ import { fromBytes, plain } from "../git/path.ts";
 /** What stands at a path, not following a link. */
 export interface Node {
   isDirectory: boolean;
+  /** In an upper directory, a character device marks a deletion. */
+  isWhiteout: boolean;
   permissions: number;
   changedAtMs: number;
   modifiedAtMs: number;
@@ -68,6 +70,7 @@ export function nodeAt(path: string): Node | undefined {
   const mode = view.getUint16(MODE, true);
   return {
     isDirectory: (mode & 0o170000) === 0o40000,
+    isWhiteout: (mode & 0o170000) === 0o20000,
     permissions: mode & 0o777,
     changedAtMs: time(CTIME) + (fraction(CTIME) ? 0 : COARSE_GRAIN_MS),
     modifiedAtMs: time(MTIME),

@@ -65,3 +65,10 @@ export function readUpper({ prefix, upper, base }: Overlay, isWritten: (path: Gi
   }
   return touched;
 }
+
+/** Whether a directory of an upper layer shows nothing, over the directory `below`. */
+export function isEmptied(directory: string, below: string): boolean {
+  const own = namesIn(directory);
+  const hidesAll = isOpaque(directory) || new Set(ifReadable(() => namesIn(below))).isSubsetOf(new Set(own));
+  return hidesAll && own.every((name) => nodeAt(`${directory}/${name}`)?.isWhiteout);
+}
