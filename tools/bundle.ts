@@ -63,9 +63,6 @@ export async function writeBundles(out: string): Promise<void> {
   const others = await Promise.all([
     ...entryNames().filter((name) => name !== WHOLE)
       .map((name) => bundle(`src/bin/${name}.ts`, `${name}.mjs`, !UNSPLIT.includes(name))),
-    // The launcher of `delegate` starts these commands without the others.
-    ...modulesIn("src/bin/commands")
-      .map((name) => bundle(`src/bin/commands/${name}.ts`, `${WHOLE}-${name}.mjs`, true)),
   ]);
   const payload: Payload = { skills: {}, bundles: Object.assign(whole, ...others) };
   for (const [path, text] of readSkillFiles()) {

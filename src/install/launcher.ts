@@ -11,26 +11,18 @@ case $self in */*) here=\${self%/*} ;; *) here=. ;; esac
 [ "$PWD" -ef . ] && CDPATH= cd -P -- "$here" && here=$PWD && { cd -- "$OLDPWD" || exit; }
 export DELEGATE_SCRIPT="\${DELEGATE_SCRIPT:-$self}"`;
 
-const CHOOSE_COMMAND = `case \${DELEGATE_SCRIPT##*/} in delegate | delegate.sh)
-  [ -f "\${bundle%.mjs}-$1.mjs" ] && bundle=\${bundle%.mjs}-$1.mjs
-esac
-`;
-
 /** A path for a launcher: an absolute one as it is, any other from the launcher's folder. `*` is a wildcard. */
 function pathWord(path: string): string {
   const word = path.replaceAll("\\", "/").split("*").map(shellWord).join("*");
   return /^(\/|[A-Za-z]:)/.test(path) ? word : `"$here"/${word}`;
 }
 
-/**
- * A script that becomes Deno running `bundle`, on the first of `denos` that exists. A command that has a
- * `delegate-<command>.mjs` beside `delegate.mjs` runs from that, unless a shim has sent another script's arguments.
- */
+/** A script that becomes Deno running `bundle`, on the first of `denos` that exists. */
 export function launcherText(bundle: string, denos: string[]): string {
   return `#!/bin/sh
 ${FIND_HERE}
 bundle=${pathWord(bundle)}
-${bundle.endsWith("/delegate.mjs") ? CHOOSE_COMMAND : ""}for deno in ${denos.map(pathWord).join(" ")}; do
+for deno in ${denos.map(pathWord).join(" ")}; do
   [ -x "$deno" ] && exec "$deno" ${denoArgs.join(" ")} "$bundle" "$@"
 done
 echo "\${self##*/}: the Deno that it was installed with is gone ($deno); install Delegate again" >&2

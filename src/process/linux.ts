@@ -69,6 +69,7 @@ export const linux: Platform = {
       },
       async killStrays() {
         const deadline = Date.now() + KILL_PATIENCE_MS;
+        reap();
         // Each one that dies hands us its own children.
         for (let pids; (pids = strays()).length && Date.now() < deadline; reap()) {
           for (const pid of pids) bestEffort(() => Deno.kill(pid, "SIGKILL"));

@@ -54,7 +54,11 @@ for (const [cli, test] of WORKERS) {
         [{ path: "a.txt", kind: "modified" }, { path: "b.txt", kind: "added" }],
         `${world.model.toolResults}`,
       );
-      assertSubset(json, { status: "completed", content: /Renamed it/, warnings: [] });
+      assertSubset(json, {
+        status: "completed",
+        content: /Renamed it/,
+        warnings: { length: 1, 0: /--allow-write/ },
+      });
       assertSubset(filesOf(json).observe, { usage: { measurement: "measured" }, state: { phase: "ended" } });
       assert.ok(!exists(join(world.scratch.home, "outside")));
     });

@@ -53,7 +53,7 @@ export const claude: Agent = {
     // Earlier ones pass on what ~/.bashrc exports, and older ones still run no command in a read-only tree.
     oldest: ({ access }) => access === "full" ? undefined : { version: "2.1.315", need: "to be confined" },
   },
-  testedVersion: "2.1.358",
+  testedVersion: "2.1.361",
   capabilities: {
     model: modelRule("@[]"),
     effort: { allowed: ["low", "medium", "high", "xhigh", "max", "ultracode"] },

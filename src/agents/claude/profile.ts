@@ -116,6 +116,8 @@ export function settingsFile({ sandboxed }: Profile, settings: Settings, rules: 
   };
   const content = {
     disableClaudeAiConnectors: true,
+    // Our prompt forbids commits, so the CLI's advice on making them is paid for in vain.
+    ...(settings.structured && { includeGitInstructions: false }),
     permissions: {
       ...rules,
       ...(directories.length && { additionalDirectories: directories }),

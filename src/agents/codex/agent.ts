@@ -63,7 +63,7 @@ export const codex: Agent = {
     isUsed: ({ access }) => access !== "full" && !isUnderCodexSandboxHelper(),
     trial: ["sandbox", "--", "/bin/sh", "-c", ":"],
   },
-  testedVersion: "0.177.4",
+  testedVersion: "0.183.0",
   capabilities: {
     model: modelRule(),
     effort: EFFORT_RULE,

@@ -95,9 +95,3 @@ export async function answer(args: string[], reply: () => Promise<Reply>): Promi
     return refused ? EXIT_CODES[error.kind] : 1;
   }
 }
-
-/** `delegate NAME …` in a bundle that holds this command alone. Returns the exit code. */
-export function soleCommand(command: Command, invocation: Invocation): Promise<number> {
-  const [name, ...args] = invocation.args;
-  return answer(invocation.args, () => callCommand(name, command, { ...invocation, args }));
-}

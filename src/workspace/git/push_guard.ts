@@ -1,5 +1,5 @@
 import type { Env } from "../../system/context.ts";
-import { replaceFile } from "../../system/files.ts";
+import { lstat, readText, replaceFile } from "../../system/files.ts";
 import { join, sep } from "../../system/path.ts";
 import type { Repo } from "../types.ts";
 import { settingsEnv } from "./context.ts";
@@ -14,7 +14,7 @@ const GUARD = "[push]\n\tgpgSign = a delegated worker may not push\n";
 export function pushGuardEnv(repo: Pick<Repo, "commonDir">, dir: string, env: Env): Record<string, string> {
   const file = join(dir, "workers-may-not-push.gitconfig");
   // A worker may have put a link there.
-  replaceFile(file, GUARD);
+  if (!lstat(file)?.isFile || readText(file) !== GUARD) replaceFile(file, GUARD);
   // The condition is a glob, inside a key that cannot hold a newline.
   const pattern = repo.commonDir.replaceAll(sep, "/").replace(/[\\*?[\]]/g, "\\$&").replaceAll("\n", "?");
   return settingsEnv(env, [pattern, `${pattern}/`].map((glob) => [`includeIf.gitdir:${glob}.path`, file]));
