@@ -27,6 +27,7 @@ async function runTests(work, report) {
     // Most tests wait on other processes, so more of them than cores fit.
     env: {
       DELEGATE_TEST_BIN: bin,
+      DELEGATE_TEST_CACHE: join(work, "cache"),
       DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(2 * navigator.hardwareConcurrency),
     },
   }).spawn();

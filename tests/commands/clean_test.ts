@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { exists, readJson } from "../support/scratch.ts";
 import { test } from "./restore_world.ts";
 
@@ -14,7 +14,13 @@ test("clean frees finished runs, and spares live ones, strangers and unapplied w
   const strangers = [join(dirname(done.dir), "00000000000000"), join(w.store, "worktrees/mine")];
   for (const dir of strangers) w.sh(`mkdir ${dir}; touch ${dir}/events.jsonl`);
   const size = () =>
-    Number(w.sh(`find ${w.store}/runs -type f ! -path '*/${basename(live.cwd)}/*' -exec cat {} + | wc -c`));
+    Number(
+      w.sh(
+        `find ${w.store}/runs -type f ! -path '*/${
+          w.runs().find(({ record }) => record.status === "running")!.record.id
+        }/*' -exec cat {} + | wc -c`,
+      ),
+    );
   const before = size();
   const { freedBytes, kept } = await w.ok("clean");
   assert.equal(freedBytes, before - size());

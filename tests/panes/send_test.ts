@@ -20,7 +20,7 @@ test("any message arrives whole, as one submission", async () => {
     "日本",
     "Enter",
   );
-  const generated = fc.sample(fc.array(pieces, { minLength: 4 }), { seed: 4, numRuns: 3 });
+  const generated = await fc.sample(fc.array(pieces, { minLength: 4 }), { seed: 4, numRuns: 3 });
   const messages = [
     ...["one\n\ntwo\n  three", "--json", "ends in;", "0123456789".repeat(10_000)],
     "Quoting a dialog:\n❯ 1. Yes\nEnter to confirm?",

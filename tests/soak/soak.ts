@@ -2,7 +2,7 @@
 import * as fc from "fast-check";
 import { basename, join } from "node:path";
 import { bestEffort, ifExists } from "../../src/system/errors.ts";
-import { readJson, until } from "../support/scratch.ts";
+import { exists, readJson, until } from "../support/scratch.ts";
 import { DOORS } from "./doors.ts";
 import { SoakWorld } from "./world.ts";
 
@@ -21,6 +21,9 @@ const VICTIMS = {
       /^(deno|node|delegate|relay|run|dispatch|prepare)$/.test(basename(argv[0]))
     )
       .map(({ pid }) => pid),
+  // It waits for the moment at which a delivery, or an `apply`, is writing.
+  "supervisor, while it delivers": (processes, _caller, world) =>
+    world.isDelivering() ? VICTIMS.supervisor(processes) : [],
   // Its subshells have its arguments too.
   worker: (processes) =>
     processes.filter(({ argv, leadsGroup }) => leadsGroup && /\/bin\/(claude|codex)$/.test(argv[1])).map((
@@ -28,7 +31,7 @@ const VICTIMS = {
     ) => pid),
 };
 
-function plan(runs, seed) {
+async function plan(runs, seed) {
   const job = fc.record({
     cli: fc.constantFrom("claude", "codex"),
     victim: fc.constantFrom(...Object.keys(VICTIMS)),
@@ -37,15 +40,17 @@ function plan(runs, seed) {
     which: fc.nat(99),
   });
   const doors = Object.keys(DOORS);
-  return fc.sample(job, { seed, numRuns: runs, unbiased: true })
+  return [...await fc.sample(job, { seed, numRuns: runs, unbiased: true })]
     .map((job, at) => ({ ...job, name: `job-${at}`, door: doors[at % doors.length] }));
 }
 
 /** Signals the victim at the job's moment, or as soon after it as there is one. */
 async function strike(world, job, caller, spanMs, isOver) {
   await sleep(spanMs * job.percent / 100);
-  for (; job.victim !== "nobody" && !isOver(); await sleep(20)) {
-    const pids = VICTIMS[job.victim](world.processes(job.name), caller);
+  const isPatient = job.victim.includes("delivers");
+  for (; job.victim !== "nobody" && !isOver(); await sleep(isPatient ? 1 : 20)) {
+    if (isPatient && !exists(join(world.root, `${job.name}.finished`))) continue;
+    const pids = VICTIMS[job.victim](world.processes(job.name), caller, world);
     if (pids.length) return bestEffort(() => Deno.kill(pids[job.which % pids.length], job.signal) ?? true);
   }
 }
@@ -74,6 +79,19 @@ function checkPublished(world, fault) {
   for (const path of world.unparseable()) fault("unparseable file", path);
 }
 
+/** Each run that had a view can be undone, wherever it was killed, and that costs the user nothing. */
+async function undoAll(world, fault) {
+  for (const { id, view, partOf } of await world.json("status", "--all")) {
+    if (view !== "private" || partOf) continue;
+    const { code, stdout, stderr } = await world.text("undo", id);
+    if (code !== 0 && !/not in the checkout|was lost before/.test(stderr)) {
+      fault("cannot undo", stderr + stdout);
+    }
+  }
+  const left = world.sh("ls -A").match(/^(job-|\.delegate-restore).*/gm);
+  if (left) fault("left after undo", left.join(" "));
+}
+
 async function audit(world, { count, fault }) {
   await until("every process has ended", () => !world.processes().length).catch(() => {
     for (const { argv } of world.processes()) fault("orphan", argv.join(" "));
@@ -88,6 +106,7 @@ async function audit(world, { count, fault }) {
     if (tasks?.some((task) => task.status === "running")) fault("left running", `a task of ${status} ${id}`);
     if (error?.kind === "internal") fault("internal error", `${door} ${id}: ${error.message}`);
   }
+  await undoAll(world, fault);
   for (const args of [["clean"], ["run", "Write afterwards.", "--worktree"], ["apply", "last"]]) {
     const { code, stdout, stderr } = await world.text(...args);
     if (code !== 0) fault("unusable afterwards", `${args}: ${stderr}${stdout}`);
@@ -106,7 +125,7 @@ export async function soak(runs, seed) {
     count: (what) => counts[what] = (counts[what] ?? 0) + 1,
     fault: (kind, detail) => faults.add(`${kind}: ${detail}`),
   };
-  for (const jobs = plan(runs, seed); jobs.length;) {
+  for (const jobs = await plan(runs, seed); jobs.length;) {
     await using world = new SoakWorld();
     const queue = jobs.splice(0, RUNS_PER_REPOSITORY);
     using _user = {

@@ -49,6 +49,11 @@ export class SoakWorld extends RunWorld {
       ifExists(() => this.read(`${name}.txt`)) === [1, 2, 3].map((step) => `${name} ${step}\n`).join("");
   }
 
+  /** Whether some run's files are being written into the checkout. */
+  isDelivering() {
+    return [...Deno.readDirSync(this.repo)].some(({ name }) => name.startsWith(".delegate-restore-"));
+  }
+
   /** The published files that are not whole JSON. */
   unparseable() {
     return this.published().filter((path) => {

@@ -4,6 +4,7 @@ import { systemPrograms } from "./programs.ts";
 
 /** Where `tests/run.ts` put the executables under test. */
 export const executables = Deno.env.get("DELEGATE_TEST_BIN")!;
+const sharedCache = Deno.env.get("DELEGATE_TEST_CACHE");
 
 /** Polls until `check` gives something truthy, and returns that. */
 export async function until(what, check, timeoutMs = 30_000) {
@@ -50,6 +51,8 @@ export class Scratch {
     SHELL: "/bin/bash",
     GIT_CONFIG_NOSYSTEM: "1",
     SCRATCH: this.root,
+    // With a cache in each home, every test would compile the bundles anew.
+    ...sharedCache && { DENO_DIR: sharedCache },
   };
   #children: Deno.ChildProcess[] = [];
   #launcher: string[] = [];

@@ -2,11 +2,10 @@
 import { lockRepo } from "../../store/repo_lock.ts";
 import { isInside, join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
-import { discardsWork } from "../../workspace/changes/discarded.ts";
 import { runsByItself } from "../../workspace/directory_kinds.ts";
 import { pathIn } from "../../workspace/disk.ts";
-import { type Edit, isChange } from "../../workspace/edit.ts";
-import { plain } from "../../workspace/git/path.ts";
+import { type Edit, isChange, startsWith } from "../../workspace/edit.ts";
+import { covers, plain } from "../../workspace/git/path.ts";
 import { keepRewrites } from "../../workspace/snapshot/fold.ts";
 import { listChanges } from "../../workspace/snapshot/list_changes.ts";
 import { SNAPSHOT_DIR } from "../../workspace/snapshot/names.ts";
@@ -27,17 +26,14 @@ export interface CheckWrites {
 }
 
 /** No `undo` covers these edits, so none may cost the user a byte, or leave something that runs later. */
-async function isHarmless(
-  edit: Edit,
-  { tree: { root, origin, repo }, baseline }: ViewStage,
-): Promise<boolean> {
+function isHarmless(edit: Edit, { tree: { root, origin, repo }, baseline }: ViewStage): boolean {
   const { path, before, held, ignored } = edit;
   if (held || ignored) return !held;
   if (runsByItself(path) || repo && isInside(repo.hooksDir, pathIn(origin, path))) return false;
-  if (!before || root !== origin) return true;
+  if (!before || root !== origin || startsWith(edit.after?.read(), before.read())) return true;
   const start = baseline?.start;
   // Git has the bytes of a clean file.
-  return typeof start === "object" && !start.captured.has(path) && !await discardsWork(start, edit);
+  return typeof start === "object" && !start.captured.has(path) && !covers(start.children, path);
 }
 
 /** Delivers the checks' rewrites of the run's own files as part of the run, and their other writes apart from it. */
@@ -50,8 +46,7 @@ export async function finishChecks(run: Run, stage: ViewStage): Promise<CheckWri
   const candidates = edits.filter(({ path }) => own.has(path));
   if (candidates.length) writeSnapshot(join(dir, SNAPSHOT_DIR), root, candidates);
   const rewritten = new Set(candidates.length ? keepRewrites(dir, runDir, root) : []);
-  let others: Edit[] = [];
-  for (const edit of edits) if (!own.has(edit.path) && await isHarmless(edit, stage)) others.push(edit);
+  let others = edits.filter((edit) => !own.has(edit.path) && isHarmless(edit, stage));
   const apart = join(dir, "others");
   if (others.length) writeSnapshot(join(apart, SNAPSHOT_DIR), root, others);
   if (rewritten.size) await deliver(run, stage, base.path);
