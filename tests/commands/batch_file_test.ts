@@ -139,7 +139,7 @@ test("a chain of 2,000 is planned, sharded and skipped; its cycle and one task m
   await w.refuses(["batch", FILE], /limit of 2000 tasks/);
 });
 
-Deno.test("batch: every task is in exactly one share, with those that it needs", () => {
+Deno.test("batch: every task is in exactly one share, with those that it needs", async () => {
   const graphs = fc.array(fc.array(fc.nat(), { maxLength: 2 }), { maxLength: 40, size: "max" }).map((picks) =>
     picks.map((own, at) => ({
       id: `t${at}`,
@@ -157,5 +157,5 @@ Deno.test("batch: every task is in exactly one share, with those that it needs",
     const free = tasks.map(({ id }) => ({ id, needs: [] }));
     assert.equal(shardOf(free, 1, count).length, Math.ceil(tasks.length / count));
   });
-  fc.assert(splits, { seed: 7, numRuns: 300 });
+  await fc.assert(splits, { seed: 7, numRuns: 300 });
 });

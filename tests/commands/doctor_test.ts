@@ -198,9 +198,9 @@ Deno.test("doctor tells current, edited, outdated and damaged skills apart, and 
   assert.equal((await check()).status, "damaged");
 });
 
-Deno.test("wrapped text keeps every word, within 80 columns", () => {
+Deno.test("wrapped text keeps every word, within 80 columns", async () => {
   const words = fc.array(fc.stringMatching(/^[!-~]{1,40}$/), { minLength: 1, maxLength: 60 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(30), words, (indent, words) => {
       const text = hanging(" ".repeat(indent), words.join(" "));
       assert.deepEqual(text.trim().split(/\s+/), words);

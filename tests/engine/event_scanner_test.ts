@@ -37,7 +37,7 @@ function scan(events, size) {
   }
 }
 
-Deno.test("each wanted line is read once, however the stream is cut", () => {
+Deno.test("each wanted line is read once, however the stream is cut", async () => {
   const event = fc.record({
     kind: fc.constantFrom("always", "latest", "progress", "other"),
     pad: fc.nat(700),
@@ -48,7 +48,7 @@ Deno.test("each wanted line is read once, however the stream is cut", () => {
       events.flatMap(({ kind }, id) => kind === "other" ? [] : [id]),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 Deno.test("a flood hides progress, and all but the last of the latest", () => {

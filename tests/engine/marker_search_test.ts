@@ -7,7 +7,7 @@ import { markersOf } from "../../src/engine/stream/markers.ts";
 
 const text = (minLength, maxLength) => fc.string({ unit: fc.constantFrom("a", "b"), minLength, maxLength });
 
-Deno.test("every marker is found, in order, wherever it stands", () => {
+Deno.test("every marker is found, in order, wherever it stands", async () => {
   const property = fc.property(
     fc.array(text(4, 9), { minLength: 1, maxLength: 4 }),
     fc.array(text(0, 12)),
@@ -21,7 +21,7 @@ Deno.test("every marker is found, in order, wherever it stands", () => {
       assert.deepEqual(found, expected);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 Deno.test("a marker that is too short is refused, and no agent has one", () => {

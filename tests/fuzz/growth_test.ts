@@ -32,7 +32,10 @@ for (const [name, { pieces }] of isLong ? Object.entries(TARGETS) : []) {
     fc.string({ unit: fc.constantFrom(...pieces), minLength, maxLength });
   const shapes = [
     ...pieces.map((piece) => ["", piece, "!"]),
-    ...fc.sample(fc.tuple(some(0, 2), some(1, 3), some(0, 2)), { seed, numRuns: Math.ceil(numRuns / 40) }),
+    ...await fc.sample(fc.tuple(some(0, 2), some(1, 3), some(0, 2)), {
+      seed,
+      numRuns: Math.ceil(numRuns / 40),
+    }),
   ];
   Deno.test(`growth: ${name} (${shapes.length} shapes)`, async () => {
     for (const shape of shapes) {

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { fill } from "../../tools/skills/template.ts";
 
-Deno.test("a value is inserted as it is, whatever it looks like", () => {
+Deno.test("a value is inserted as it is, whatever it looks like", async () => {
   const value = fc.array(fc.oneof(fc.string(), fc.constantFrom("$&", "$$", "{{a}}", "{{b}}")))
     .map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(value, (a) => assert.equal(fill("<{{a}}|{{a}}>", { a }, "page"), `<${a}|${a}>`)),
     { seed: 1 },
   );
