@@ -1,9 +1,22 @@
 // What Delegate can do. docs/api.md describes the first group; the doors use the rest too.
 export { followUp, start, type StartOptions } from "./runs/start.ts";
-export { cancel, get, list, type ListOptions, wait, waitForRuns, type WaitOptions } from "./runs/status.ts";
+export {
+  cancel,
+  get,
+  list,
+  type ListOptions,
+  liveRuns,
+  wait,
+  waitForRuns,
+  type WaitOptions,
+} from "./runs/status.ts";
 export { events, rawLog, type RunEvent } from "./runs/events.ts";
 export { type Diff, diff, type DiffOptions } from "./runs/diff.ts";
-export { apply, type Restored, type RestoreOptions, undo } from "./runs/restore.ts";
+export { acceptDefaults, apply, proposeDefaults, undo, verify } from "./runs/on_demand.ts";
+export type { ApplyOptions } from "./runs/landing/apply.ts";
+export type { Restored, RestoreOptions } from "./runs/landing/types.ts";
+export type { VerifyOptions } from "./runs/verify.ts";
+export type { Proposal } from "./runs/init.ts";
 export { clean, type Cleaned, type CleanOptions } from "./runs/clean.ts";
 export { batch } from "./batch/mod.ts";
 export { paidTurns, reportOf, type Run, toRun, type Turn } from "./runs/run.ts";
@@ -30,7 +43,8 @@ export {
 export { agreedAccess, defaultAccess } from "./runs/access.ts";
 export { extendChain, parseChain } from "./runs/chain.ts";
 export { costOf, formatUsd } from "./runs/cost.ts";
-export { VALUE_RULES } from "./runs/rules.ts";
+export { VALUE_RULES } from "./config/rules.ts";
+export { excerptOf } from "./engine/checks/excerpt.ts";
 export { codexSandboxAdvice } from "./engine/verdict/advice.ts";
 export { keyFor } from "./system/key.ts";
 

@@ -23,6 +23,7 @@ export interface Part {
   name: string;
   dir: string;
   changes: Change[];
+  allowsTestEdits?: boolean;
   /** The names of the parts that its worker had in its tree. */
   builtOn(): string[];
 }
@@ -94,6 +95,8 @@ async function combine(
   // Half of a conflict must not be applied as if it were the batch.
   if (conflict) return conflict;
   await foldChanges(run, parts.map(({ dir }) => dir));
+  const allowed = parts.filter((part) => part.allowsTestEdits).flatMap(({ changes }) => changes);
+  run.job = { ...run.job, allowTestEdits: allowed.flatMap(({ path, from = path }) => [path, from]) };
   return checked ? await runChecks(run) : short;
 }
 

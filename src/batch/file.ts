@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { parseJsonc, type UserDocument, validated } from "../config/document.ts";
-import { VALUE_RULES } from "../runs/rules.ts";
+import { VALUE_RULES } from "../config/rules.ts";
 import { parseDuration } from "../system/duration.ts";
 import { isDelegateError } from "../system/errors.ts";
 import { checkValue } from "../system/flags.ts";
@@ -64,6 +64,7 @@ const settings = {
   verify: list,
   rounds: figure("rounds"),
   setup: text,
+  allowTestEdits: yesOrNo,
 };
 const settingsSchema = z.partial(z.strictObject(settings));
 const taskSchema = z.strictObject({

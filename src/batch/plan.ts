@@ -5,6 +5,7 @@ import { isAllowed } from "../confine/proxy.ts";
 import type { Grants } from "../engine/types.ts";
 import { allowances, defaultAccess } from "../runs/access.ts";
 import { parseWorker } from "../runs/choose_worker.ts";
+import { configuredFor } from "../runs/configured.ts";
 import { checkCombination, checkRequest, resolve } from "../runs/resolve.ts";
 import type { ResolvedSettings, RunSettings } from "../store/request.ts";
 import type { Context } from "../system/context.ts";
@@ -31,6 +32,8 @@ export interface BatchOptions extends Context, Grants {
   maxBudgetUsd?: number;
   fullAccess?: boolean;
   verifyUnsandboxed?: boolean;
+  /** Skip the project's default checks. */
+  noVerify?: boolean;
   /** No task gets a private view. */
   inPlace?: boolean;
   script?: string;
@@ -58,7 +61,16 @@ export interface Plan extends Pick<BatchOptions, "fresh" | "maxBudgetUsd" | "scr
   /** For the combination: its directory, its checks and their limits. */
   final: Pick<
     ResolvedSettings,
-    "cwd" | "access" | keyof Grants | "timeout" | "setup" | "verify" | "verifyUnsandboxed" | "inPlace"
+    | "cwd"
+    | "access"
+    | keyof Grants
+    | "timeout"
+    | "setup"
+    | "defaultSetup"
+    | "warnings"
+    | "verify"
+    | "verifyUnsandboxed"
+    | "inPlace"
   >;
   jobs: number;
 }
@@ -103,7 +115,8 @@ async function resolveTask(written: WrittenSettings, granted: Granted): Promise<
   checkHosts(written, granted);
   const asked: RunSettings = {
     ...same,
-    ...verify?.length ? { verify, rounds } : {},
+    // The default checks judge the tasks together: one alone may leave the tree half done.
+    ...verify?.length ? { verify, rounds } : written.lane || written.type ? {} : { verify: [] },
     cwd: await directoryOf(written, granted),
     access: readOnly ? "read" : write ? "write" : undefined,
     worktree: true,
@@ -152,16 +165,18 @@ async function planTasks(
   const cwd = await at(["defaults"], () => (checkHosts(defaults, granted), directoryOf(defaults, granted)));
   if (defaults.agent) await at(["defaults", "agent"], () => findAgent(defaults.agent!, "agent"));
   await at(["verify"], () => checkCombination({ verify }));
-  const { verifyUnsandboxed, inPlace } = granted;
+  const { inPlace, root, env } = granted;
+  const configured = await configuredFor(
+    { verifyUnsandboxed: granted.verifyUnsandboxed },
+    { root, isFull: access === "full" },
+    env,
+  );
   const final: Plan["final"] = {
-    cwd,
-    access,
-    setup,
-    timeout,
-    verify,
-    verifyUnsandboxed,
-    inPlace,
-    ...allowances(access, granted, granted, granted.dir),
+    ...{ cwd, access, setup, timeout, inPlace, warnings: configured.warnings },
+    defaultSetup: setup ? undefined : configured.setup,
+    verify: verify ?? (granted.noVerify ? undefined : configured.verify),
+    verifyUnsandboxed: granted.verifyUnsandboxed ?? configured.verifyUnsandboxed,
+    ...allowances(access, granted, granted, granted.dir, {}, configured),
   };
   const tasks: PlannedTask[] = [];
   for (const index of sortTasks(batch)) {

@@ -1,9 +1,11 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import { totalUsage } from "../engine/attempts.ts";
-import { sandboxForChecks } from "../engine/checks/checks.ts";
+import { sandboxForChecks } from "../engine/checks/sandbox.ts";
 import { cancellation } from "../engine/limits.ts";
 import type { Job, Outcome, RunHooks } from "../engine/types.ts";
 import { costOf } from "../runs/cost.ts";
+import { setupFor } from "../runs/execute.ts";
+import { STALL_TIMEOUT } from "../runs/resolve.ts";
 import { storeOf } from "../store/files.ts";
 import { isDone } from "../store/record.ts";
 import { saveRecord } from "../store/write.ts";
@@ -97,6 +99,7 @@ async function gather(
     name: entry.id,
     dir: entry.run.dir,
     changes: entry.run.record.changes!,
+    allowsTestEdits: entry.run.record.request?.allowTestEdits,
     builtOn: () => allNeeds(entry, schedule.entries),
   }));
   return { parts, failure: signal.aborted ? cancellation(signal) : shortfall(entries) };
@@ -133,8 +136,15 @@ export async function executeBatch(plan: Plan, hooks: RunHooks, context: Context
     script,
     task: `batch ${basename(file)}, ${tasks.length} tasks`,
     timeoutMs: final.timeout ? parseDuration(final.timeout, "timeout") : undefined,
-    worktree: { setup: final.setup, confinedSetup: true, temporary: true },
-    record: { door: "batch", agent: "batch", batch: { file, series: history.series }, tasks: states },
+    stallMs: parseDuration(STALL_TIMEOUT, "stallTimeout"),
+    worktree: { ...setupFor(final), confinedSetup: true, temporary: true },
+    record: {
+      warnings: [...final.warnings ?? []],
+      door: "batch",
+      agent: "batch",
+      batch: { file, series: history.series },
+      tasks: states,
+    },
   };
   return await runCombination(
     job,

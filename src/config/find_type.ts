@@ -14,5 +14,9 @@ export async function findType(name: string, root: string | undefined, env: Env)
   if (!scopesFor(root).some((scope) => mayDefineTypes(configPath(scope, root, env)))) return taskType(name);
   const own = (await loadConfig(root, env)).types.get(name.toLowerCase());
   if (own) await requireTrust(own.file, `its task type ${name}`, env);
-  return { ...taskType(name), ...own?.written };
+  const { model, access, web, history, headings, instructions, ...defaults } = own?.written ?? {};
+  const changed = Object.entries({ model, access, web, history, headings, instructions }).filter((
+    [, value],
+  ) => value !== undefined);
+  return { ...taskType(name), ...Object.fromEntries(changed), defaults };
 }

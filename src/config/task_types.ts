@@ -1,4 +1,5 @@
 import type { Access } from "../agents/types.ts";
+import type { Defaults } from "./defaults/schema.ts";
 
 /** A kind of task: who does it by default, what it may do, and how it reports. */
 export interface TaskType {
@@ -15,6 +16,8 @@ export interface TaskType {
   web?: boolean;
   history?: boolean;
   resumable?: boolean;
+  /** What the user's config gives its runs. */
+  defaults?: Defaults;
   /** The report's headings after Summary. */
   headings: string[];
   instructions: string;

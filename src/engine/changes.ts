@@ -3,6 +3,7 @@ import { makePrivateDir, remove, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
 import { type Baseline, exclude, takeBaseline } from "../workspace/changes/baseline.ts";
 import { compare, release } from "../workspace/changes/compare.ts";
+import { directoryKind } from "../workspace/directory_kinds.ts";
 import { plain } from "../workspace/git/path.ts";
 import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
 import { PATCH_FILE } from "../workspace/snapshot/names.ts";
@@ -76,6 +77,13 @@ export async function noteChanges(run: Run): Promise<void> {
   // Only now is no git of ours at work, so whatever a version probe left behind can go.
   await run.containment.killStrays();
   if (!baseline) return;
+  const { start, repo: { root } } = baseline;
+  if (typeof start === "object") {
+    const directories = start.status.ignored.filter((path) => directoryKind(path) === "dependency").map(
+      plain,
+    );
+    run.installed ??= { root, directories, sinceMs: start.takenAtMs };
+  }
   const comparison = await compare(baseline);
   release(baseline);
   outcome.statusLines = comparison.statusLines;

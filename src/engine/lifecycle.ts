@@ -8,7 +8,7 @@ import { saveLastRecord } from "../store/write.ts";
 import { bestEffort, messageOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import { removeTree } from "../workspace/worktree/remove_tree.ts";
-import { sandboxForChecks } from "./checks/checks.ts";
+import { sandboxForChecks } from "./checks/sandbox.ts";
 import { openRun } from "./open_run.ts";
 import type { Run } from "./run.ts";
 import { noteSecretFiles } from "./secrets.ts";

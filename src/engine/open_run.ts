@@ -11,7 +11,7 @@ import { makePrivateDir, remove, writePrivate } from "../system/files.ts";
 import { basename } from "../system/path.ts";
 import { oneLine } from "../system/text.ts";
 import { every } from "../system/timers.ts";
-import { repoOf } from "../workspace/git/repo.ts";
+import { identify, repoOf } from "../workspace/git/repo.ts";
 import type { Run } from "./run.ts";
 import { SecretSet } from "./secrets/secret_set.ts";
 import { LogFile } from "./stream/log_file.ts";
@@ -45,7 +45,7 @@ function firstRecord(job: Job, id: string, cwd: string, repo: string | null): Ru
     ...{ model: null, type: null, sessionId: null, follows: null, enforcedBy: null, worktree: null },
     ...{ startedAt: new Date().toISOString(), finishedAt: null, summary: "", exit: null, error: null },
     ...{ changes: null, lineCounts: [], ignored: [], view: "in_place", applied: !job.worktree, overlaps: [] },
-    ...{ warnings: [], usage: null, attempts: [], checks: [] },
+    ...{ name: null, warnings: [], usage: null, attempts: [], checks: [] },
     ...job.record,
     objective: objectiveOf(job.record.objective ?? job.task),
   };
@@ -68,7 +68,10 @@ export async function openRun<J extends Job>(
     throw new DelegateError("--worktree needs a git repository: run it in one, or drop the flag");
   }
   const { dir, store } = held.use(createRun(repo?.root ?? cwd, id, job.context));
-  const record = firstRecord(job, id, cwd, repo?.root ?? null);
+  const record = {
+    ...firstRecord(job, id, cwd, repo?.root ?? null),
+    repoId: repo ? identify(repo) : undefined,
+  };
   const logs = { stdout: runFile(dir, "stdout"), stderr: runFile(dir, "stderr") };
   const outcome: Outcome = {
     ...{ record, dir, logs, settings: { env, ...job }, transcript: emptyTranscript() },

@@ -4,7 +4,6 @@ import { messageOf } from "../system/errors.ts";
 import { awakeMs } from "../system/timers.ts";
 import { beginAttempt, endAttempt } from "./attempts.ts";
 import { noteChanges, peekChanges } from "./changes.ts";
-import { runChecks } from "./checks/checks.ts";
 import { budgetLeft, canFallBack, fallBack, mendChecks } from "./next_turn.ts";
 import type { WorkerRun } from "./run.ts";
 import { closeTurn } from "./stages.ts";
@@ -32,10 +31,18 @@ export async function takeRounds(run: WorkerRun): Promise<Failure | undefined> {
       await noteChanges(run);
       if (error || !asked.verify?.length) return error;
       if (readReport(outcome.transcript, run.job).claim === "needs_input") return undefined;
+      const { missingProgram, runChecks } = await import("./checks/checks.ts");
       error = await runChecks(run).catch((thrown) =>
         failure("internal", `the checks could not be run: ${messageOf(thrown)}`)
       );
       if (error?.kind === "checks_failed") attempt.error = error;
+      const missing = error && missingProgram(run);
+      if (missing) {
+        record.warnings.push(
+          `A check needs ${missing}, which is not installed. No further round could help.`,
+        );
+        return error;
+      }
       if (error?.kind !== "checks_failed" || run.round >= (asked.rounds ?? 1)) return error;
       if (!canGoOn) {
         return failure("checks_failed", `${error.message}, and the time or the budget is used up`);

@@ -1,6 +1,7 @@
 import type { Sandbox } from "../confine/types.ts";
 import type { Containment } from "../process/types.ts";
 import type { Baseline } from "../workspace/changes/baseline.ts";
+import type { Installed } from "../workspace/changes/packages.ts";
 import type { Repo } from "../workspace/types.ts";
 import type { SecretSet } from "./secrets/secret_set.ts";
 import type { LogFile } from "./stream/log_file.ts";
@@ -28,6 +29,8 @@ export interface Run<J extends Job = Job> {
   secrets: SecretSet;
   /** The tree as it was before this round's first worker. */
   baseline?: Promise<Baseline>;
+  /** In place: the packages that its workers could edit. */
+  installed?: Installed;
   /** Where its programs work now. */
   stage?: Stage;
   /** What its views stand on; undefined if it works in place. */

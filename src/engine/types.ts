@@ -11,6 +11,8 @@ export interface WorktreePlan {
   setup?: string;
   /** The set-up gets the checks' sandbox: it comes from a file, not from the command line. */
   confinedSetup?: boolean;
+  /** The set-up is passed over where the checkout has dependencies to share. */
+  isSetupOptional?: boolean;
   /** The worktree goes when the run ends, if the run's snapshot holds all of its work. */
   temporary?: boolean;
   /** The copy to start from, in place of the checkout: a batch's. `ignoredPaths` reads its ignored paths. */
@@ -59,6 +61,10 @@ export interface Job extends Attachments, Grants {
   chain?: string[];
   verify?: string[];
   verifyUnsandboxed?: boolean;
+  /** Whether a pass may depend on the run's changes to tests and to the checks; or the paths for which it may. */
+  allowTestEdits?: boolean | string[];
+  /** How long a worker may be silent with nothing running, and how long a check may be. */
+  stallMs?: number;
   /** For the whole run, counted from the first launch. */
   timeoutMs?: number;
   worktree?: WorktreePlan;
@@ -83,8 +89,6 @@ export interface WorkerJob extends Job, Settings, Assignment {
   fallbacks?: Assignment[];
   /** How many turns the worker has to make the checks pass. */
   rounds?: number;
-  /** How long the worker may be silent with nothing running. */
-  stallMs?: number;
 }
 
 /** A running worker, as of now. */

@@ -13,7 +13,7 @@ export function doubtChecks({ job: { context, inheritedNames }, outcome }: Run):
   if (!way) return;
   outcome.unproven = true;
   record.warnings.push(
-    `The checks passed, but ${way} leads into the checkout, so they may have tested its code and not the worktree's. ` +
+    `The checks pass, but ${way} leads into the checkout, so they may have tested its code and not the worktree's. ` +
       "Run them again after apply.",
   );
 }

@@ -5,18 +5,23 @@ import { saveRecord } from "../store/write.ts";
 import { isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { makePrivateDir, stat } from "../system/files.ts";
 import { join, relative } from "../system/path.ts";
+import { directoryKind } from "../workspace/directory_kinds.ts";
+import { isChange, isNoOp } from "../workspace/edit.ts";
+import { liveReader } from "../workspace/file_state.ts";
 import { repoOf } from "../workspace/git/repo.ts";
-import { hasSnapshot, readSnapshot } from "../workspace/snapshot/read.ts";
+import { hasSnapshot, readSnapshot, readWholeSnapshot } from "../workspace/snapshot/read.ts";
 import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
+import { saveEdits } from "../workspace/snapshot/save.ts";
 import type { Repo } from "../workspace/types.ts";
 import { MountError } from "../confine/namespace.ts";
 import { runFile } from "../store/files.ts";
 import { removeWorktree } from "../workspace/worktree/lifecycle.ts";
+import { ignoredPaths } from "../workspace/worktree/notes.ts";
 import { removeTree } from "../workspace/worktree/remove_tree.ts";
 import { makeCopy, reuseCopy, shareBase } from "./copies.ts";
 import { openSetup } from "./view/open.ts";
 import { reachTree } from "./view/tree.ts";
-import { foldChanges } from "./changes.ts";
+import { foldChanges, setChanges } from "./changes.ts";
 import { runCommand } from "./checks/command.ts";
 import type { Run } from "./run.ts";
 import { stageInPlace } from "./stage.ts";
@@ -62,7 +67,8 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
   const checkout = run.repo!;
   try {
     const standing = await takeOver(run);
-    const { setup, confinedSetup, temporary, base, layers = [], continues } = run.job.worktree!;
+    const { setup, confinedSetup, isSetupOptional, temporary, base, layers = [], continues } = run.job
+      .worktree!;
     const { repo, tree, isShared, warnings } = standing
       ? await reuseCopy(run, standing, continues!.dir)
       : (base && temporary ? await shareBase(run, base) : undefined) ??
@@ -78,7 +84,10 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
     if (!stat(join(repo.root, below))) await inWorktree(run, (root) => makePrivateDir(join(root, below)));
     if (standing) return undefined;
     // The set-up may have no sandbox, so it runs before any worker's changes are there.
-    const obstacle = setup ? await setUp(run, setup, confinedSetup) : undefined;
+    const hasDependencies = ignoredPaths(repo.root).some((path) => directoryKind(path) === "dependency");
+    const obstacle = setup && !(isSetupOptional && hasDependencies)
+      ? await setUp(run, setup, confinedSetup)
+      : undefined;
     if (obstacle) return obstacle;
     const earlier = [...layers, ...continues ? [continues.dir] : []];
     if (!earlier.length) return undefined;
@@ -94,15 +103,39 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
   }
 }
 
+/** Where the set-up wrote a file that the worker then changed, the run's edit starts from the checkout's bytes. */
+async function includeSetup(run: Run): Promise<void> {
+  const { job: { context, worktree }, outcome: { record, dir } } = run;
+  const look = liveReader(worktree!.base ?? record.repo!, dir);
+  const edits = readWholeSnapshot(dir);
+  const rebased = edits.map((edit) => {
+    const original = isChange(edit) && edit.kept ? look(edit.path) : null;
+    // A file that the user has written since is no base, and a missing one may be their deletion.
+    const isOriginal = original && (worktree!.base || isOlder(original.file, Date.parse(record.startedAt)));
+    return isOriginal && edit.before && !worktree!.continues && !isNoOp({ ...edit, after: original })
+      ? { ...edit, before: original }
+      : edit;
+  });
+  if (rebased.some((edit, at) => edit !== edits[at])) {
+    setChanges(run, await saveEdits(dir, record.repo!, rebased.filter((edit) => !isNoOp(edit)), context.env));
+  }
+}
+
+function isOlder(file: string | undefined, timeMs: number): boolean {
+  const info = file ? stat(file) : undefined;
+  return info !== undefined && Math.max(Number(info.mtime), Number(info.ctime)) < timeMs;
+}
+
 /** Completes the run's changes with the work that it went on from, and removes a worktree that holds none. */
 export async function leaveWorktree(run: Run): Promise<void> {
   const { record, dir, dispatched } = run.outcome;
-  const { continues, temporary } = run.job.worktree!;
+  const { continues, temporary, setup } = run.job.worktree!;
   doubtChecks(run);
   if (continues && readRecord(continues.dir)?.changes?.length && !hasSnapshot(continues.dir)) {
     throw new Error("the files of the run before it are gone");
   }
   if (continues) await foldChanges(run, [continues.dir, dir]);
+  if (setup && !record.partOf && record.changes?.length) await includeSetup(run);
   const untouched = !hasSnapshot(dir) && !record.changes?.length &&
     (!dispatched || (record.changes && !run.outcome.disturbed));
   const saved = temporary && record.changes && readSnapshot(dir).every(({ kept }) => kept);

@@ -8,7 +8,7 @@ import { existingDirectory, stat } from "../system/files.ts";
 import { checkValue } from "../system/flags.ts";
 import { delimiter, resolve } from "../system/path.ts";
 import { quote } from "../system/text.ts";
-import { VALUE_RULES } from "./rules.ts";
+import { VALUE_RULES } from "../config/rules.ts";
 
 /** Among hosts, this stands for the project's package registries. */
 const REGISTRIES = "registries";
@@ -30,7 +30,7 @@ export function defaultAccess(usual: Access, env: Env): Access {
 }
 
 /**
- * What was asked for, with what the environment and an earlier run add, for a worker in `workDir`. A reading worker
+ * What was asked for, with what the environment, an earlier run and config files add, for a worker in `workDir`. A reading worker
  * has no hosts and no directories. The registries are settled here, before a worker can edit the files that name them.
  */
 export function allowances(
@@ -39,6 +39,7 @@ export function allowances(
   { cwd, env }: Context,
   workDir: string,
   earlier: Grants = {},
+  configured: Grants = {},
 ): Required<Grants> {
   const gather = (
     field: keyof Grants,
@@ -58,6 +59,7 @@ export function allowances(
     return [
       ...new Set([
         ...earlier[field] ?? [],
+        ...configured[field]?.flatMap((item) => take(item, field)) ?? [],
         ...listed.flatMap((item) => take(item, variable)),
         ...asked[field]?.flatMap((item) => take(item, `--${flag}`)) ?? [],
       ]),

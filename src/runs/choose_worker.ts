@@ -1,6 +1,7 @@
 import { findCli, locateCli } from "../agents/installed.ts";
 import { allAgents, findAgent, isAgentKey, usualAgents } from "../agents/load.ts";
 import type { Agent } from "../agents/types.ts";
+import type { Defaults } from "../config/defaults/schema.ts";
 import { routeModel, splitEffort } from "../config/models.ts";
 import type { TaskType } from "../config/task_types.ts";
 import type { RunSettings, Worker } from "../store/request.ts";
@@ -46,11 +47,12 @@ async function firstInstalled(context: Context, interactive?: boolean): Promise<
   throw new DelegateError(`no agent CLI is on PATH: run \`${claude.install}\` or \`${codex.install}\``);
 }
 
-/** The first worker: as named, else as the lane or the task's type has it, else the first CLI that is installed. */
+/** The first worker: as named, else as the lane, the task's type or the defaults have it, else the first CLI that is installed. */
 export async function chooseWorker(
   { agent, model, nativeModel, interactive }: RunSettings,
   lane: Worker | undefined,
   type: TaskType | undefined,
+  defaults: Pick<Defaults, "agent" | "model">,
   context: Context,
 ): Promise<Worker> {
   const key = lane?.agent ?? agent ?? type?.agent;
@@ -67,8 +69,13 @@ export async function chooseWorker(
   const preferred = type?.variable && context.env[type.variable]?.trim();
   const typical = preferred || (type?.modelIsNominal ? undefined : type?.model);
   const worker = typical ? await parseWorker(typical, type?.agent) : undefined;
-  if (key) return worker?.agent === key ? worker : { agent: key };
+  const usual = defaults.model
+    ? await parseWorker(defaults.model, defaults.agent)
+    : defaults.agent
+    ? { agent: defaults.agent }
+    : undefined;
+  if (key) return [worker, usual].find((each) => each?.agent === key) ?? { agent: key };
   return worker && (preferred || findCli(await findAgent(worker.agent, "--agent"), context.env))
     ? worker
-    : { agent: await firstInstalled(context, interactive) };
+    : usual ?? { agent: await firstInstalled(context, interactive) };
 }

@@ -7,6 +7,7 @@ import { DelegateError } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { dirname } from "../system/path.ts";
 import { findRun, rootOf } from "./find.ts";
+import { withPresence } from "./landing/presence.ts";
 import { recoverLost } from "./recover.ts";
 import { removeIdleCopies, removeUnlessNeeded } from "./worktree_removal.ts";
 
@@ -57,7 +58,10 @@ async function cleanRepo(entries: RunEntry[], job: Cleaning): Promise<void> {
   if (!chosen.length) return;
   for (const run of job.discard ? [] : chosen) await recoverLost(run, job);
   using _lock = await lockRepo(entries[0].dir);
-  const runs = readEntries(entries).toArray();
+  const runs: StoredRun[] = [];
+  for (const run of readEntries(entries)) {
+    runs.push(job.chosen.has(run.id) && !job.discard ? await withPresence(run, job) : run);
+  }
   const standing = new Set<string | null>();
   for (const [worktree, users] of Map.groupBy(runs, ({ record }) => record.worktree)) {
     const named = users.find(({ id }) => job.chosen.has(id));

@@ -5,7 +5,7 @@ import { runWorker } from "../engine/run_worker.ts";
 import { workerSettings } from "../engine/settings.ts";
 import type { Assignment, Attachments, Outcome, RunHooks, WorkerJob, WorktreePlan } from "../engine/types.ts";
 import type { RunRecord } from "../store/record.ts";
-import type { ResolvedRequest, Worker } from "../store/request.ts";
+import type { ResolvedRequest, ResolvedSettings, Worker } from "../store/request.ts";
 import { type Context, tempDir } from "../system/context.ts";
 import { parseDuration } from "../system/duration.ts";
 import { remove } from "../system/files.ts";
@@ -31,9 +31,16 @@ export interface RunOptions extends Attachments, RunHooks {
   worktreePlan?: Omit<WorktreePlan, "setup" | "continues">;
 }
 
+/** A worktree's set-up. One from a config is confined, and is only for a worktree with no dependencies. */
+export function setupFor(
+  { setup, defaultSetup }: Pick<ResolvedSettings, "setup" | "defaultSetup">,
+): WorktreePlan {
+  return defaultSetup ? { setup: defaultSetup, confinedSetup: true, isSetupOptional: true } : { setup };
+}
+
 async function jobFor(request: ResolvedRequest, options: RunOptions, context: Context): Promise<WorkerJob> {
-  const { task, ...stored } = request;
-  const { worker, fallbacks = [], timeout, stallTimeout, follows, setup, keepEnv = [] } = request;
+  const { task, warnings = [], ...stored } = request;
+  const { worker, fallbacks = [], timeout, stallTimeout, follows, keepEnv = [] } = request;
   const { door, notes, objective, partOf, worktreePlan, script, outDir, scratchDir, reportFile } = options;
   const { ownFiles, listsDirtyFiles, extraEnv, moveIfKilled, versionProbe } = options;
   const assign = async ({ agent: key, model, modelName, effort }: Worker): Promise<Assignment> => {
@@ -66,13 +73,19 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
     verify: request.verify,
     rounds: request.rounds,
     verifyUnsandboxed: request.verifyUnsandboxed,
+    allowTestEdits: request.allowTestEdits,
     timeoutMs: timeout ? parseDuration(timeout, "timeout") : undefined,
     stallMs: stallTimeout ? parseDuration(stallTimeout, "stallTimeout") : undefined,
     worktree: request.worktree
-      ? { ...worktreePlan, setup, continues: follows ? await workToContinue(follows, context) : undefined }
+      ? {
+        ...worktreePlan,
+        ...setupFor(request),
+        continues: follows ? await workToContinue(follows, context) : undefined,
+      }
       : undefined,
     record: {
       ...{ door, objective, partOf, agent: worker.agent, request: stored },
+      ...{ name: request.name ?? null, warnings: [...warnings] },
       model: worker.modelName ?? worker.model ?? null,
       type: request.type?.name ?? null,
       sessionId: request.session ?? null,

@@ -9,9 +9,9 @@ export async function rootOf(context: Context): Promise<string> {
   return (await repoOf(context))?.root ?? Deno.realPathSync(context.cwd);
 }
 
-/** The run that an id, a unique prefix of one, or `last` names. */
+/** The run that an id, a unique prefix of one, a name or `last` stands for. Of runs with one name, it is the latest. */
 export async function findRun(ref: string | undefined, context: Context): Promise<StoredRun> {
-  if (!ref) throw new DelegateError("name a run: its id, the start of its id, or last");
+  if (!ref) throw new DelegateError("name a run: its id, the start of its id, its name, or last");
   const wanted = ref.toLowerCase();
   if (wanted === "last") {
     // Passing over a record would make an earlier run the last.
@@ -19,7 +19,7 @@ export async function findRun(ref: string | undefined, context: Context): Promis
       throw new DelegateError(`${message}; that may be the last run, so name one by its id`);
     };
     const last = readRuns({ ...context, root: await rootOf(context), onUnreadable }).find(({ record }) =>
-      !record.partOf
+      !record.partOf && !record.isTrial
     );
     if (last) return last;
     throw new DelegateError(
@@ -27,6 +27,11 @@ export async function findRun(ref: string | undefined, context: Context): Promis
     );
   }
   const [entry, other] = listRuns(context).filter(({ id }) => id.startsWith(wanted));
+  const named = entry?.id !== wanted &&
+    readRuns({ ...context, root: await rootOf(context) }).find(({ record }) =>
+      record.name?.toLowerCase() === wanted && !record.partOf
+    );
+  if (named) return named;
   if (other) {
     throw new DelegateError(`${quote(ref)} starts several ids (${entry.id}, ${other.id}): give more of it`);
   }

@@ -9,6 +9,7 @@ export function workerPrompt(request: ResolvedRequest, agent: Agent, notes: stri
   const { task, access, chain, type = taskType("task") } = request;
   // A follow-up's session has been told all this already.
   if (request.plain || request.follows) return task;
+  const checks = request.verify?.map((command) => `$ ${command}`) ?? [];
   const form = agent.capabilities.schema
     ? "Return status and report_markdown."
     : "Your last message is the report. Start it with three lines: ---, status: STATUS, ---.";
@@ -19,6 +20,7 @@ export function workerPrompt(request: ResolvedRequest, agent: Agent, notes: stri
     access === "read" && type.access !== "read" ? READING : type.instructions,
     "Follow AGENTS.md or CLAUDE.md. Never commit or push. Put a time limit on long commands.",
     ...notes,
+    ...checks.length ? ["These checks will judge your work:", ...checks] : [],
     `${form} Status is completed, partial, failed, or needs_input with your question.`,
     `Report briefly under these # headings, omitting empty ones: Summary (5 lines at most), ${
       type.headings.join(", ")

@@ -94,13 +94,17 @@ function needsRecovery({ dir, record }: StoredRun): boolean {
   return backupsIn(dir).length > 0 || hasOpenView(dir);
 }
 
-async function secretFilesOf(
+/** The files in the snapshot in `saved` to which a run added a secret. */
+export async function secretFilesOf(
   { dir, record }: StoredRun,
+  saved: string,
   { env }: Context,
 ): Promise<RunRecord["secretFiles"]> {
   const repo = await findUsableRepo(record.repo ?? record.cwd, env);
   const task = readText(runFile(dir, "task")) ?? "";
-  const files = new SecretSet({ env, cwd: record.cwd, repo, task, dir }).filesGaining(readSnapshot(dir));
+  const files = new SecretSet({ env, cwd: record.cwd, repo, task, dir: saved }).filesGaining(
+    readSnapshot(saved),
+  );
   return files.length ? files : undefined;
 }
 
@@ -117,7 +121,7 @@ export async function recoverLost(run: StoredRun, context: Context): Promise<Sto
   if (!needsRecovery(now)) return now;
   const isPrivate = record.view === "private";
   if (!await (isPrivate ? recoverView : recoverInPlace)(now, context)) return run;
-  record.secretFiles = await secretFilesOf(now, context);
+  record.secretFiles = await secretFilesOf(now, dir, context);
   record.overlaps = isPrivate ? [] : overlapsOf(dir);
   record.finishedAt ??= (!record.worktree && stat(runFile(dir, "killed"))?.mtime || new Date()).toISOString();
   warnOfLosses(record);

@@ -2,6 +2,7 @@
 import { allAgents, findAgent } from "../agents/load.ts";
 import { checkSupport, wantsEnclosure } from "../agents/support.ts";
 import { findType } from "../config/find_type.ts";
+import { VALUE_RULES } from "../config/rules.ts";
 import { workerSettings } from "../engine/settings.ts";
 import {
   REQUEST_VERSION,
@@ -13,14 +14,16 @@ import type { Context } from "../system/context.ts";
 import { parseDuration } from "../system/duration.ts";
 import { DelegateError } from "../system/errors.ts";
 import { existingDirectory } from "../system/files.ts";
+import { checkValue } from "../system/flags.ts";
 import { quote } from "../system/text.ts";
 import { repoOf } from "../workspace/git/repo.ts";
 import { allowances, defaultAccess } from "./access.ts";
 import { checkDepth, extendChain } from "./chain.ts";
 import { chooseWorker, parseWorker } from "./choose_worker.ts";
+import { configuredFor } from "./configured.ts";
 import { type Inheritance, inheritFromRun, inheritFromSession } from "./follow_up.ts";
 
-const STALL_TIMEOUT = "20m";
+export const STALL_TIMEOUT = "20m";
 
 /** An earlier run has settled these for its follow-up. */
 const FIXED_BY_SESSION = [
@@ -108,7 +111,7 @@ export async function checkRequest(
 export async function resolve(given: RunSettings, context: Context): Promise<ResolvedSettings> {
   const { env } = context;
   const asked = validate(given);
-  const { type: typeName, lane: laneName, effort, stallTimeout, chain: above, fallback } = asked;
+  const { type: typeName, lane: laneName, effort, stallTimeout, chain: above } = asked;
   checkDepth(env);
   let earlier: Inheritance = asked.follows ? await inheritFromRun(asked.follows, context) : {};
   const cwd = existingDirectory(
@@ -116,13 +119,22 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
     asked.cwd ?? earlier.cwd ?? ".",
     asked.follows ? "the run's directory" : "--cd",
   );
-  const root = typeName || laneName ? (await repoOf({ cwd, env }))?.root : undefined;
+  const root = (await repoOf({ cwd, env }))?.root;
   const ownType = typeName ? await findType(typeName, root, env) : undefined;
   const lane = laneName
     ? await (await import("../config/lanes/lookup.ts")).findLane(laneName, root, env, asked.agent)
     : undefined;
   const laneWorker = lane && { agent: lane.agent.key, model: lane.model, effort: lane.effort };
-  const worker = over(earlier.worker ?? await chooseWorker(asked, laneWorker, ownType, context), { effort });
+  const isFull = (asked.access ?? lane?.access ?? defaultAccess("write", env)) === "full";
+  const configured = await configuredFor(asked, {
+    root,
+    lane: lane?.defaults,
+    type: ownType?.defaults,
+    isFull,
+  }, env);
+  const worker = over(earlier.worker ?? await chooseWorker(asked, laneWorker, ownType, configured, context), {
+    effort,
+  });
   if (asked.interactive) await checkInteractive(worker.agent);
   if (asked.session || asked.resumeLast) {
     earlier = await inheritFromSession(worker.agent, cwd, asked, context);
@@ -132,16 +144,26 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   const usual = (earlier.access ?? type?.access) === "read" ? "read" : "write";
   const access = asked.access ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual, env));
   const { cleanEnv, openNetwork, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } = asked;
-  const { verify, rounds, verifyUnsandboxed, worktree, setup, inPlace } = asked;
+  const { worktree, setup, inPlace, name } = asked;
+  const usualChecks = access === "read" ? configured.ownChecks : configured.verify;
+  const verify = asked.verify ?? (asked.interactive ? undefined : usualChecks);
+  const rounds = asked.rounds ?? (verify?.length ? configured.rounds : verify && 1);
+  const { verifyUnsandboxed = configured.verifyUnsandboxed, allowTestEdits = configured.allowTestEdits } =
+    asked;
+  const {
+    fallback = asked.interactive || earlier.session || earlier.resumeLast ? undefined : configured.fallback,
+  } = asked;
   const resolved: ResolvedSettings = over(earlier, {
     ...{ version: REQUEST_VERSION, cwd, access, worker, type } as const,
     ...{ cleanEnv, openNetwork, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
-    ...{ verify, rounds, verifyUnsandboxed, worktree, setup, inPlace },
-    ...allowances(access, asked, context, cwd, earlier),
+    ...{ verify, rounds, verifyUnsandboxed, worktree, setup, inPlace, name, allowTestEdits },
+    ...allowances(access, asked, context, cwd, earlier, configured),
+    defaultSetup: worktree && !setup ? configured.setup : undefined,
+    warnings: configured.warnings.length ? configured.warnings : undefined,
     fallbacks: fallback && await Promise.all(splitNames(fallback).map((name) => parseWorker(name))),
     chain: type && extendChain(type.name, above ?? earlier.chain?.slice(0, -1) ?? [], env),
     lane: lane && { name: laneName!, source: lane.source },
-    timeout: asked.timeout ?? lane?.timeout,
+    timeout: asked.timeout ?? lane?.timeout ?? configured.timeout,
     stallTimeout: stallTimeout === null ? undefined : stallTimeout ?? earlier.stallTimeout ?? STALL_TIMEOUT,
     agentOptions: over(
       {
@@ -152,6 +174,8 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
       asked.agentOptions ?? {},
     ),
   });
+  if (!resolved.verify?.length) delete resolved.verify;
+  if (name) checkValue("--name", VALUE_RULES.name, name);
   if (resolved.timeout) parseDuration(resolved.timeout, "--timeout");
   if (resolved.stallTimeout) parseDuration(resolved.stallTimeout, "--stall-timeout");
   checkCombination(resolved);

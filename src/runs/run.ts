@@ -12,7 +12,8 @@ const MAX_QUESTION = 4000;
 export type Turn = Omit<Attempt, "reportedUsage" | "logStart">;
 
 /** A run's record without what only we need. `--json` prints this. */
-export interface Run extends Omit<RunRecord, "version" | "request" | "batch" | "attempts"> {
+export interface Run
+  extends Omit<RunRecord, "version" | "request" | "batch" | "attempts" | "repoId" | "claim"> {
   /** What a worker that needs input asks. */
   question: string | null;
   attempts: Turn[];
@@ -35,7 +36,15 @@ function questionIn(report: string): string | undefined {
 
 /** The public form of a stored run, or of an outcome. */
 export function toRun({ record, dir }: { record: RunRecord; dir: string }): Run {
-  const { version: _version, request: _request, batch: _batch, attempts, ...fields } = record;
+  const {
+    version: _version,
+    request: _request,
+    batch: _batch,
+    repoId: _id,
+    claim: _claim,
+    attempts,
+    ...fields
+  } = record;
   return {
     ...fields,
     question: record.status === "needs_input"

@@ -1,13 +1,24 @@
 // Looking at runs, waiting for them, and stopping them.
 import { requestCancel, runEnded } from "../store/live.ts";
-import { readRecord, readRuns, type RunQuery, type StoredRun } from "../store/read.ts";
+import {
+  isLive,
+  listRuns,
+  readEntries,
+  readRecord,
+  readRuns,
+  type RunQuery,
+  type StoredRun,
+} from "../store/read.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
 import { endsWithin } from "../system/timers.ts";
 import { findRun, rootOf } from "./find.ts";
+import { withPresence } from "./landing/presence.ts";
 import { type Run, toRun } from "./run.ts";
 
 const CANCEL_PATIENCE_MS = 60_000;
+/** A list compares so many runs with the files, if each changed no more than so many. The others are as recorded. */
+const [COMPARED_RUNS, COMPARED_FILES] = [20, 200];
 
 /** Which runs to list. */
 export interface ListOptions extends Omit<RunQuery, "root"> {
@@ -31,16 +42,23 @@ function asOfNow(run: StoredRun): Run {
 
 /** One run, by its id, the start of its id, or `last`. */
 export async function get(ref: string, context: Context): Promise<Run> {
-  return toRun(await findRun(ref, context));
+  return toRun(await withPresence(await findRun(ref, context), context));
 }
 
 /** This repository's runs, newest first. */
 export async function list(options: ListOptions): Promise<Run[]> {
   const { all, limit = Infinity } = options;
   const type = options.type?.toLowerCase();
-  return readRuns({ ...options, root: all ? undefined : await rootOf(options) })
-    .filter(({ record }) => type ? record.type?.toLowerCase() === type : all || !record.partOf)
-    .take(limit).map(toRun).toArray();
+  const runs = readRuns({ ...options, root: all ? undefined : await rootOf(options) })
+    .filter(({ record }) =>
+      !record.isTrial && (type ? record.type?.toLowerCase() === type : all || !record.partOf)
+    )
+    .take(limit).toArray();
+  const isQuick = ({ record }: StoredRun, at: number): boolean =>
+    at < COMPARED_RUNS && Number(record.changes?.length) <= COMPARED_FILES;
+  return await Promise.all(
+    runs.map(async (run, at) => toRun(isQuick(run, at) ? await withPresence(run, options) : run)),
+  );
 }
 
 /** Waits for several runs to end, and gives each as it then stands. */
@@ -51,6 +69,13 @@ export async function waitForRuns(refs: string[], options: WaitOptions): Promise
   const ended: Promise<unknown> = options.any ? Promise.race(endings) : Promise.all(endings);
   await (options.timeoutMs ? endsWithin(ended, options.timeoutMs) : ended);
   return runs.map(asOfNow);
+}
+
+/** The ids of this repository's live runs, oldest first. */
+export async function liveRuns(context: Context): Promise<string[]> {
+  const live = listRuns({ ...context, root: await rootOf(context) }).filter(({ dir }) => isLive(dir));
+  return readEntries(live).filter(({ record }) => !record.partOf && !record.isTrial).map(({ id }) => id)
+    .toArray().reverse();
 }
 
 /** Waits for a run to end. */

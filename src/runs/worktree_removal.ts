@@ -12,7 +12,7 @@ import { plain } from "../workspace/git/path.ts";
 import { readSnapshot } from "../workspace/snapshot/read.ts";
 import { differingFromCheckout, editedBetweenRuns, type Gap } from "../workspace/worktree/edits.ts";
 import { removeWorktree } from "../workspace/worktree/lifecycle.ts";
-import { baseName, copyHomes, copyIn, notesDir } from "../workspace/worktree/places.ts";
+import { baseName, copyHomes, copyIn, notesDir, proofName } from "../workspace/worktree/places.ts";
 import { listSpares, removeSpare } from "../workspace/worktree/spares.ts";
 
 /** The runs that worked in a run's worktree, newest first. */
@@ -29,7 +29,9 @@ async function reasonToKeep(runs: StoredRun[], env: Env): Promise<string | undef
   const [{ id, dir, record }] = runs;
   const unknown = runs.find(({ record }) => !record.changes || !record.finishedAt);
   if (unknown) return `what run ${unknown.id} changed in it is unknown`;
-  if (!record.applied && record.changes!.length || isHalfRestored(dir)) return `run ${id} is not applied`;
+  if (!record.applied && !record.branch && record.changes!.length || isHalfRestored(dir)) {
+    return `run ${id} is not applied`;
+  }
   const unsaved = runs.flatMap(({ dir }) => readSnapshot(dir)).filter(({ kept }) => !kept);
   if (unsaved.length) return warnOf("it has the only copy", unsaved.map(({ path }) => plain(path)))[0];
   const gaps = runs.map(({ record }, at): Gap => [
@@ -38,7 +40,9 @@ async function reasonToKeep(runs: StoredRun[], env: Env): Promise<string | undef
   ]);
   const edited = await editedBetweenRuns(record.worktree!, gaps, env);
   // A follow-up may have written on top of an edit made between two runs, which hides that edit's time.
-  if (runs.length > 1) edited.push(...differingFromCheckout(dir, record.worktree!, record.repo!));
+  if (runs.length > 1 && !record.branch) {
+    edited.push(...differingFromCheckout(dir, record.worktree!, record.repo!));
+  }
   return warnOf("it has edits that no run made", edited)[0];
 }
 
@@ -80,7 +84,7 @@ export async function removeIdleCopies(runs: StoredRun[], env: Env): Promise<num
       for (const { id, record: { status, worktree } } of those) {
         if (status === "running") continue;
         const isInUse = worktree && basename(worktree) === id && lstat(worktree);
-        for (const name of isInUse ? [baseName(id)] : [id, baseName(id)]) {
+        for (const name of [...isInUse ? [] : [id], baseName(id), proofName(id)]) {
           const copy = copyIn(home, name);
           if (!lstat(copy) && !lstat(notesDir(copy))) continue;
           freed += removeSpares(copy) + sizeOf(copy) + sizeOf(notesDir(copy));

@@ -8,6 +8,8 @@ const NAMES = {
   report: "report.md",
   stdout: "events.jsonl",
   stderr: "stderr.txt",
+  /** A folder with the whole output of each check and set-up. */
+  logs: "logs",
   /** Space for the last record, should the disk fill. */
   reserve: "reserve",
   cancel: "cancel",

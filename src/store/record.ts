@@ -55,8 +55,10 @@ const attemptSchema = z.object({
 const checkSchema = z.object({
   command: text,
   exitCode: z.number(),
-  /** The end of what it printed. */
+  /** The end of what it printed or, if it failed, the lines that name and explain that. */
   output: text,
+  /** The file with all of its output. */
+  log: z._default(maybeText, null),
 });
 
 const taskStateSchema = z.object({
@@ -74,6 +76,7 @@ const taskStateSchema = z.object({
 export const recordSchema = z.object({
   version: z.literal(RECORD_VERSION),
   id: text,
+  name: z._default(maybeText, null),
   /** The door that started it. */
   door: text,
   status: z.enum(STATUSES),
@@ -86,6 +89,8 @@ export const recordSchema = z.object({
   cwd: text,
   /** The work tree's root; null outside git. */
   repo: maybeText,
+  /** What tells that repository from another at its path. */
+  repoId: z.optional(text),
   /** The supervisor's. Only the lock says whether it still is. */
   pid: z.number(),
   startedAt: text,
@@ -124,8 +129,14 @@ export const recordSchema = z.object({
   error: failureSchema,
   /** Where the worker ran, if not in the checkout. */
   worktree: maybeText,
-  /** Whether the changes are in the checkout now. */
+  /** Whether the changes were in the checkout when we last looked. */
   applied: z.boolean(),
+  /** The branch that `apply` put them on. */
+  branch: z.optional(text),
+  /** The status that the worker's own turn came to, whatever the checks said. */
+  claim: z.optional(z.enum(STATUSES)),
+  /** It only tries checks for another command, and is removed when they end. */
+  isTrial: z.optional(z.boolean()),
   /** The writing runs that shared its tree, whose changes cannot be told from its own. */
   overlaps: z.array(text),
   /** The run that it is a follow-up to. */

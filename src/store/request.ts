@@ -30,10 +30,14 @@ const kept = {
   maxBudgetUsd: z.number().check(z.positive()),
   /** The longest that one of the worker's commands may take. */
   shellTimeoutMs: z.int().check(z.nonnegative()),
-  /** Commands that check the work, and how many turns the worker has to make them pass. */
+  /** Commands that check the work, which replace the default ones, and how many turns the worker has to make them pass. */
   verify: z.array(z.string()),
   rounds: z.int().check(z.gte(1), z.lte(20)),
   verifyUnsandboxed: z.boolean(),
+  /** Changing the tests, or what defines the checks, is the task. */
+  allowTestEdits: z.boolean(),
+  /** What commands call the run, besides its id. */
+  name: text,
   /** The worker edits the tree itself, with no private view. */
   inPlace: z.boolean(),
   /** Work in a copy, after running `setup` there. */
@@ -74,6 +78,8 @@ export const runSettingsSchema = z.partial(z.strictObject({
   keepAccess: z.boolean(),
   /** The worker is the CLI's own interface, in a pane. */
   interactive: z.boolean(),
+  /** With `policy`, config files only widen the policy. The relay's and the scripts' contracts have no checks. */
+  defaults: z.enum(["all", "policy"]),
   ...kept,
 }));
 
@@ -106,6 +112,10 @@ export const resolvedSettingsSchema = z.object({
     type: taskTypeSchema,
     /** The types from the first delegation down to this one. */
     chain: texts,
+    /** A config's set-up, for a worktree that lacks its dependencies. */
+    defaultSetup: text,
+    /** What the caller must be told of its settings. The record's own warnings take these over. */
+    warnings: texts,
     lane: z.object({ name: text, source: z.enum(["global", "project"]) }),
     stallTimeout: text,
     follows: text,

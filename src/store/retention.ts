@@ -53,6 +53,7 @@ function sweep(context: Context): void {
     const paths = [
       runFile(dir, "stdout"),
       runFile(dir, "stderr"),
+      runFile(dir, "logs"),
       ...isUnapplied(run) || holdsDestroyedWork(run) ? [] : [join(dir, SNAPSHOT_DIR), runFile(dir, "layer")],
     ];
     const tooOld = Date.now() - Date.parse(record.finishedAt ?? record.startedAt) > MAX_AGE_MS;

@@ -26,6 +26,8 @@ export interface Edit {
   ignored?: GitPath;
   /** It is applied only on request, and then over whatever stands there: its earlier bytes are not kept. */
   held?: boolean;
+  /** It differs from the edit that a run saved, because of what others did to the file. */
+  isAdapted?: boolean;
 }
 
 /** One side of an edit that makes or removes an empty directory, whose path ends in a slash. */

@@ -110,7 +110,7 @@ async function changeConfig(
 /** Makes a lane, or changes some of its keys. An undefined value removes its key. */
 export function setLane(
   name: string,
-  values: [key: string, value: string | boolean | undefined][],
+  values: [key: string, value: string | number | boolean | undefined][],
   scope: Scope,
   context: Context,
 ): Promise<ConfigChange> {
@@ -136,11 +136,11 @@ export async function trustProjectConfig(context: Context): Promise<void> {
   await trust(file, context.env);
 }
 
-/** The task types of a file, if it is trusted and valid. */
-async function trustedTypes(file: ConfigFile, { env }: Context): Promise<Config["types"] | undefined> {
+/** What a file holds, if it is trusted and valid. */
+async function trustedConfig(file: ConfigFile, { env }: Context): Promise<Config | undefined> {
   if (file.text === undefined || !await isTrusted(file, env)) return undefined;
   try {
-    return (await parseConfig(file.path, file.text)).types;
+    return await parseConfig(file.path, file.text);
   } catch (error) {
     if (isDelegateError(error)) return undefined;
     throw error;
@@ -153,13 +153,16 @@ export async function replaceConfig(
   scope: Scope,
   context: Context,
 ): Promise<Omit<ConfigSummary, "types">> {
-  const { lanes, types } = await validateConfig(source);
+  const { lanes, types, defaults } = await parseConfig(source.path, source.text);
   const file = await readScope(scope, context);
-  // A file of lanes must not wipe out the user's task types, nor bring someone else's into trust.
-  const kept = types.length ? undefined : await trustedTypes(file, context);
-  const text = kept?.size ? await edited(source.text, ["types"], Object.fromEntries(kept)) : source.text;
+  // A file of lanes must not wipe out the user's task types and defaults, nor bring someone else's into trust.
+  const old = await trustedConfig(file, context);
+  const isEmpty = (settings: object = {}): boolean => !Object.keys(settings).length;
+  let { text } = source;
+  if (!types.size && old?.types.size) text = await edited(text, ["types"], Object.fromEntries(old.types));
+  if (isEmpty(defaults) && !isEmpty(old?.defaults)) text = await edited(text, ["defaults"], old!.defaults);
   await writeConfig(file, text, true, context.env);
-  return { path: file.path, lanes };
+  return { path: file.path, lanes: [...lanes.keys()] };
 }
 
 /** The installed CLIs, each with the keys that its lanes take and what confines its commands. */

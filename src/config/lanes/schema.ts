@@ -2,7 +2,8 @@ import * as z from "zod/mini";
 import { findAgent } from "../../agents/load.ts";
 import type { Agent } from "../../agents/types.ts";
 import { isDelegateError } from "../../system/errors.ts";
-import { faultAt, parseJsonc, type UserDocument, validated } from "../document.ts";
+import { type Defaults, defaultsSchema, grantSettings, workSettings } from "../defaults/schema.ts";
+import { faultAt, type KeyPath, parseJsonc, type UserDocument, validated } from "../document.ts";
 import { applyLaneKey, checkLane, type LaneSettings } from "./settings.ts";
 import { CONFIG_VERSION } from "./version.ts";
 
@@ -14,6 +15,8 @@ const laneSchema = z.strictObject({
   implementer: z.string().check(z.trim(), z.toLowerCase()),
   model: text,
   effort: text,
+  ...workSettings,
+  ...grantSettings,
   timeout: text,
   readOnly: yesOrNo,
   sandbox: text,
@@ -31,10 +34,12 @@ const typeSchema = z.strictObject({
   history: yesOrNo,
   headings: z.optional(z.array(z.string().check(z.minLength(1)))),
   instructions: text,
+  ...workSettings,
 });
 
 const configSchema = z.strictObject({
   version: z.literal(CONFIG_VERSION),
+  defaults: z._default(defaultsSchema, {}),
   lanes: z._default(z.record(name, laneSchema), {}),
   types: z._default(z.record(name, typeSchema), {}),
   $schema: text,
@@ -44,6 +49,8 @@ const configSchema = z.strictObject({
 export interface Lane extends LaneSettings {
   written: z.infer<typeof laneSchema>;
   agent: Agent;
+  /** Those of its keys that are not its CLI's. */
+  defaults: Defaults;
 }
 
 /** What a config file says of a task type. */
@@ -51,23 +58,30 @@ export type TypeOverrides = z.infer<typeof typeSchema>;
 
 /** A config file's content. */
 export interface Config {
+  defaults: Defaults;
   lanes: Map<string, Lane>;
   types: Map<string, TypeOverrides>;
 }
 
+/** Runs `action`, and puts a refusal at a key's place in the file. */
+async function at<T>(document: UserDocument, path: KeyPath, action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw isDelegateError(error) ? faultAt(document, path, error.message) : error;
+  }
+}
+
 async function toLane(document: UserDocument, name: string, written: Lane["written"]): Promise<Lane> {
-  const atKey = async <T>(key: string, action: () => T | Promise<T>): Promise<T> => {
-    try {
-      return await action();
-    } catch (error) {
-      throw isDelegateError(error) ? faultAt(document, ["lanes", name, key], error.message) : error;
-    }
-  };
+  const atKey = <T>(key: string, action: () => T | Promise<T>): Promise<T> =>
+    at(document, ["lanes", name, key], action);
   const { implementer, ...settings } = written;
   const agent = await atKey("implementer", () => findAgent(implementer, "CLI"));
-  const lane: Lane = { written, agent, options: {}, modeOptions: {} };
+  const lane: Lane = { written, agent, options: {}, modeOptions: {}, defaults: {} };
   for (const [key, value] of Object.entries(settings)) {
-    await atKey(key, () => applyLaneKey(lane, agent, key, value));
+    if (key !== "timeout" && (key in workSettings || key in grantSettings)) {
+      Object.assign(lane.defaults, { [key]: value });
+    } else await atKey(key, () => applyLaneKey(lane, agent, key, value as string | boolean));
   }
   const fault = checkLane(agent, lane);
   if (fault) throw faultAt(document, ["lanes", name, fault.key], fault.problem);
@@ -77,8 +91,11 @@ async function toLane(document: UserDocument, name: string, written: Lane["writt
 /** Checks a config's text against the schema, and each lane against its CLI. */
 export async function checkConfig(file: string, source: string): Promise<Config> {
   const document = parseJsonc(file, source);
-  const { lanes, types } = validated(document, configSchema);
-  const config: Config = { lanes: new Map(), types: new Map(Object.entries(types)) };
+  const stray = Object.keys(Object(document.value)).find((key) => Object.hasOwn(defaultsSchema.shape, key));
+  if (stray) throw faultAt(document, [stray], 'it belongs inside "defaults"');
+  const { defaults, lanes, types } = validated(document, configSchema);
+  if (defaults.agent) await at(document, ["defaults", "agent"], () => findAgent(defaults.agent!, "agent"));
+  const config: Config = { defaults, lanes: new Map(), types: new Map(Object.entries(types)) };
   for (const [name, written] of Object.entries(lanes)) {
     config.lanes.set(name, await toLane(document, name, written));
   }

@@ -5,6 +5,7 @@ import type { Command } from "./command.ts";
  * A name may be two words, as in "pane spawn".
  */
 export const commands: Record<string, [summary: string, load: () => Promise<Command>]> = {
+  init: ["Find this project's checks, and make them its defaults", () => import("./setup/init.ts")],
   run: ["Run a task, and say what it changed", () => import("./runs/run.ts")],
   followup: ["Send more to a run's worker", () => import("./runs/followup.ts")],
   status: ["List recent runs, or show one", () => import("./runs/status.ts")],
@@ -12,6 +13,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   logs: ["Show what a worker said and did", () => import("./runs/logs.ts")],
   show: ["Print a report, or a section of it", () => import("./runs/show.ts")],
   cancel: ["Stop a run", () => import("./runs/cancel.ts")],
+  verify: ["Run a run's checks again, with no worker", () => import("./runs/verify.ts")],
   diff: ["Show what a run changed, as a patch", () => import("./changes/diff.ts")],
   apply: ["Bring a run's changes into the checkout", () => import("./changes/apply.ts")],
   undo: ["Take a run's changes back", () => import("./changes/undo.ts")],

@@ -69,6 +69,7 @@ export function settingsFrom(
     agentOptions: askedOptions(profile, flags, cwd),
     // A relay passes the brief on as it is, to a CLI that keeps its shell, and waits however silent that is.
     plain: true,
+    defaults: "policy",
     openNetwork: true,
     stallTimeout: null,
   };

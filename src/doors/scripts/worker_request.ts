@@ -58,6 +58,7 @@ export async function settingsFor(
   const stallSeconds = numberSetting("DELEGATE_OBSERVE_STALL_TIMEOUT_SECONDS", 0, env);
   return {
     cwd: root,
+    defaults: "policy",
     agent,
     model: isNominal ? undefined : facts.model,
     type: type.name,

@@ -1,55 +1,41 @@
-import { type Failure, failure } from "../../agents/failures.ts";
-import { usableSandbox } from "../../confine/sandbox.ts";
-import type { Sandbox } from "../../confine/types.ts";
-import { isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
+import type { Failure } from "../../agents/failures.ts";
 import { warnOf } from "../../system/text.ts";
-import { inChecksStage } from "../stages.ts";
 import { noteCheckDenials } from "../policy/denials.ts";
 import type { Run } from "../run.ts";
-import type { Job } from "../types.ts";
-import { runCommand } from "./command.ts";
-
-/** As a shell reports a command that it cannot start. */
-const CANNOT_START = 126;
-
-/** The sandbox for a job's checks; undefined where they need none. Throws if one is needed and none starts. */
-export async function sandboxForChecks(job: Omit<Job, "task" | "record">): Promise<Sandbox | undefined> {
-  const { verify, verifyUnsandboxed, access, cwd, allowNet = [], worktree, context } = job;
-  const needed = verify?.length || (worktree?.confinedSetup && worktree.setup);
-  if (!needed || verifyUnsandboxed || access === "full") return undefined;
-  return await usableSandbox({ cwd, allowNet }, context);
-}
-
-async function runAll(run: Run): Promise<Failure | undefined> {
-  const { job: { verify = [] }, outcome: { record } } = run;
-  record.checks = [];
-  for (const command of verify) {
-    try {
-      const { check, stopped } = await runCommand(run, command, run.sandbox);
-      record.checks.push(check);
-      if (stopped) return stopped;
-    } catch (error) {
-      if (!systemCode(error) && !isDelegateError(error)) throw error;
-      // The worker may have removed its own directory.
-      record.checks.push({ command, exitCode: CANNOT_START, output: messageOf(error) });
-    }
-  }
-  const failed = record.checks.filter(({ exitCode }) => exitCode !== 0);
-  noteCheckDenials(run, failed);
-  return failed.length
-    ? failure("checks_failed", `${failed.length} of ${verify.length} checks failed`)
-    : undefined;
-}
+import { inChecksStage } from "../stages.ts";
+import { runCommands } from "./commands.ts";
+import { mayDefineChecks } from "./judging_files.ts";
+import { prove } from "./proof.ts";
 
 /** Runs the task's checks, and records them. Returns why the run fails, if it does. */
 export async function runChecks(run: Run): Promise<Failure | undefined> {
-  const { result, written, rewritten } = await inChecksStage(run, () => runAll(run));
-  const kept = new Set([...rewritten, ...run.outcome.record.discarded ?? []]);
+  const { record } = run.outcome;
+  const { result, written, rewritten } = await inChecksStage(run, async () => {
+    const { checks, error } = await runCommands(run);
+    record.checks = checks;
+    noteCheckDenials(run, checks.filter(({ exitCode }) => exitCode !== 0));
+    return error;
+  });
+  const kept = new Set([...rewritten, ...record.discarded ?? []]);
   const paths = new Set(written?.changes?.map(({ path }) => path)).difference(kept);
-  run.outcome.record.warnings.push(
+  record.warnings.push(
     ...warnOf("the checks wrote files, which are not in the changes", [...paths]),
     ...warnOf("the checks rewrote the worker's files, and the changes include that", rewritten),
     ...written?.warnings.map((text) => `during the checks, ${text}`) ?? [],
   );
-  return result;
+  return result ?? await prove(run, run.outcome);
+}
+
+/** A program that a failed check lacks, and that another round could not bring. */
+export function missingProgram(
+  { job: { allowNet }, outcome: { record: { checks, changes } } }: Run,
+): string | undefined {
+  return checks.filter(({ exitCode }) => exitCode === 127).map(({ command, output }) => {
+    const name = /(?:^|: )([\w.+-]+): (?:command )?not found$/m.exec(output)?.[1];
+    // With a registry the worker could install a package's program, and it can mend a script that it has changed.
+    const isOutOfReach = name &&
+      (command.split(/[\s;&|()]+/).includes(name) ||
+        !allowNet?.length && !changes?.some(({ path }) => mayDefineChecks(path)));
+    return isOutOfReach ? name : undefined;
+  }).find(Boolean);
 }

@@ -2,18 +2,24 @@ import { type Failure, failure } from "../../agents/failures.ts";
 import type { Sandbox } from "../../confine/types.ts";
 import { stopper } from "../../process/stop.ts";
 import { supervise } from "../../process/supervise.ts";
+import { runFile } from "../../store/files.ts";
 import type { Check } from "../../store/record.ts";
+import { saveRecord } from "../../store/write.ts";
 import { tempDir } from "../../system/context.ts";
-import { remove } from "../../system/files.ts";
-import { isWindows } from "../../system/path.ts";
-import { every } from "../../system/timers.ts";
+import { formatDuration } from "../../system/duration.ts";
+import { bestEffort } from "../../system/errors.ts";
+import { listNames, remove } from "../../system/files.ts";
+import { isWindows, join } from "../../system/path.ts";
+import { oneLine } from "../../system/text.ts";
+import { awakeMs, every } from "../../system/timers.ts";
 import { onCancel, onTimeout } from "../limits.ts";
 import type { Run } from "../run.ts";
 import { environmentFor } from "../worker/environment.ts";
+import { CommandOutput } from "./output.ts";
 
-const TAIL_CHARS = 4000;
 const GRACE_MS = 1000;
 const REAP_MS = 1000;
+const WATCH_MS = 500;
 
 /** A program and its arguments, with any variables that it needs besides the worker's. */
 interface Argv {
@@ -35,21 +41,46 @@ export interface CommandEnd {
   stopped?: Failure;
 }
 
-async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEnd> {
-  const { job, containment, hooks: { onCommand } } = run;
-  let output = "";
-  const keep = (decoder: TextDecoder) => (bytes: Uint8Array): void => {
-    output = (output + decoder.decode(bytes.subarray(-4 * TAIL_CHARS), { stream: true })).slice(-TAIL_CHARS);
-  };
+/** Stops a check that has fallen silent, as one in watch mode does, and tells `status` what it is doing. */
+function watch(
+  run: Run,
+  command: string,
+  output: CommandOutput,
+  stop: (reason: Failure) => void,
+): () => void {
+  const { job: { stallMs }, outcome: { record, dir } } = run;
+  let heard = { bytes: 0, at: awakeMs() };
+  const stopWatching = every(WATCH_MS, () => {
+    if (output.bytes !== heard.bytes) heard = { bytes: output.bytes, at: awakeMs() };
+    const waitingFor = oneLine(`$ ${command}${output.bytes ? `: ${output.lastLine}` : ""}`, 200);
+    if (waitingFor !== record.waitingFor) {
+      bestEffort(() => saveRecord(dir, Object.assign(record, { waitingFor })));
+    }
+    if (!stallMs || awakeMs() - heard.at < stallMs) return;
+    stop(
+      failure(
+        "stalled",
+        `it printed nothing for ${formatDuration(stallMs)}, and may be in watch mode: ${command}`,
+      ),
+    );
+  });
+  return () => (stopWatching(), record.waitingFor = undefined);
+}
+
+async function runArgv(run: Run, given: string, argv: Argv): Promise<CommandEnd> {
+  const { job, containment, hooks: { onCommand }, secrets: { masker }, outcome } = run;
+  const command = masker.mask(given);
+  const logs = runFile(outcome.dir, "logs");
+  using output = new CommandOutput(join(logs, `${listNames(logs).length + 1}.log`));
   onCommand?.(command);
-  const { masker } = run.secrets;
-  const streams = [new TextDecoder(), new TextDecoder()].map((decoder) => masker.stream(keep(decoder)));
-  const sinks = { stdout: streams[0].write, stderr: streams[1].write };
+  const streams = [output.sink(), output.sink()].map((sink) => masker.stream(sink));
   const child = supervise(containment, {
     ...argv,
     cwd: job.cwd,
-    env: environmentFor(run, argv.env),
-    ...sinks,
+    // Runners take it to mean: once, with no watch mode and no questions.
+    env: { CI: "1", ...environmentFor(run, argv.env) },
+    stdout: streams[0].write,
+    stderr: streams[1].write,
   });
   const stopping = stopper<Failure>(child);
   const stop = (reason: Failure): void => stopping.stop(reason, GRACE_MS);
@@ -59,10 +90,11 @@ async function runArgv(run: Run, command: string, argv: Argv): Promise<CommandEn
     onTimeout(run, (limit) => stop(failure("timeout", `the timeout of ${limit} passed during: ${command}`))),
   );
   timers.defer(onCancel(run, stop));
+  timers.defer(watch(run, command, output, stop));
   const { code } = await child.ended;
   for (const stream of streams) stream.end();
   return {
-    check: { command: masker.mask(command), exitCode: code, output: output.toWellFormed().trimEnd() },
+    check: { command, exitCode: code, output: output.text(code !== 0), log: output.path },
     stopped: stopping.reason,
   };
 }

@@ -5,11 +5,9 @@ import { advise } from "./advice.ts";
 import { describeIgnored, isAllHeld } from "../view/held.ts";
 import { readReport } from "./report.ts";
 import type { Run, WorkerRun } from "../run.ts";
+import { isTestFile } from "./test_files.ts";
 
-const TEST_FILE =
-  /(^|\/)(tests?|specs?|__tests__|__snapshots__)\/|(^|[/._-])(tests?|spec)[._-][^/]*$|[a-z]Tests?\.\w+$|(^|\/)conftest\.py$/;
-
-const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
+export const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
   timeout: "timeout",
   stalled: "timeout",
   cancelled: "cancelled",
@@ -57,8 +55,11 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
     const tools = [...new Set(transcript.deniedTools)].join(", ");
     record.warnings.push(`The worker was denied ${length} tool call${length > 1 ? "s" : ""} (${tools}).`);
   }
-  const tests =
-    record.changes?.filter(({ kind, path, from }) => kind !== "added" && TEST_FILE.test(from ?? path)) ?? [];
+  // Checks that pass have been tried without these changes.
+  const isSettled = job.allowTestEdits || record.checks.length && !workerFailure;
+  const tests = isSettled
+    ? []
+    : record.changes?.filter(({ kind, path, from }) => kind !== "added" && isTestFile(from ?? path)) ?? [];
   record.warnings.push(
     ...warnOf(
       "test files were changed or deleted; check that none was weakened",
@@ -78,14 +79,17 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
   }
   Object.assign(outcome, { report, claim });
   record.error = error ? await advise(job, { ...error, message: masker.mask(error.message) }) : null;
-  record.status = error
-    ? STOP_STATUSES[error.kind] ?? "failed"
-    : claim ?? (job.structured ? "partial" : "completed");
-  if (record.status === "completed" && job.access !== "read" && isAllHeld(record)) record.status = "partial";
+  const claimed = claim ?? (job.structured ? "partial" : "completed");
+  const own = claimed === "completed" && job.access !== "read" && isAllHeld(record) ? "partial" : claimed;
+  record.status = error ? STOP_STATUSES[error.kind] ?? "failed" : own;
+  if (
+    !error || error.kind === "checks_failed" || error.kind === "stalled" && record.checks.at(-1)?.exitCode
+  ) record.claim = own;
 }
 
 /** Settles a run that had no worker of its own. */
 export function judgeByEnding({ outcome: { record } }: Run, ending: Failure | undefined): void {
   record.error = ending ?? null;
+  if (!ending || ending.kind === "checks_failed") record.claim = "completed";
   record.status = ending ? STOP_STATUSES[ending.kind] ?? "failed" : "completed";
 }

@@ -53,7 +53,12 @@ export async function deliverToCheckout(run: Run, stage: ViewStage, saved?: Save
     record.warnings.push(...warnOf("others wrote these ignored paths meanwhile", [...leftOut].map(plain)));
     writePrivate(mark, "");
   };
-  await applyRun(dir, root, env, { cwd, beforeWriting, skipUnsaved: false, name: record.id });
+  await applyRun(dir, root, env, {
+    cwd,
+    beforeWriting,
+    name: record.id,
+    renames: saved?.changes.filter(({ from }) => from),
+  });
   if (adapted) moveSaved(adaptedDir, dir);
   await joinRun(run, stage, adapted ?? saved);
   remove(mark);

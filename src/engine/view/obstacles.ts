@@ -27,9 +27,12 @@ export function mayHaveView({ job, store, outcome }: Run, root: string): boolean
   return keepsAttributes(toGitPath(outcome.dir));
 }
 
+let self: Pick<Deno.FileInfo, "uid" | "gid">;
+
 /** A namespace knows one user and one group, and cannot copy up a file of any other. */
 function isForeign(info: Pick<Deno.FileInfo, "uid" | "gid"> | undefined): boolean {
-  return info !== undefined && (info.uid !== Deno.uid() || info.gid !== Deno.gid());
+  return info !== undefined &&
+    (info.uid !== (self ??= { uid: Deno.uid(), gid: Deno.gid() }).uid || info.gid !== self.gid);
 }
 
 /** Whether the root, or one of these paths in it, has another owner or group. */

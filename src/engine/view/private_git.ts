@@ -2,11 +2,11 @@
 import { runFile } from "../../store/files.ts";
 import { listNames, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { warnOf } from "../../system/text.ts";
+import { decode, quote, shellWord, warnOf } from "../../system/text.ts";
 import { unlessGitFails } from "../../workspace/errors.ts";
-import { type GitContext, repoContext } from "../../workspace/git/context.ts";
+import { type GitContext, repoContext, userContext } from "../../workspace/git/context.ts";
 import { fromBytes, type GitPath, plain } from "../../workspace/git/path.ts";
-import { git } from "../../workspace/git/run.ts";
+import { ask, git } from "../../workspace/git/run.ts";
 import { tryLstat } from "../../workspace/readable.ts";
 import { type GitOutcome, inspectGit } from "../../workspace/view/git_state.ts";
 import type { Run } from "../run.ts";
@@ -56,6 +56,30 @@ function writtenNames({ dir, view, tree: { root } }: ViewStage, run: Run): strin
   );
 }
 
+/** A submodule's HEAD is private too, so its new files arrive as edits. Gives the command that moves each. */
+async function movedSubmodules(stage: ViewStage, run: Run): Promise<string[]> {
+  const { tree: { repo, root, origin } } = stage;
+  const listed = await unlessGitFails(git(repoContext(repo!), ["ls-files", "--stage", "-z"]));
+  const moved: string[] = [];
+  for (const [, path] of decode(listed ?? new Uint8Array()).matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)) {
+    if (!tryLstat(join(origin, path, ".git"))) continue;
+    const contexts = [
+      contextIn(stage, userContext(join(root, path), run.repo!.env, {})),
+      userContext(join(origin, path), repo!.env, {}),
+    ];
+    const [own, users] = await Promise.all(
+      contexts.map((context) => unlessGitFails(ask(context, ["rev-parse", "HEAD"]))),
+    );
+    if (!own || !/^[0-9a-f]+$/.test(own) || own === users) continue;
+    moved.push(
+      `the worker moved the submodule ${quote(path)}, and only its files arrive. To move it: git -C ${
+        shellWord(path)
+      } reset -q ${own}`,
+    );
+  }
+  return moved;
+}
+
 /** Looks at what a worker did to git. Where its work lies there, that is saved as a bundle. */
 export async function inspectPrivateGit(
   run: Run,
@@ -75,6 +99,9 @@ export async function inspectPrivateGit(
   // Even `git status` rewrites the index.
   const hasStaged = run.job.access === "read" && written.includes("index") &&
     await staged(inView) !== await staged(outside);
+  if (written.includes("modules") || gitDirs.some((path) => path !== ".git")) {
+    warnings.push(...await movedSubmodules(stage, run));
+  }
   const isChanged = warnings.length > 0 || hasStaged;
   if (!written.some((name) => REFS.test(name))) return { warnings, isChanged };
   const status = typeof baseline?.start === "object" ? baseline.start.status : undefined;

@@ -12,6 +12,7 @@ export interface GitContext {
   program: string | undefined;
   /** Where `program` is a sandbox: its arguments, which end in git's path. */
   launcherArgs?: string[];
+  timeLimitMs?: number;
   cwd: string;
   /** The whole environment. */
   env: Record<string, string>;

@@ -70,3 +70,9 @@ export function gitPathsOf(repo: Repo | null): string[] {
   const { root, gitDir, commonDir } = repo;
   return [...new Set([join(root, ".git"), commonDir, ...gitDir.startsWith(commonDir) ? [] : [gitDir]])];
 }
+
+/** What stays the same when a repository is moved, and differs for another one at its path. */
+export function identify({ commonDir }: Repo): string {
+  const { ino, birthtime } = Deno.statSync(commonDir);
+  return `${ino} ${birthtime?.getTime()}`;
+}

@@ -27,7 +27,7 @@ async function outputOf(command: Deno.Command, input?: Iterable<Uint8Array>): Pr
  * @throws {GitError} with git's reason, if it cannot start, fails or takes too long.
  */
 export async function git(
-  { program, launcherArgs = [], cwd, env }: GitContext,
+  { program, launcherArgs = [], timeLimitMs = TIME_LIMIT_MS, cwd, env }: GitContext,
   args: string[],
   input?: Iterable<Uint8Array>,
 ): Promise<Uint8Array> {
@@ -43,14 +43,19 @@ export async function git(
     stderr: "piped",
     signal: giveUp.signal,
   });
-  const done = await deadline(outputOf(command, input), TIME_LIMIT_MS).catch((error) => {
+  const done = await deadline(outputOf(command, input), timeLimitMs).catch((error) => {
     if (!(error instanceof DeadlineError)) throw new GitError(failureReason(error));
     // A filter that git started can hold the pipes open after git is killed, so that is not waited for.
     giveUp.abort();
-    throw new GitError(`git ${args[0]} took over ${TIME_LIMIT_MS / 1000} s`);
+    throw new GitError(`git ${args[0]} took over ${timeLimitMs / 1000} s`);
   });
   if (!done.success) {
     throw new GitError(`git ${args[0]} failed: ${oneLine(decode(done.stderr), 1000)}`, done.code);
   }
   return done.stdout;
+}
+
+/** Git's answer as text, without the line end. */
+export async function ask(context: GitContext, args: string[], input?: Uint8Array): Promise<string> {
+  return decode(await git(context, args, input && [input])).trimEnd();
 }

@@ -9,11 +9,16 @@ import { resolveEdit } from "./restore_plan.ts";
 import { type Saved, saveEdits } from "./save.ts";
 import { writeSnapshot } from "./write.ts";
 
-/** The net effect of edits, oldest first. `scratch` is a directory for merges. */
-export async function netEdits(edits: Edit[], scratch: string, env: Env): Promise<Edit[]> {
-  const net = new Map<GitPath, Edit>();
+/** The net effect of edits, oldest first. `scratch` is a directory for merges. Where two conflict, the later one wins. */
+export async function netEdits<E extends Edit>(
+  edits: E[],
+  scratch: string,
+  env: Env,
+  conflicts: GitPath[] = [],
+): Promise<E[]> {
+  const net = new Map<GitPath, E>();
   // What was held back never reached the tree, so nothing builds on it.
-  const held = new Map<GitPath, Edit>();
+  const held = new Map<GitPath, E>();
   for (const edit of edits) {
     held.delete(edit.path);
     const earlier = net.get(edit.path);
@@ -21,6 +26,7 @@ export async function netEdits(edits: Edit[], scratch: string, env: Env): Promis
     else {
       // What a check wrote to the file in between is left out, unless the later edit builds on it.
       const replayed = earlier && await resolveEdit(scratch, earlier.after, edit, env);
+      if (replayed === null && !edit.ignored) conflicts.push(edit.path);
       net.set(edit.path, { ...edit, before: (earlier ?? edit).before, after: replayed ?? edit.after });
     }
   }

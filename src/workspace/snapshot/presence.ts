@@ -1,10 +1,10 @@
 // Whether a run's work is in the checkout, going by the files.
 import { type Env, tempDir } from "../../system/context.ts";
 import { remove } from "../../system/files.ts";
-import { type Edit, sameBytes, type Version } from "../edit.ts";
-import { fileReader, gitMode } from "../file_state.ts";
+import { type Edit, holdSameBytes, isChange, isOfFile, type Version } from "../edit.ts";
+import { fileReader, gitMode, liveReader } from "../file_state.ts";
 import { fromBytes, type GitPath } from "../git/path.ts";
-import { readSnapshot } from "./read.ts";
+import { readSnapshot, readWholeSnapshot } from "./read.ts";
 import { resolveEdit } from "./restore_plan.ts";
 
 function lineCounts(version: Version | undefined): Map<string, number> {
@@ -26,11 +26,47 @@ function isMostlyThere(now: Version | undefined, { before, after }: Edit): boole
   return votes > 0;
 }
 
-async function isThere(stage: string, now: Version | undefined, edit: Edit, env: Env): Promise<boolean> {
+/** Whether making an edit would leave the file as it is; null if it conflicts. */
+async function changesNothing(
+  stage: string,
+  now: Version | undefined,
+  edit: Edit,
+  env: Env,
+): Promise<boolean | null> {
   const merged = await resolveEdit(stage, now, edit, env);
-  if (merged === null) return isMostlyThere(now, edit);
+  if (merged === null) return null;
   if (!merged || !now) return merged === now;
-  return gitMode(merged.mode) === gitMode(now.mode) && sameBytes(merged.read(), now.read());
+  return gitMode(merged.mode) === gitMode(now.mode) && holdSameBytes(merged, now);
+}
+
+async function isThere(stage: string, now: Version | undefined, edit: Edit, env: Env): Promise<boolean> {
+  return await changesNothing(stage, now, edit, env) ?? isMostlyThere(now, edit);
+}
+
+/** The paths of a run's edits that are under `root`, and of those that are not. One that was written over since is in neither. */
+export async function locateEdits(
+  runDir: string,
+  root: string,
+  env: Env,
+): Promise<{ made: GitPath[]; unmade: GitPath[]; count: number }> {
+  const files = readWholeSnapshot(runDir).filter((edit) => edit.kept && !edit.held && isOfFile(edit));
+  // Packages come and go, and say nothing of the work where there is other work.
+  const edits = files.some(isChange) ? files.filter(isChange) : files;
+  const found = { made: [] as GitPath[], unmade: [] as GitPath[], count: edits.length };
+  const stage = Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" });
+  try {
+    const look = liveReader(root, stage);
+    for (const edit of edits) {
+      const { path, before, after } = edit;
+      if (await changesNothing(stage, look(path), edit, env)) found.made.push(path);
+      else if (await changesNothing(stage, look(path), { path, before: after, after: before }, env)) {
+        found.unmade.push(path);
+      }
+    }
+    return found;
+  } finally {
+    remove(stage);
+  }
 }
 
 /**

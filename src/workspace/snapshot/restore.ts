@@ -4,7 +4,7 @@ import { remove, writePrivate } from "../../system/files.ts";
 import { basename, join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
 import { directoryKind } from "../directory_kinds.ts";
-import { holdSameBytes, isOfFile } from "../edit.ts";
+import { type Edit, holdSameBytes, isOfFile } from "../edit.ts";
 import { failureReason } from "../errors.ts";
 import { fileReader } from "../file_state.ts";
 import { type GitPath, plain } from "../git/path.ts";
@@ -12,7 +12,7 @@ import type { Change } from "../types.ts";
 import { learnExactBytes } from "./exact_before.ts";
 import { listChanges, listIgnored } from "./list_changes.ts";
 import { readWholeSnapshot, type SavedEdit } from "./read.ts";
-import { planRestore, type Step } from "./restore_plan.ts";
+import { followRenames, planRestore, type Step } from "./restore_plan.ts";
 import { writeDirectories, writeSteps } from "./restore_write.ts";
 
 /** A refusal to apply or undo because of `paths`. Nothing was changed. */
@@ -40,8 +40,14 @@ export interface RestoreOptions {
   cwd?: string;
   /** The run's id, where its directory has another name. */
   name?: string;
-  /** For `applyRun`: which edits to make. Default: all that are not held back. */
+  /** Which edits to make. Default: all that are not held back. */
   choose?(edit: SavedEdit): boolean;
+  /** The files that the run renamed. What others did to the old one moves with it. */
+  renames?: Change[];
+  /** Given, lines that conflict are written between markers, and the paths of those files are added to it. */
+  marked?: GitPath[];
+  /** Works out what would change, and writes nothing. */
+  dryRun?: boolean;
   /** Called once it is known what will be written, with the ignored paths that are left out since they conflict. */
   beforeWriting?(steps: Step[], leftOut: Set<GitPath>): Promise<void>;
 }
@@ -71,13 +77,18 @@ function reversed(runDir: string): SavedEdit[] {
   }));
 }
 
-async function restore(
+/**
+ * Makes edits under `root`, all or none, merging with edits made since. Returns what it changed, with a rename as a
+ * deletion and an addition. `runDir` takes its scratch files. The caller keeps two calls on one `root` from overlapping.
+ */
+export async function restoreEdits(
   runDir: string,
   root: string,
   edits: SavedEdit[],
   env: Env,
-  mayLeaveOut: (top: GitPath) => boolean,
-  { skipUnsaved, cwd = root, name = basename(runDir), beforeWriting }: RestoreOptions,
+  { skipUnsaved, cwd = root, name = basename(runDir), renames = [], marked, dryRun, beforeWriting }:
+    RestoreOptions,
+  mayLeaveOut: (top: GitPath) => boolean = () => true,
 ): Promise<Change[]> {
   const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
   if (unsaved.length && !skipUnsaved) {
@@ -88,53 +99,54 @@ async function restore(
     );
   }
   if (!edits.length) return [];
-  const stage = makeStage(root, name);
-  const scratch = Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" });
-  try {
-    const plan = await planRestore(root, edits.filter((edit) => edit.kept && isOfFile(edit)), scratch, env);
-    // An ignored path is delivered whole or not at all, and does not keep the work itself from the caller.
-    const clashing = new Set(plan.conflicts);
-    const leftOut = new Set(
-      edits.flatMap(({ path, ignored }) =>
-        ignored && clashing.has(path) && mayLeaveOut(ignored) ? ignored : []
-      ),
+  using held = new DisposableStack();
+  const stage = dryRun ? undefined : held.adopt(makeStage(root, name), remove);
+  const scratch = held.adopt(Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" }), remove);
+  const files = await followRenames(
+    edits.filter((edit) => edit.kept && isOfFile(edit)),
+    renames,
+    root,
+    scratch,
+    env,
+  );
+  const plan = await planRestore(root, files, scratch, env, marked);
+  // An ignored path is delivered whole or not at all, and does not keep the work itself from the caller.
+  const clashing = new Set(plan.conflicts);
+  const leftOut = new Set(
+    edits.flatMap(({ path, ignored }) =>
+      ignored && clashing.has(path) && mayLeaveOut(ignored) ? ignored : []
+    ),
+  );
+  const isLeftOut = ({ ignored = "" }: { ignored?: GitPath }): boolean => leftOut.has(ignored);
+  const conflicts = edits.filter((edit) => clashing.has(edit.path) && !isLeftOut(edit)).map(({ path }) =>
+    path
+  );
+  if (conflicts.length) {
+    throw new Conflict(
+      "other edits conflict with the run's",
+      conflicts,
+      "set those edits aside and try again, pass --markers to apply, or merge by hand from delegate diff",
     );
-    const isLeftOut = ({ ignored = "" }: { ignored?: GitPath }): boolean => leftOut.has(ignored);
-    const conflicts = edits.filter((edit) => clashing.has(edit.path) && !isLeftOut(edit)).map(({ path }) =>
-      path
-    );
-    if (conflicts.length) {
-      throw new Conflict(
-        "other edits conflict with the run's",
-        conflicts,
-        "set those edits aside and try again, or merge by hand from delegate diff",
-      );
-    }
-    const steps = plan.steps.filter((step) => !isLeftOut(step));
+  }
+  const steps = plan.steps.filter((step) => !isLeftOut(step));
+  if (stage) {
     await beforeWriting?.(steps, leftOut);
     writeSteps(root, steps, stage, cwd);
     writeDirectories(root, edits.filter((edit) => !isOfFile(edit) && !isLeftOut(edit)), cwd);
-    const sorted = steps.toSorted((a, b) => a.path < b.path ? -1 : 1);
-    return [
-      ...listChanges(sorted, new Map()).changes,
-      ...listIgnored(sorted).map(({ path, kind }) => ({ path, kind })),
-    ];
-  } finally {
-    remove(stage);
-    remove(scratch);
   }
+  const sorted = steps.toSorted((a, b) => a.path < b.path ? -1 : 1);
+  return [
+    ...listChanges(sorted, new Map()).changes,
+    ...listIgnored(sorted).map(({ path, kind }) => ({ path, kind })),
+  ];
 }
 
-/**
- * Makes a run's changes under `root`, all or none, merging with edits made since. Returns what it changed, with a
- * rename as a deletion and an addition. The caller keeps two calls on one `root` from overlapping.
- */
-export async function applyRun(
+/** The edits that applying a run makes. */
+export function editsToApply(
   runDir: string,
   root: string,
-  env: Env,
-  options: RestoreOptions = {},
-): Promise<Change[]> {
+  options: Pick<RestoreOptions, "choose" | "over">,
+): SavedEdit[] {
   const own = readWholeSnapshot(runDir).filter(options.choose ?? (({ held }) => !held));
   if (own.some(({ before }) => before?.inexact)) learnExactBytes(runDir, root);
   const edits = new Map(options.over ? reversed(options.over).map((edit) => [edit.path, edit]) : []);
@@ -142,7 +154,22 @@ export async function applyRun(
     const earlier = edits.get(edit.path);
     edits.set(edit.path, earlier?.kept ? { ...edit, before: earlier.before } : edit);
   }
-  return await restore(runDir, root, [...edits.values()], env, () => true, options);
+  return [...edits.values()];
+}
+
+/** Makes a run's changes under `root`, as `restoreEdits` does. */
+export async function applyRun(
+  runDir: string,
+  root: string,
+  env: Env,
+  options: RestoreOptions = {},
+): Promise<Change[]> {
+  return await restoreEdits(runDir, root, editsToApply(runDir, root, options), env, options);
+}
+
+/** Puts each edit's `after` in place of whatever stands there. It is for trees that are thrown away. */
+export async function overwrite(edits: Edit[], root: string, runDir: string, env: Env): Promise<void> {
+  await restoreEdits(runDir, root, edits.map((edit) => ({ ...edit, held: true, kept: true })), env, {});
 }
 
 /** The reverse of `applyRun`. */
@@ -158,7 +185,15 @@ export async function undoRun(
     const now = ignored && !after && isOfFile({ path }) && look(path);
     return Boolean(now && !holdSameBytes(now, before!));
   };
-  const edits = reversed(runDir).filter((edit) => !isRewritten(edit));
+  const edits = reversed(runDir).filter((edit) => !isRewritten(edit) && (options.choose?.(edit) ?? true));
+  const renames = options.renames?.map(({ path, from, kind }) => ({ path: from!, from: path, kind }));
   // Packages and build output change with every command, and can be made again.
-  return await restore(runDir, root, edits, env, (top) => Boolean(directoryKind(top)), options);
+  return await restoreEdits(
+    runDir,
+    root,
+    edits,
+    env,
+    { ...options, renames },
+    (top) => Boolean(directoryKind(top)),
+  );
 }

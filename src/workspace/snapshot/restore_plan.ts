@@ -3,18 +3,17 @@ import { writePrivate } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
 import { kindAt, pathIn } from "../disk.ts";
 import { type Edit, holdSameBytes, type Version } from "../edit.ts";
-import { unlessGitFails } from "../errors.ts";
+import { GitError } from "../errors.ts";
 import { type FileState, liveReader, SYMLINK } from "../file_state.ts";
 import { isolatedContext } from "../git/context.ts";
-import { type GitPath, parents } from "../git/path.ts";
+import { type GitPath, parents, toGitPath } from "../git/path.ts";
 import { git } from "../git/run.ts";
 import { tryListNames, tryLstat } from "../readable.ts";
+import type { Change } from "../types.ts";
 
 /** One file to write, or to delete if it has no `after`. `before` is what stands there now. */
 export interface Step extends Edit {
   before?: FileState & Version;
-  /** Whether it differs from the edit that it carries out, because of what others did to the file. */
-  isAdapted: boolean;
 }
 
 const isLink = ({ mode }: Version): boolean => mode === SYMLINK;
@@ -31,13 +30,17 @@ function mergeModes(now: Version | undefined, from: Version | undefined, to: Ver
   return now.mode & ~changed | to.mode & changed;
 }
 
-/** Undefined if the changes collide, or if a file is binary. Nobody's git config has a say. */
+/** The names that conflict markers give the three sides. */
+const MARKER_LABELS = ["checkout", "before the run", "run"].flatMap((label) => ["-L", label]);
+
+/** Undefined if the changes collide and no markers are wanted, or if a file is binary. Nobody's git config has a say. */
 async function mergeText(
   stage: string,
   now: Version,
   from: Version,
   to: Version,
   env: Env,
+  withMarkers: boolean,
 ): Promise<Version["read"] | undefined> {
   const contents = [now, from, to].map((version) => isLink(version) ? undefined : version.read());
   if (contents.includes(undefined)) return undefined;
@@ -45,8 +48,15 @@ async function mergeText(
   const names = ["now", "from", "to"];
   names.forEach((name, at) => writePrivate(join(cwd, name), contents[at]!));
   const context = isolatedContext(cwd, env, { GIT_CEILING_DIRECTORIES: dirname(cwd) });
-  const merged = await unlessGitFails(git(context, ["merge-file", "-q", ...names]));
-  return merged && (() => Deno.readFileSync(join(cwd, "now")));
+  // It exits with the number of conflicts, up to 127.
+  const isMerged = await git(context, ["merge-file", "-q", ...MARKER_LABELS, ...names]).then(
+    () => true,
+    (error) => {
+      if (!(error instanceof GitError)) throw error;
+      return withMarkers && Number(error.exitCode) <= 127;
+    },
+  );
+  return isMerged ? () => Deno.readFileSync(join(cwd, "now")) : undefined;
 }
 
 /** What a path should hold once the edit is laid over `now`; null if that is a conflict. */
@@ -55,13 +65,16 @@ export async function resolveEdit(
   now: Version | undefined,
   { before, after }: Edit,
   env: Env,
+  withMarkers: boolean = false,
 ): Promise<Version | undefined | null> {
   if (sameContent(now, before) || sameContent(now, after)) {
     return after && { ...after, mode: mergeModes(now, before, after) };
   }
-  if (!now || !before || !after) return null;
+  // Two new files conflict as a whole.
+  const base = before ?? (withMarkers ? { mode: now?.mode ?? 0, read: () => new Uint8Array() } : undefined);
+  if (!now || !base || !after) return null;
   const onlyMode = !isLink(now) && sameContent(before, after);
-  const read = onlyMode ? now.read : await mergeText(stage, now, before, after, env);
+  const read = onlyMode ? now.read : await mergeText(stage, now, base, after, env, withMarkers);
   return read ? { mode: mergeModes(now, before, after), read } : null;
 }
 
@@ -80,12 +93,39 @@ function isBlocked(root: string, path: GitPath, deleted: Set<string>): boolean {
   return kind === "directory" ? !holdsOnly(pathIn(root, path), deleted) : kind === "other";
 }
 
+/** Where a renamed file has been edited under its old name, merges that into the new one. */
+export async function followRenames(
+  edits: Edit[],
+  renames: Change[],
+  root: string,
+  stage: string,
+  env: Env,
+): Promise<Edit[]> {
+  if (!renames.length) return edits;
+  const look = liveReader(root, stage);
+  const byPath = new Map(edits.map((edit) => [edit.path, edit]));
+  for (const { path, from = "" } of renames) {
+    const [removal, addition] = [from, path].map((name) => byPath.get(toGitPath(name)));
+    const now = removal && addition && !look(addition.path) && look(removal.path);
+    if (!now || sameContent(now, removal.before)) continue;
+    const after = await resolveEdit(stage, now, { ...addition, before: removal.before }, env);
+    if (after) {
+      byPath.set(removal.path, { ...removal, before: now, isAdapted: true }).set(addition.path, {
+        ...addition,
+        after,
+      });
+    }
+  }
+  return [...byPath.values()];
+}
+
 /** Works out what `edits` mean for the files as they are now, deletions first. It writes only in `stage`. */
 export async function planRestore(
   root: string,
   edits: Edit[],
   stage: string,
   env: Env,
+  marked?: GitPath[],
 ): Promise<{ steps: Step[]; conflicts: GitPath[] }> {
   const look = liveReader(root, stage);
   const steps: Step[] = [];
@@ -98,10 +138,14 @@ export async function planRestore(
     const found = look(path);
     const identity = `${pathIn(root, path).toLowerCase()} ${found?.signature}`;
     const before = found?.signature && leaving.has(identity) ? undefined : found;
-    const after = edit.held ? edit.after : await resolveEdit(stage, before, edit, env);
+    let after = edit.held ? edit.after : await resolveEdit(stage, before, edit, env);
+    if (after === null && marked && !edit.ignored) {
+      after = await resolveEdit(stage, before, edit, env, true);
+      if (after) marked.push(path);
+    }
     if (after === null || after && !found && isBlocked(root, path, deleted)) conflicts.push(path);
     else if (before?.mode !== after?.mode || !sameContent(before, after)) {
-      const isAdapted = !sameContent(before, edit.before) ||
+      const isAdapted = edit.isAdapted || !sameContent(before, edit.before) ||
         before?.mode !== edit.before?.mode;
       steps.push({ path, before, after, ignored: edit.ignored, isAdapted });
       if (after) continue;

@@ -1,6 +1,6 @@
-import { catching, DelegateError } from "../../system/errors.ts";
+import { bestEffort, catching, DelegateError } from "../../system/errors.ts";
 import { writePrivate } from "../../system/files.ts";
-import { isInside, isWindows, join } from "../../system/path.ts";
+import { dirname, isInside, isWindows, join } from "../../system/path.ts";
 import { quote } from "../../system/text.ts";
 import { kindAt, makeDir, moveTo, pathIn, removeEntry } from "../disk.ts";
 import type { Edit, Version } from "../edit.ts";
@@ -22,6 +22,15 @@ function prepare(version: Version | undefined, file: string): void {
   else writePrivate(file, version.read()!);
   if (modifiedAtMs) Deno.utimeSync(file, new Date(modifiedAtMs), new Date(modifiedAtMs));
   if (!isWindows) Deno.chmodSync(file, mode & 0o777);
+}
+
+/** What root writes belongs to the owner of what it replaces, or of the directory that it lies in. */
+function keepOwner(path: string, model: string): void {
+  const owner = Deno.uid() === 0 ? tryLstat(model) : undefined;
+  // Deno's chown would follow a link.
+  if (owner && (owner.uid || owner.gid) && !tryLstat(path)?.isSymlink) {
+    bestEffort(() => Deno.chownSync(path, owner.uid, owner.gid));
+  }
 }
 
 /** Changes a tree by single renames and removals, and notes how to take back each one. */
@@ -49,9 +58,14 @@ class Writer {
     for (const directory of directoriesAbove(path)) {
       if (kindAt(root, directory) === "directory") continue;
       makeDir(root, directory);
+      if (isUtf8(directory)) keepOwner(pathIn(root, directory), dirname(pathIn(root, directory)));
       this.undo.push(() => removeEntry(root, directory));
     }
     if (!before) this.#clear(path);
+    const target = pathIn(root, path);
+    for (const side of [after && "after", before && "before"]) {
+      if (side) keepOwner(`${staged}.${side}`, before ? target : dirname(target));
+    }
     const isAsPlanned = !isUtf8(path) ||
       signature(tryLstat(pathIn(root, path))) === (before?.signature ?? "");
     if (!isAsPlanned) throw new WorkspaceError("another program has just changed it");

@@ -45,3 +45,8 @@ export function notesDir(copy: string): string {
 export function sparesDir(home: string): string {
   return join(home, "spares");
 }
+
+/** The name of the copy in which a run with no view is checked a second time. */
+export function proofName(runId: string): string {
+  return `${runId}-proof`;
+}

@@ -37,6 +37,7 @@ export const flags = {
   "full-access": turnFlags["full-access"],
   "verify-unsandboxed": { help: "Run checks and set-up with your own rights." },
   "in-place": { help: "Tasks edit their worktrees, with no private view." },
+  "no-verify": turnFlags["no-verify"],
   detach: turnFlags.detach,
 } satisfies FlagTable;
 
@@ -55,6 +56,7 @@ function optionsFrom({ flags: given, invocation }: Call<typeof flags>): BatchOpt
     dir: given.cd,
     jobs: numberIn(given.jobs),
     fresh: given.fresh,
+    noVerify: given["no-verify"],
     shard: { index, count },
     maxBudgetUsd: numberIn(given["max-budget-usd"]),
     ...grantsFrom(given),

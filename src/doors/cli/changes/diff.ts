@@ -4,16 +4,20 @@ import { print } from "../../../system/stdio.ts";
 import { paint } from "../../../system/terminal.ts";
 import { decode, encode, printable } from "../../../system/text.ts";
 import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { changeLines } from "../output/describe.ts";
 import { warn } from "../output/wrap.ts";
+import { restoreFlags } from "./restore.ts";
 
 export const help: Help = {
-  usage: "RUN",
+  usage: "RUN [OPTIONS]",
   about:
-    "Shows what changed during a run. To a pipe or a file it writes the exact patch,\nwhich git apply takes.",
+    "Shows what a run changed, or has changed so far. To a pipe or a file it writes\nthe exact patch, which git apply takes.",
   example: "delegate diff last > fix.patch",
 };
 
 export const flags = {
+  stat: { help: "List the files and their line counts." },
+  only: restoreFlags.only,
   "show-secrets": { help: "Print the patch even if it adds the value of a known secret" },
 } satisfies FlagTable;
 
@@ -34,10 +38,16 @@ function forTerminal(patch: string): string {
 
 /** Prints a run's patch. */
 export async function run({ words, flags: given, invocation }: Call<typeof flags>): Promise<Reply> {
-  const { id, changes, patch: bytes, warnings } = await diff(
+  const { id, changes, lineCounts, patch: bytes, warnings } = await diff(
     atMost(1, words, "diff takes one run")[0],
-    { ...invocation, showSecrets: given["show-secrets"] },
+    { ...invocation, showSecrets: given["show-secrets"], only: given.only, stat: given.stat },
   );
+  if (given.stat) {
+    return {
+      value: { id, changes, lineCounts },
+      text: printable(changeLines({ changes, lineCounts }).map((line) => `${line}\n`).join("")),
+    };
+  }
   if (given.json) {
     const [patch, exact] = [decode(bytes), bytes.toBase64()];
     const patchBase64 = encode(patch).toBase64() === exact ? undefined : exact;

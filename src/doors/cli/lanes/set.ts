@@ -13,12 +13,16 @@ export const help: Help = {
   example: "delegate lanes set tests implementer=codex effort=high timeout=30m",
 };
 
-function parseSetting(word: string): [string, string | boolean | undefined] {
+function parseSetting(word: string): [string, string | number | boolean | undefined] {
   const [, key, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];
   if (!key) throw new DelegateError(`${quote(word)} is no setting: write KEY=VALUE, such as model=opus`);
   return [
     key === "agent" ? "implementer" : key,
-    /^(true|false)$/i.test(value) ? /^t/i.test(value) : value || undefined,
+    /^(true|false)$/i.test(value)
+      ? /^t/i.test(value)
+      : key === "rounds" && value
+      ? Number(value)
+      : value || undefined,
   ];
 }
 

@@ -1,13 +1,16 @@
 // A run in words.
 import { splitSections } from "../../../markdown/sections.ts";
 import { bodyOf, sectionNamed } from "../../../markdown/summary.ts";
-import { type Check, costOf, formatUsd, paidTurns, type Run, type Turn } from "../../../mod.ts";
+import { type Check, costOf, excerptOf, formatUsd, paidTurns, type Run, type Turn } from "../../../mod.ts";
 import { formatDuration } from "../../../system/duration.ts";
-import { oneLine } from "../../../system/text.ts";
+import { encode, oneLine } from "../../../system/text.ts";
 
 const MAX_FILES = 30;
 const MAX_SECTION = 4000;
-const CHECK_LINES = 10;
+/** For all failed checks together, with their headlines. */
+const CHECK_BYTES = 1500;
+/** So many new files in one directory were hardly written by hand. */
+const BULK_FILES = 1000;
 const LETTERS = { added: "A", modified: "M", deleted: "D", renamed: "R" };
 
 /** A count such as 950, 12.3k or 1.2M. */
@@ -48,27 +51,58 @@ export function spending(run: Run): string {
   ].filter(Boolean).join(", ");
 }
 
-/** A line for each changed file, with its line counts. */
-export function changeLines({ changes, lineCounts }: Pick<Run, "changes" | "lineCounts">): string[] {
-  const lines = (changes ?? []).slice(0, MAX_FILES).map(({ kind, path, from }, at) => {
-    const counts = lineCounts[at] ? `+${lineCounts[at].added} -${lineCounts[at].removed}` : "binary";
-    return `${LETTERS[kind]} ${from ? `${from} -> ` : ""}${path}  ${counts}`.replaceAll("\n", "␊");
-  });
-  return changes && changes.length > MAX_FILES
-    ? [...lines, `… and ${changes.length - MAX_FILES} more files`]
-    : lines;
+/** The directories that stand for their files, where there are too many to list: the fullest first, and each as deep as it can be. */
+function crowdedDirectories(paths: string[]): Map<string, number> {
+  const summed = new Map<string, number>();
+  let rest = paths;
+  while (rest.length + summed.size > MAX_FILES) {
+    const counts = new Map<string, number>();
+    for (const path of rest) {
+      for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) {
+        counts.set(path.slice(0, end + 1), (counts.get(path.slice(0, end + 1)) ?? 0) + 1);
+      }
+    }
+    const most = counts.values().reduce((a, b) => Math.max(a, b), 0);
+    if (most < 2 || summed.size >= MAX_FILES / 2) break;
+    const [directory, count] = [...counts].filter(([, count]) => count >= most * 0.9).reduce((a, b) =>
+      b[0].length > a[0].length ? b : a
+    );
+    summed.set(directory, count);
+    rest = rest.filter((path) => !path.startsWith(directory));
+  }
+  return summed;
 }
 
-/** A check's verdict and, if it failed, the end of its output. */
-export function checkLines({ command, exitCode, output }: Check): string[] {
-  if (exitCode === 0) return [`check passed: ${oneLine(command)}`];
-  const tail = output.replace(/\x1b\[[\d;]*m/g, "").split("\n").filter((line) => line.trim()).slice(
-    -CHECK_LINES,
+/** A line for each changed file, with its line counts, and one for each directory that has too many. */
+export function changeLines({ changes, lineCounts }: Pick<Run, "changes" | "lineCounts">): string[] {
+  const summed = [...crowdedDirectories(changes?.map(({ path }) => path) ?? [])];
+  const single = [...changes?.entries() ?? []].filter(([, { path }]) =>
+    !summed.some(([directory]) => path.startsWith(directory))
   );
+  const lines = single.slice(0, MAX_FILES).map(([at, { kind, path, from }]) => {
+    const counts = lineCounts[at] ? `+${lineCounts[at].added} -${lineCounts[at].removed}` : "binary";
+    return `${LETTERS[kind]} ${from ? `${from} -> ` : ""}${path}  ${counts}`;
+  });
   return [
-    `check failed (exit ${exitCode}): ${oneLine(command)}`,
-    ...tail.map((line) => `  ${line.slice(0, 300)}`),
-  ];
+    ...lines,
+    ...summed.map(([directory, count]) => `  ${directory}  ${count} files`),
+    ...single.length > MAX_FILES ? [`… and ${single.length - MAX_FILES} more files`] : [],
+    ...summed.filter(([, count]) => count >= BULK_FILES).map(([directory]) =>
+      `warning: should git ignore ${directory}?`
+    ),
+  ].map((line) => line.replaceAll("\n", "␊"));
+}
+
+/** Each check's verdict and, for those that failed, the lines that name and explain that. */
+export function checkLines(checks: Check[]): string[] {
+  const share = CHECK_BYTES / checks.filter(({ exitCode }) => exitCode !== 0).length;
+  return checks.flatMap(({ command, exitCode, output, log }) => {
+    if (exitCode === 0) return [`check passed: ${oneLine(command)}`];
+    const head = `check failed (exit ${exitCode}): ${oneLine(command)}`;
+    const foot = log ? [`  log: ${log}`] : [];
+    const lines = excerptOf(output, Math.max(share / 3, share - encode(`${head} ${foot} `).length));
+    return [head, ...lines.map((line) => `  ${line}`), ...lines.join("\n") === output.trim() ? [] : foot];
+  });
 }
 
 /** The summary, the sections that are this run's point, and the way to the rest. */

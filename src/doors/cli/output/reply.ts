@@ -32,7 +32,7 @@ export function paintStatus(status: string): string {
 }
 
 function nextStep(
-  { id, status, applied, changes, sessionId, tasks, waitingFor }: Run,
+  { id, status, applied, changes, sessionId, tasks, waitingFor, access, branch }: Run,
 ): string[] {
   if (status === "running") {
     return [...waitingFor ? [`waiting for: ${waitingFor}`] : [], `next: delegate wait ${id}`];
@@ -40,7 +40,10 @@ function nextStep(
   if (status === "lost" && tasks) return ["Its supervisor died. Running the file again does what is left."];
   if (status === "lost") return [`Its supervisor died. To see what it changed: delegate diff ${id}`];
   if (status === "needs_input") return [`answer: delegate followup ${id} "…"`];
-  if (!applied && changes?.length) return [`not in the checkout: delegate diff ${id}, then apply`];
+  if (branch) return [`on the branch ${branch}`];
+  if (!applied && changes?.length && access !== "read") {
+    return [`not in the checkout: delegate diff ${id}, then apply`];
+  }
   return sessionId && (status === "cancelled" || status === "timeout")
     ? [`go on with: delegate followup ${id} "continue"`]
     : [];
@@ -50,7 +53,7 @@ function runText(run: Run): string {
   const { id, status, attempts, error, warnings, checks, changes, enforcedBy, access, finishedAt } = run;
   const { tasks } = run;
   const spent = spending(run);
-  const facts = [id, workerName(run), elapsed(run), spent].filter(Boolean).join("  ");
+  const facts = [id, run.name, workerName(run), elapsed(run), spent].filter(Boolean).join("  ");
   const lines = [
     // A failure's message is often the worker's only one.
     ...tasks
@@ -66,7 +69,11 @@ function runText(run: Run): string {
         }`,
       ]
       : [],
-    ...checks.flatMap(checkLines),
+    ...checkLines(checks),
+    ...finishedAt && !error && access !== "read" && changes?.length && !checks.length &&
+        run.status !== "needs_input"
+      ? ["not checked: pass --verify, or run delegate init"]
+      : [],
     ...attempts.length > 1
       ? [
         `attempts: ${

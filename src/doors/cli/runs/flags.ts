@@ -1,5 +1,6 @@
 // The flags that describe a run, and the request's settings that they stand for.
 import { type Access, agreedAccess, type Grants, type RunSettings, VALUE_RULES } from "../../../mod.ts";
+import { DelegateError } from "../../../system/errors.ts";
 import type { Flags, FlagTable } from "../../../system/flags.ts";
 
 const ACCESS_FLAGS = { "read-only": "read", write: "write", "full-access": "full" } as const;
@@ -52,6 +53,9 @@ export const turnFlags = {
   },
   verify: { value: "CMD", repeatable: true, help: "A check that must pass afterwards. Repeatable." },
   rounds: { value: "N", ...VALUE_RULES.rounds, help: "Worker turns to make the checks pass (default 1)." },
+  "no-verify": { help: "Skip the project's default checks." },
+  "allow-test-edits": { help: "Changing the tests or the check is the task." },
+  name: { value: "NAME", ...VALUE_RULES.name, help: "A name to use in place of the run's id." },
   "verify-unsandboxed": { help: "Run the checks with your own rights." },
   "in-place": { help: "The worker edits the tree itself, with no private view." },
   detach: { help: "Return once the run has started." },
@@ -86,9 +90,14 @@ export function numberIn(value: string | undefined): number | undefined {
 
 /** The settings that the flags ask for. */
 export function settingsFrom(flags: Flags<typeof runFlags>): RunSettings {
-  const { agent, model, lane, fallback, worktree, setup, timeout, verify } = flags;
+  const { agent, model, lane, fallback, worktree, setup, timeout, name } = flags;
+  if (flags.verify && flags["no-verify"]) {
+    throw new DelegateError("--verify and --no-verify are mutually exclusive: pass only one");
+  }
+  const verify = flags["no-verify"] ? [] : flags.verify;
   return {
-    ...{ agent, model, lane, fallback, worktree, setup, timeout, verify },
+    ...{ agent, model, lane, fallback, worktree, setup, timeout, verify, name },
+    allowTestEdits: flags["allow-test-edits"],
     type: flags.type?.toLowerCase(),
     cwd: flags.cd,
     inPlace: flags["in-place"],

@@ -33,9 +33,15 @@ function table(runs: Run[]): string {
     runs.reduce((most, run) => Math.max(most, run[field].length), 0);
   const [statusWidth, agentWidth] = [widest("status"), widest("agent")];
   const width = Deno.stdout.isTerminal() ? terminalSize().columns : PIPED_WIDTH;
-  return runs.map(({ id, status, startedAt, agent, objective }) => {
+  // A follow-up in the same worktree carries the work of the runs before it.
+  const awaitsApply = ({ id, applied, branch, changes, access, worktree }: Run): boolean =>
+    !applied && !branch && Boolean(changes?.length) && access !== "read" &&
+    !(worktree && runs.some((run) => run.id > id && run.worktree === worktree));
+  return runs.map((run) => {
+    const { id, status, startedAt, agent, name, objective } = run;
+    const marks = `${awaitsApply(run) ? "[to apply] " : ""}${name ? `${name}: ` : ""}`;
     const rest = fit(
-      `${age(startedAt).padStart(3)} ago  ${agent.padEnd(agentWidth)}  ${objective}`,
+      `${age(startedAt).padStart(3)} ago  ${agent.padEnd(agentWidth)}  ${marks}${objective}`,
       width - id.length - statusWidth - 4,
     );
     return `${id}  ${paintStatus(status.padEnd(statusWidth))}  ${rest}\n`;

@@ -1,10 +1,11 @@
-import { waitForRuns } from "../../../mod.ts";
+import { liveRuns, waitForRuns } from "../../../mod.ts";
 import { parseDuration } from "../../../system/duration.ts";
 import type { FlagTable } from "../../../system/flags.ts";
-import type { Call, Help, Reply } from "../command.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
 import { EXIT_CODES, runReply } from "../output/reply.ts";
 
 export const flags = {
+  all: { help: "Wait for every live run of this repository." },
   any: { help: "Return when the first of them ends." },
   timeout: { value: "D", help: "Give up after this long. The runs go on." },
 } satisfies FlagTable;
@@ -18,10 +19,13 @@ export const help: Help = {
 
 /** `delegate wait`. */
 export async function run(
-  { words, flags: { any, timeout }, invocation }: Call<typeof flags>,
+  { words, flags: { all, any, timeout }, invocation }: Call<typeof flags>,
 ): Promise<Reply> {
   const timeoutMs = timeout ? parseDuration(timeout, "--timeout") : undefined;
-  const runs = await waitForRuns(words.length ? words : [""], { ...invocation, any, timeoutMs });
+  if (all) atMost(0, words, "name runs or pass --all, not both");
+  const refs = all ? await liveRuns(invocation) : words.length ? words : [""];
+  if (!refs.length) return { value: [], text: "No run is running.\n" };
+  const runs = await waitForRuns(refs, { ...invocation, any, timeoutMs });
   const over = runs.filter(({ status }) => status !== "running");
   const replies = (any && over.length ? over : runs).map(runReply);
   return {

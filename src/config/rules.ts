@@ -4,6 +4,10 @@ import type { ValueRule } from "../system/flags.ts";
 
 export const VALUE_RULES = {
   type: { allowed: /^[\w.-]{1,64}$/, rule: "must be a short name such as chore" },
+  name: {
+    allowed: /^(?!last$)[A-Za-z0-9][\w.-]{0,63}$/i,
+    rule: "must be a short name such as paging, and not last",
+  },
   allowNet: {
     allowed: /^(\*\.)?[A-Za-z0-9][A-Za-z0-9.-]*$/,
     rule: "must be a host name such as example.com or *.example.com",

@@ -1,18 +1,20 @@
 // The ignored paths that a delivery holds back.
-import type { StoredRun } from "../store/read.ts";
-import type { Context } from "../system/context.ts";
-import { DelegateError } from "../system/errors.ts";
-import { remove } from "../system/files.ts";
-import { join, relative, resolve } from "../system/path.ts";
-import { quote } from "../system/text.ts";
-import { type Edit, isOfFile } from "../workspace/edit.ts";
-import { type GitPath, toGitPath } from "../workspace/git/path.ts";
-import { netEdits } from "../workspace/snapshot/fold.ts";
-import { readWholeSnapshot } from "../workspace/snapshot/read.ts";
-import { applyRun } from "../workspace/snapshot/restore.ts";
-import { moveSaved, type Saved, saveEdits } from "../workspace/snapshot/save.ts";
-import type { Change } from "../workspace/types.ts";
-import { holdsMask } from "../engine/view/collect.ts";
+import { addDiscarded } from "../../engine/verdict/losses.ts";
+import type { StoredRun } from "../../store/read.ts";
+import type { Context } from "../../system/context.ts";
+import { DelegateError } from "../../system/errors.ts";
+import { remove } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { quote } from "../../system/text.ts";
+import { isOfFile } from "../../workspace/edit.ts";
+import type { GitPath } from "../../workspace/git/path.ts";
+import { netEdits } from "../../workspace/snapshot/fold.ts";
+import { readWholeSnapshot } from "../../workspace/snapshot/read.ts";
+import { applyRun } from "../../workspace/snapshot/restore.ts";
+import { moveSaved, type Saved, saveEdits } from "../../workspace/snapshot/save.ts";
+import type { Change } from "../../workspace/types.ts";
+import { holdsMask } from "../../engine/view/collect.ts";
+import type { RestoreOptions } from "./types.ts";
 
 /** Marks the ignored paths that `apply` left out as held back, so that `undo` leaves them alone. */
 export async function markHeld(
@@ -26,27 +28,16 @@ export async function markHeld(
   record.ignored = (await saveEdits(dir, record.repo ?? record.cwd, edits, env)).ignored;
 }
 
-/** The held edits at or below a path, which is taken from the caller's directory, or else as the run lists it. */
-function heldAt(held: Edit[], named: string, root: string, cwd: string): Edit[] {
-  for (const from of [cwd, root]) {
-    const path = toGitPath(relative(root, resolve(Deno.realPathSync(from), named)));
-    const found = held.filter((edit) => `${edit.path}/`.startsWith(`${path}/`));
-    if (found.length) return found;
-  }
-  throw new DelegateError(
-    `the run holds nothing back at ${quote(named)}: name one of its ignored paths that was not delivered`,
-  );
-}
-
 /** Delivers held-back paths over what stands there, which the snapshot then keeps for `undo`. The caller has the lock. */
 export async function deliverHeld(
   { dir, record }: StoredRun,
-  paths: string[],
-  { cwd, env }: Context,
+  chosen: Set<GitPath>,
+  root: string,
+  { cwd, env, dryRun }: RestoreOptions,
 ): Promise<Change[]> {
-  const root = record.repo ?? record.cwd;
   const all = readWholeSnapshot(dir);
-  const edits = paths.flatMap((path) => heldAt(all.filter(({ held }) => held), path, root, cwd));
+  const edits = all.filter(({ path, held }) => held && chosen.has(path));
+  if (!edits.length) return [];
   const masked = edits.find(({ after }) => holdsMask(after));
   if (masked) {
     throw new DelegateError(
@@ -55,12 +46,12 @@ export async function deliverHeld(
       }`,
     );
   }
-  const chosen = new Set(edits.map(({ path }) => path));
   const draft = join(dir, "only");
   let saved: Saved | undefined;
   try {
     const changes = await applyRun(dir, root, env, {
       cwd,
+      dryRun,
       choose: ({ path, held }) => Boolean(held) && chosen.has(path),
       async beforeWriting(steps) {
         const rest = all.filter(({ path, held }) => !held || !chosen.has(path));
@@ -73,8 +64,11 @@ export async function deliverHeld(
         );
       },
     });
+    if (!saved) return changes;
     moveSaved(draft, dir);
-    record.ignored = saved!.ignored;
+    record.ignored = saved.ignored;
+    // What they replaced is now in the snapshot alone.
+    addDiscarded(record, changes.filter(({ kind }) => kind !== "added").map(({ path }) => path));
     return changes;
   } finally {
     remove(draft);

@@ -1,0 +1,59 @@
+import { acceptDefaults, type Proposal, proposeDefaults } from "../../../mod.ts";
+import type { FlagTable } from "../../../system/flags.ts";
+import { listenForInterrupt } from "../../../system/interrupt.ts";
+import { print, printError } from "../../../system/stdio.ts";
+import { oneLine, printable } from "../../../system/text.ts";
+import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { checkLines } from "../output/describe.ts";
+
+export const flags = {
+  yes: { short: "-y", help: "Write and trust the file without asking." },
+} satisfies FlagTable;
+
+export const help: Help = {
+  usage: "[OPTIONS]",
+  about: "Finds this project's checks, tries them in the sandbox, and writes them to\n" +
+    ".delegate/config.json as its defaults. Where that file has defaults already,\nit shows what they grant and offers to trust them.",
+  example: "delegate init",
+};
+
+function describe({ kinds, checks, warnings, defaults, lanes, types, path }: Proposal): string {
+  const entries = (values: object, prefix = ""): string[] =>
+    Object.entries(values).map(([key, value]) => `  ${prefix}${key}: ${JSON.stringify(value)}`);
+  return `${
+    printable([
+      ...kinds.length ? [`Found: ${kinds.join(", ")}`] : [],
+      ...checkLines(checks),
+      ...warnings.map((text) => `warning: ${text}`),
+      `${path}:`,
+      ...entries(defaults),
+      ...entries(lanes, "lane "),
+      ...entries(types, "type "),
+    ].join("\n"))
+  }\n`;
+}
+
+/** `delegate init`. It asks only in a terminal. */
+export async function run({ words, flags: { yes, json }, invocation }: Call<typeof flags>): Promise<Reply> {
+  atMost(0, words);
+  const proposal = await proposeDefaults(invocation, {
+    signal: listenForInterrupt(invocation.wrapperPid),
+    onCommand: (command) => printError(`trying: ${oneLine(command)}\n`),
+  });
+  const { action, text: _text, ...shown } = proposal;
+  if (!json) print(describe(proposal));
+  const canAsk = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
+  const question = action === "write" ? "Write and trust this?" : "Trust this?";
+  const trusted = action === "none" || Boolean(yes || canAsk && confirm(question));
+  if (trusted) await acceptDefaults(proposal, invocation);
+  return {
+    value: { ...shown, written: trusted && action === "write", trusted },
+    text: trusted
+      ? `${
+        action === "write" ? "Written and trusted. Commit it for your team." : "Trusted."
+      } Next: delegate run "…"\n`
+      : `Nothing was ${action === "write" ? "written" : "trusted"}.${
+        canAsk ? "" : " To accept this: delegate init --yes"
+      }\n`,
+  };
+}

@@ -1,0 +1,81 @@
+// Whether a pass holds without the run's own changes to what judges it.
+import type { Failure } from "../../agents/failures.ts";
+import { siblingDir } from "../../store/files.ts";
+import { readRecord, type StoredRun } from "../../store/read.ts";
+import { join, relative, sep } from "../../system/path.ts";
+import { warnOf } from "../../system/text.ts";
+import { editedPackages } from "../../workspace/changes/packages.ts";
+import { isManifest } from "../../workspace/directory_kinds.ts";
+import type { Edit } from "../../workspace/edit.ts";
+import { plain } from "../../workspace/git/path.ts";
+import { tryReadText } from "../../workspace/readable.ts";
+import { netEdits } from "../../workspace/snapshot/fold.ts";
+import { readSnapshot } from "../../workspace/snapshot/read.ts";
+import type { Run } from "../run.ts";
+import { restoringEdits, scriptsIn } from "./judging_files.ts";
+import { checkThrowaway } from "./throwaway.ts";
+
+type Subject = Pick<StoredRun, "dir" | "record">;
+
+/** How the warnings for an unproven pass begin. */
+export const UNPROVEN = "The checks pass, but";
+
+/** The run's directory, after those of the unproven or failed runs that it follows up and builds on. */
+function sessionDirs({ dir, record: { follows } }: Subject): string[] {
+  const earlier = follows ? siblingDir(dir, follows) : undefined;
+  const record = earlier && readRecord(earlier);
+  const counts = record && record.status !== "completed" && (record.applied || record.worktree) &&
+    !record.request?.allowTestEdits;
+  return [...counts ? sessionDirs({ dir: earlier!, record }) : [], dir];
+}
+
+/** The scripts that the checks run, by themselves or through the package's scripts or the Makefile. */
+function scriptsOfChecks({ job: { verify = [] } }: Run, { record }: Subject): Set<string> {
+  const below = relative(record.repo ?? record.cwd, record.cwd).replaceAll(sep, "/");
+  const commands = verify.join("\n");
+  const recipes = [
+    /\b(npm|pnpm|yarn|bun)\b/.test(commands) &&
+    tryReadText(join(record.cwd, "package.json"))?.match(
+      /"(pre|post)?(test|lint|check|type)[^"]*"\s*:\s*".*/g,
+    )?.join("\n"),
+    /\bmake\b/.test(commands) &&
+    tryReadText(join(record.cwd, "Makefile"))?.match(/^(test|lint|check).*(\n\t.*)+/gm)?.join("\n"),
+  ];
+  return new Set(scriptsIn([commands, ...recipes.filter(Boolean)].join("\n"), below));
+}
+
+function doubt({ outcome }: Run, reason: string, paths: string[]): void {
+  outcome.unproven ||= paths.length > 0;
+  outcome.record.warnings.push(...warnOf(`${UNPROVEN} ${reason}`, paths));
+}
+
+/**
+ * After a pass, runs the checks again with the subject's changes to tests and checks taken back, and marks the run
+ * unproven if they then fail. Returns why they were stopped, if they were.
+ */
+export async function prove(run: Run, subject: Subject): Promise<Failure | undefined> {
+  const { job: { allowTestEdits, access, context }, outcome, installed } = run;
+  if (access === "read") return undefined;
+  if (installed && !subject.record.changes?.some(({ path }) => isManifest(path))) {
+    doubt(
+      run,
+      "installed packages were edited, which no other checkout will have",
+      editedPackages(installed),
+    );
+  }
+  if (allowTestEdits === true) return undefined;
+  const allowed = new Set(allowTestEdits || []);
+  const saved = sessionDirs(subject).flatMap(readSnapshot).filter(({ path, kept }) =>
+    kept && !allowed.has(plain(path))
+  );
+  const restoring: Edit[] = restoringEdits(
+    await netEdits(saved, outcome.dir, context.env),
+    scriptsOfChecks(run, subject),
+  );
+  if (!restoring.length) return undefined;
+  const { error } = await checkThrowaway(run, restoring);
+  if (error?.kind === "cancelled" || error?.kind === "timeout") return error;
+  const reason =
+    "not without the run's changes to these. Read them, or pass --allow-test-edits if changing them is the task";
+  if (error) doubt(run, reason, restoring.map(({ path }) => plain(path)));
+}
