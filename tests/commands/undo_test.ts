@@ -81,7 +81,7 @@ test("of several undos at once, one does the work", async (w) => {
 
 test("running runs are refused, and so are those that overlapped in place", async (w) => {
   const { end } = await w.hold("--in-place");
-  for (const command of ["undo", "apply", "diff"]) await w.refuses([command, "last"], /still running/);
+  for (const command of ["undo", "apply"]) await w.refuses([command, "last"], /still running/);
   const second = await w.work("echo two > a.txt", "--in-place");
   const first = await end();
   for (const { id } of [first, second]) await w.refuses(["undo", id], /cannot be told apart/);

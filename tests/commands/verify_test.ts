@@ -17,7 +17,7 @@ test("a failed check fails the run, whatever the worker claims, and the others s
   const flags = verifying("echo one; echo two >&2; echo three; exit 3", "cat b.txt");
   const run = await world.delegate(flags);
   assert.deepEqual([run.code, run.status, run.error.kind, world.turns], [1, "failed", "checks_failed", 1]);
-  assert.deepEqual(run.checks, [
+  assert.deepEqual(run.checks.map(({ log: _log, ...check }) => check), [
     { command: flags[1], exitCode: 3, output: "one\ntwo\nthree" },
     { command: flags[3], exitCode: 0, output: "new" },
   ]);
@@ -112,13 +112,13 @@ test("a check that reverts or deletes the worker's files does not lose its work"
   assert.deepEqual(stdout.match(/^\+\w+/gm), ["+two", "+new"]);
 });
 
-test("changed, deleted and renamed test files are pointed out, and new ones are not", async (world) => {
+test("with no check, changed, deleted and renamed test files are pointed out, and new ones are not", async (world) => {
   const tests = ["tests/a.js", "src/b.test.ts", "c_test.go", "test_d.py"];
   for (const path of [...tests, "src/latest.ts"]) world.write(path, `${path}\n`);
   world.works(
     "echo >> tests/a.js; rm src/b.test.ts; mv c_test.go off.txt; echo >> test_d.py; echo >> src/latest.ts; echo > tests/new.js",
   );
-  const { warnings } = await world.delegate(verifying("true"));
+  const { warnings } = await world.delegate([]);
   const warning = warnings.find((text) => text.startsWith("test files"));
   assert.deepEqual(warning.match(/(?<= ")[^"]+/g), tests.sort());
 });

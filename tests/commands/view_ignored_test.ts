@@ -87,7 +87,7 @@ test("apply --only delivers what was held back, and undo restores it", async (w)
   const before = tree(w.repo);
   const { id } = await w.work("echo 2 > data/db; echo X=1 >> .env");
   await w.ok("clean");
-  await w.refuses(["apply", id, "--only", "a.txt"], /holds nothing back/);
+  await w.refuses(["apply", id, "--only", "a.txt"], /changed nothing at/);
   await w.refuses(["apply", id, "--only", ".env"], /has masks/);
   await w.ok("apply", id, "--only", "data");
   assert.equal(w.read("data/db"), "2\n");

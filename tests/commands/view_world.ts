@@ -10,6 +10,17 @@ export class ViewWorld extends RestoreWorld {
   /** How a script reports success by itself. */
   done = finish("claude", "Done.", { structured_output: { status: "completed", report_markdown: "Done." } });
 
+  /** Writes files, given by their paths, and commits all that there is. */
+  commit(files = {}) {
+    for (const [path, content] of Object.entries(files)) this.write(path, content);
+    this.sh("git add -A && git commit -q --allow-empty -m more");
+  }
+
+  /** What a command prints, with its exit code. */
+  text(...args) {
+    return this.run("delegate", args);
+  }
+
   /** Kills a run's supervisor once its worker has run `script`, and gives the run's id. */
   async killedAfter(script, ...flags) {
     const gate = join(Deno.makeTempDirSync({ dir: this.root }), "waiting");
@@ -22,10 +33,13 @@ export class ViewWorld extends RestoreWorld {
   }
 }
 
-export function test(name, body: (world: ViewWorld) => Promise<unknown>) {
+/** Registers tests whose titles start with `topic`. */
+export const testsOf = (topic) => (name, body: (world: ViewWorld) => Promise<unknown>) => {
   if (Deno.build.os !== "linux") return;
-  needs(["bwrap", "socat", "unshare"])(`view: ${name}`, async () => {
+  needs(["bwrap", "socat", "unshare"])(`${topic}: ${name}`, async () => {
     await using world = new ViewWorld();
     await body(world);
   });
-}
+};
+
+export const test = testsOf("view");

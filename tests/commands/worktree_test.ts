@@ -22,12 +22,13 @@ test("a worktree has the dirt, the index and the included packages, and runs no 
   const status = w.sh("git status --porcelain");
   w.sh('git config core.hooksPath "$SCRATCH/hooks"');
   const before = tree(w.repo);
-  const { worktree, changes } = await w.work(
+  w.mayFail = true;
+  const { worktree, changes, checks } = await w.work(
     `echo "module.exports = 'new';" > own/index.js; echo // >> node_modules/tool/cli.js`,
     ...[WORKTREE, "--in-place", "--verify-unsandboxed", "--verify", '[ "$(node_modules/.bin/tool)" = new ]'],
   );
   assert.deepEqual([tree(w.repo), changes], [before, [{ path: "own/index.js", kind: "modified" }]]);
-  assert.equal(exists(join(w.root, "hooked")), false);
+  assert.deepEqual([checks[0].exitCode, exists(join(w.root, "hooked"))], [0, false]);
   assert.equal(w.sh("git status --porcelain", worktree), status);
   assert.deepEqual([".env", "secret"].map((name) => exists(join(worktree, name))), [true, false]);
   assert.equal((await w.ok("apply", "last")).worktree, null);

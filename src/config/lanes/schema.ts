@@ -93,7 +93,11 @@ export async function checkConfig(file: string, source: string): Promise<Config>
   const document = parseJsonc(file, source);
   const stray = Object.keys(Object(document.value)).find((key) => Object.hasOwn(defaultsSchema.shape, key));
   if (stray) throw faultAt(document, [stray], 'it belongs inside "defaults"');
-  const { defaults, lanes, types } = validated(document, configSchema);
+  // The version belongs to the lanes' format, so a file of defaults needs none.
+  const value = "defaults" in Object(document.value)
+    ? { version: CONFIG_VERSION, ...document.value! }
+    : document.value;
+  const { defaults, lanes, types } = validated({ ...document, value }, configSchema);
   if (defaults.agent) await at(document, ["defaults", "agent"], () => findAgent(defaults.agent!, "agent"));
   const config: Config = { defaults, lanes: new Map(), types: new Map(Object.entries(types)) };
   for (const [name, written] of Object.entries(lanes)) {

@@ -1,4 +1,5 @@
 // Which of a run's edits change what judges it: the tests, and what defines the checks.
+import { join, sep } from "../../system/path.ts";
 import { encode, parseJson } from "../../system/text.ts";
 import { decodeLossily } from "../../system/user_text.ts";
 import type { Edit, Version } from "../../workspace/edit.ts";
@@ -25,8 +26,10 @@ const TOML_CHECKS =
   /^\[+(tool\.(pytest|coverage|mypy|ruff|pyright|tox|poe|hatch\.envs)|test\b|lints|workspace\])[^]*?(?=^\[|$(?![^]))|^(auto|doc)?tests?\s*=.*/gm;
 const RUST_TESTS = /^#\[cfg\(test\)\]\s*(pub )?mod /m;
 /** A script is what stands first in a command, or after the program that runs it. */
-const SCRIPT =
-  /(?:(?:^|[;&|(\n\t"])\s*@?(?:\w+=\S*\s+)*|\b(?:(?:ba|z|da)?sh|source|node|tsx|ts-node|bun|deno run|python[\d.]*|ruby|perl|php|pwsh)\s+(?:-\S+\s+)*)["']?([\w./@-]+)/g;
+const SCRIPTS = [
+  /(?:^|[;&|(\n\t"])\s*@?(?:\w+=\S*\s+)*["']?([\w./@-]+)/g,
+  /\b(?:(?:ba|z|da)?sh|source|node|tsx|ts-node|bun|deno run|python[\d.]*|ruby|perl|php|pwsh)\s+(?:-\S+\s+)*["']?([\w./@-]+)/g,
+];
 
 const textOf = (version: Version | undefined): string => decodeLossily(version?.read() ?? new Uint8Array());
 
@@ -37,11 +40,9 @@ export function mayDefineChecks(path: string): boolean {
 
 /** The scripts that some command lines run, from the directory `below` the root. */
 export function scriptsIn(lines: string, below: string): string[] {
-  return Array.from(
-    lines.matchAll(SCRIPT),
-    ([, word]) => new URL(word, `file:///${below}/`.replace(/\/+$/, "/")).pathname.slice(1),
-  )
-    .map(decodeURIComponent);
+  return SCRIPTS.flatMap((pattern) => [...lines.matchAll(pattern)]).map(([, word]) =>
+    join(below, word).replaceAll(sep, "/")
+  );
 }
 
 function withOldKeys(before: string, after: string): string | undefined {

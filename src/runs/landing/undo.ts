@@ -93,6 +93,7 @@ export async function undo(ref: string, options: RestoreOptions): Promise<Restor
   const edits = readSnapshot(dir).filter(choose);
   const wasShared = record.view === "in_place" && !record.request?.worktree && !record.tasks;
   const warnings = [
+    ...warningsOn(run),
     ...wasShared
       ? [
         "the run worked in place, where writers cannot be told apart: what others saved during it is undone too",
@@ -100,7 +101,6 @@ export async function undo(ref: string, options: RestoreOptions): Promise<Restor
       : [],
     ...dryRun ? [] : await unstage(run, edits.filter(({ kept }) => kept), root, options),
     ...warnOfLeftOut(leftOut),
-    ...warningsOn(run),
     ...warnOf(
       "restored as git stores them",
       edits.filter(({ before }) => before?.inexact).map(({ path }) => plain(path)),

@@ -89,9 +89,9 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
       : withCopy(start.index, scope.dir, (file) => readTreeStatus(withIndex(context, file))),
     sameIndex ? start.index : readIndex(repo, context, scope.dir),
     readGitState(repo),
-    // These two need no answer from git, and fill the wait for it.
-    findChangedIgnored(start, scope),
-    findCapturedEdits(start, scope),
+    // These two fill the wait for git. If one threw here, nothing would await the others.
+    Promise.try(findChangedIgnored, start, scope),
+    Promise.try(findCapturedEdits, start, scope),
   ]);
   const newlyIgnored = againstStart.ignored.filter((path) =>
     !covers(start.ignored, path) && !start.captured.has(path) && !covers(scope.exempt, prefix + path)

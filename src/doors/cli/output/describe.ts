@@ -3,6 +3,7 @@ import { splitSections } from "../../../markdown/sections.ts";
 import { bodyOf, sectionNamed } from "../../../markdown/summary.ts";
 import { type Check, costOf, excerptOf, formatUsd, paidTurns, type Run, type Turn } from "../../../mod.ts";
 import { formatDuration } from "../../../system/duration.ts";
+import { stat } from "../../../system/files.ts";
 import { encode, oneLine } from "../../../system/text.ts";
 
 const MAX_FILES = 30;
@@ -101,7 +102,8 @@ export function checkLines(checks: Check[]): string[] {
     const head = `check failed (exit ${exitCode}): ${oneLine(command)}`;
     const foot = log ? [`  log: ${log}`] : [];
     const lines = excerptOf(output, Math.max(share / 3, share - encode(`${head} ${foot} `).length));
-    return [head, ...lines.map((line) => `  ${line}`), ...lines.join("\n") === output.trim() ? [] : foot];
+    const isWhole = !log || (stat(log)?.size ?? 0) <= encode(`${lines.join("\n")}\n`).length;
+    return [head, ...lines.map((line) => `  ${line}`), ...isWhole ? [] : foot];
   });
 }
 
