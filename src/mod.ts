@@ -12,7 +12,16 @@ export {
 } from "./runs/status.ts";
 export { events, rawLog, type RunEvent } from "./runs/events.ts";
 export { type Diff, diff, type DiffOptions } from "./runs/diff.ts";
-export { acceptDefaults, apply, proposeDefaults, undo, verify } from "./runs/on_demand.ts";
+export {
+  acceptDefaults,
+  apply,
+  proposeDefaults,
+  review,
+  reviewRequest,
+  steer,
+  undo,
+  verify,
+} from "./runs/on_demand.ts";
 export type { ApplyOptions } from "./runs/landing/apply.ts";
 export type { Restored, RestoreOptions } from "./runs/landing/types.ts";
 export type { VerifyOptions } from "./runs/verify.ts";
@@ -22,13 +31,24 @@ export { batch } from "./batch/mod.ts";
 export { paidTurns, reportOf, type Run, toRun, type Turn } from "./runs/run.ts";
 export { usage, USAGE_GROUPS, type UsageRow } from "./runs/usage.ts";
 export type { ResolvedRequest, ResolvedSettings, RunRequest, RunSettings } from "./store/request.ts";
-export type { Check, RunRecord, Status, TaskState } from "./store/record.ts";
+export {
+  type Check,
+  type Finding,
+  type MemberState,
+  type RunRecord,
+  SEVERITIES,
+  type Status,
+  type TaskState,
+} from "./store/record.ts";
+export type { Quota } from "./store/quota.ts";
+export type { ReviewOptions } from "./runs/review/request.ts";
 export type { Context, Env } from "./system/context.ts";
 export { DelegateError, type ErrorKind } from "./system/errors.ts";
 
 // A run in the caller's own process, and the parts of a request.
 export { checkRequest, resolve } from "./runs/resolve.ts";
-export { execute, type RunOptions } from "./runs/execute.ts";
+export { execute } from "./runs/execute.ts";
+export type { RunOptions } from "./runs/options.ts";
 export { supervise } from "./supervise.ts";
 export type { Grants, Outcome, Progress, RunHooks } from "./engine/types.ts";
 export {
@@ -44,6 +64,7 @@ export { agreedAccess, defaultAccess } from "./runs/access.ts";
 export { extendChain, parseChain } from "./runs/chain.ts";
 export { costOf, formatUsd } from "./runs/cost.ts";
 export { VALUE_RULES } from "./config/rules.ts";
+export { headlineOf } from "./runs/review/headline.ts";
 export { excerptOf } from "./engine/checks/excerpt.ts";
 export { codexSandboxAdvice } from "./engine/verdict/advice.ts";
 export { keyFor } from "./system/key.ts";

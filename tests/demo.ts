@@ -1,4 +1,4 @@
-// `deno task demo [--live]`: the real Claude Code CLI fixes a test in two rounds, and the run is undone.
+// `deno task demo [--live]`: the real Claude Code CLI fixes a test in two rounds, that is undone, and two attempts compete.
 import { join } from "node:path";
 import { main } from "../src/doors/cli/main.ts";
 import { processContext } from "../src/system/context.ts";
@@ -33,21 +33,27 @@ assert.equal(median([10, 2, 9]), 9);
 assert.equal(median([1, 2, 3, 4]), 2.5);
 `;
 
-/** A model that sees only the first fault, until the check tells it of the second. */
+/** A model that sees only the first fault, until the check tells it of the second. In a best-of, only Sonnet sees both. */
 function scriptFor(file) {
   const round = (old_string, new_string, summary) => [
     { tool: "Read", input: { file_path: file } },
     { tool: "Edit", input: { file_path: file, old_string, new_string } },
     { report: { status: "completed", report_markdown: `# Summary\n${summary}` } },
   ];
-  return [
-    ...round("sort()", "sort((a, b) => a - b)", "sort() compared the numbers as text."),
-    ...round(
-      "return sorted[Math.floor(sorted.length / 2)];",
-      "const middle = (sorted.length - 1) / 2;\n  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;",
-      "The numbers were sorted as text, and an even count has two middles.",
-    ),
-  ];
+  const first = round("sort()", "sort((a, b) => a - b)", "sort() compared the numbers as text.");
+  const second = round(
+    "return sorted[Math.floor(sorted.length / 2)];",
+    "const middle = (sorted.length - 1) / 2;\n  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;",
+    "The numbers were sorted as text, and an even count has two middles.",
+  );
+  const attempts = { haiku: [...first], sonnet: [...first.slice(0, 2), ...second.slice(1)] };
+  // Without a view, each attempt works at a path of its own.
+  const next = ({ body, text }) => {
+    const turn = attempts[/haiku/.test(body.model) ? "haiku" : "sonnet"].shift()!;
+    const file_path = `${/working directory: ([^\\]+)/i.exec(text)![1]}/median.mjs`;
+    return turn.input ? { ...turn, input: { ...turn.input, file_path } } : turn;
+  };
+  return [...first, ...second, ...Object.values(attempts).flat().map(() => next)];
 }
 
 const say = (label, text) => console.log(`${label}:`.padEnd(8) + text);
@@ -80,21 +86,24 @@ async function demo(live: boolean) {
   scratch.write("median.test.mjs", TEST);
   scratch.sh("git add . && git commit -q -m 'Add median'");
   scratch.write("a.txt", "The user's own edit, which undo must keep.\n");
+  // Each attempt of a best-of starts Delegate anew, from the packages that Deno has fetched.
+  const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
+  const { denoDir } = JSON.parse(new TextDecoder().decode(info.stdout));
   await (live ? useOwnLogin(scratch) : useScriptedModel(scratch, model));
   Deno.symlinkSync(Deno.execPath(), join(scratch.bin, "deno"));
   Deno.env.set("DELEGATE_HOME", join(scratch.root, "store"));
-  Deno.env.set("DENO_DIR", join(scratch.root, "deno"));
+  Deno.env.set("DENO_DIR", denoDir);
   Deno.env.set("DENO_NO_UPDATE_CHECK", "1");
   Deno.chdir(scratch.repo);
   const gitStatus = () =>
     console.log(`\n$ git status --short\n${scratch.sh("git status --short").trimEnd()}`);
 
   gitStatus();
-  const checked = ["--verify", CHECK, "--verify-unsandboxed", "--rounds", "2"];
-  if (!await delegate("run", BRIEF, "--agent", "claude", ...checked)) return false;
+  const checked = ["--verify", CHECK, "--verify-unsandboxed"];
+  if (!await delegate("run", BRIEF, "--agent", "claude", ...checked, "--rounds", "2")) return false;
   for (const command of ["logs", "diff", "undo"]) if (!await delegate(command, "last")) return false;
   gitStatus();
-  return true;
+  return await delegate("run", BRIEF, "--best-of", "haiku,sonnet", ...checked);
 }
 
 try {

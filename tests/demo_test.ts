@@ -13,14 +13,14 @@ async function runDemo(user: Scratch, args: string[] = []) {
   return await user.deno(["run", "-A", "--cached-only", script, ...args]);
 }
 
-Deno.test("the demo fixes the test in round two, shows the diff, undoes it, and touches nothing of the user's", async () => {
+Deno.test("the demo fixes the test in round two, shows the diff, undoes it, runs a best-of, and touches nothing of the user's", async () => {
   await using user = new Scratch();
   user.worker("claude", "exit 1");
   const { code, stdout, stderr } = await runDemo(user);
   assert.equal(code, 0, stdout + stderr);
   assert.match(
     stdout,
-    /scripted server.*completed.*M median\.mjs.*check passed.*attempts: claude \(checks_failed\), claude\n.*Undone.*--short\n M a\.txt\n$/s,
+    /scripted server.*completed.*M median\.mjs.*check passed.*attempts: claude \(checks_failed\), claude\n.*Undone.*--short\n M a\.txt\n\n.*--best-of.*claude:haiku +failed.*\* \w+ +claude:sonnet +completed/s,
   );
   assert.match(stdout, /^\+ +const sorted = .*a - b/m);
   assert.equal(user.call("claude"), undefined);

@@ -14,6 +14,13 @@ export interface Usage {
 // deno-lint-ignore no-explicit-any
 export type RawEvent = Record<string, any>;
 
+/** How much of a subscription's allowance for one span of time is used. A span is named as `5h` or `7d`. */
+export interface QuotaWindow {
+  name: string;
+  usedPercent: number;
+  resetsAt?: string;
+}
+
 /** Something that a worker said or did. */
 export type WorkerEvent =
   /** Facts about the session. Each replaces what was known; `details` are the CLI's own values, merged by key. */
@@ -36,6 +43,11 @@ export type WorkerEvent =
   | { type: "failure"; failure: Failure | null; isFatal?: boolean }
   /** The worker has given its final result, and has only to exit. `structured` answers the report schema. */
   | { type: "finished"; structured?: unknown }
+  | { type: "quota"; windows: QuotaWindow[] }
+  /** A message that was sent to its stdin is in the conversation. */
+  | { type: "received"; id: string }
+  /** It will not exit until its stdin ends. */
+  | { type: "idle" }
   /** It has begun another turn after all. */
   | { type: "resumed" };
 

@@ -13,6 +13,7 @@ export type FailureKind =
   | "stalled"
   | "timeout"
   | "cancelled"
+  | "steered"
   | "cli_missing"
   | "cli_outdated"
   | "preflight"

@@ -30,6 +30,12 @@ export function printedVersion({ releases }: Agent, printed: string): string | u
   return releases?.version.exec(printed)?.[1];
 }
 
+/** Whether one version is earlier than another. */
+export function isBefore(version: string, other: string): boolean {
+  const [has, needs] = [version, other].map((text) => text.split(".").map((part) => parseInt(part)));
+  return (needs.map((part, at) => has[at] - part).find(Boolean) ?? 0) < 0;
+}
+
 /** Why a release is too old for these settings. One whose version is unknown is not. */
 export function whyOutdated(
   agent: Agent,
@@ -40,9 +46,7 @@ export function whyOutdated(
   const oldest = agent.releases?.oldest(settings, inPane);
   // A build from source calls itself 0.0.0.
   if (!oldest || !version || version.startsWith("0.0.0")) return undefined;
-  const [has, needs] = [version, oldest.version].map((text) => text.split(".").map((part) => parseInt(part)));
-  const lead = needs.map((part, at) => has[at] - part).find(Boolean) ?? 0;
-  return lead < 0
+  return isBefore(version, oldest.version)
     ? `${agent.title} ${version} is too old ${oldest.need}: that needs ${oldest.version} or later`
     : undefined;
 }

@@ -51,6 +51,7 @@ export function checkSupport(agent: Agent, settings: Settings & { brief?: string
     checkValue(`${agent.key} ${name}`, rule, value);
   }
   if (settings.maxTurns !== undefined && !capabilities.maxTurns) throw unsupported(agent, "max-turns");
+  if (settings.images?.length && !capabilities.images) throw unsupported(agent, "image");
   if (settings.maxBudgetUsd !== undefined && !capabilities.maxBudgetUsd) {
     throw unsupported(agent, "max-budget-usd");
   }

@@ -1,5 +1,5 @@
 // What a worker's events add up to.
-import type { RawEvent, Usage, WorkerEvent } from "./events.ts";
+import type { QuotaWindow, RawEvent, Usage, WorkerEvent } from "./events.ts";
 import type { Failure } from "./failures.ts";
 
 /** What a worker's output has said so far. */
@@ -23,6 +23,7 @@ export interface Transcript {
   retryCause?: Failure;
   usage?: Usage;
   billing?: "subscription" | "api_key";
+  quota?: QuotaWindow[];
   turns?: number;
   toolCalls: number;
   /** What the tool calls that have not returned are doing, by their id. */
@@ -115,6 +116,9 @@ export function applyEvent(transcript: Transcript, event: WorkerEvent): void {
       transcript.structured = event.structured;
       transcript.retries = 0;
       setFinished(transcript, true);
+      break;
+    case "quota":
+      if (event.windows.length) transcript.quota = event.windows;
       break;
     case "resumed":
       setFinished(transcript, false);

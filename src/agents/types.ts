@@ -12,6 +12,12 @@ export type Access = "read" | "write" | "full";
 /** Values for an agent's `options`, by name. */
 export type OptionValues = Record<string, boolean | string | string[] | undefined>;
 
+/** A picture, and its format as its media type names that. */
+export interface Image {
+  format: string;
+  bytes: Uint8Array;
+}
+
 /** How a worker is to be run, in terms that hold for every CLI. `env` is the caller's. */
 export interface Settings extends Context {
   access: Access;
@@ -40,6 +46,14 @@ export interface Settings extends Context {
   keepEnv?: string[];
   /** Ask for the report as `{status, report_markdown}`, where the CLI can. */
   structured?: boolean;
+  /** The JSON schema to ask for in its place. */
+  schema?: object;
+  /** Pictures that go with the brief. */
+  images?: Image[];
+  /** Messages from the caller may follow the brief. */
+  steerable?: boolean;
+  /** The CLI's version, where it can be told. */
+  release?: string;
   /** Let a reading worker search the web. */
   web?: boolean;
   /** A directory outside the tree that holds files for the worker. */
@@ -76,10 +90,12 @@ export interface Launch {
   args: string[];
   /** The first message, as the CLI takes it on stdin. */
   stdin?: string;
+  /** For a CLI that takes more in mid-turn: a further message in that form. Stdin then stays open until it is `idle`. */
+  message?(text: string, id: string): string;
   /** Variables to set, or with undefined to remove. */
   env?: Env;
   /** Files to write first, by their path from the run's directory. */
-  files?: Record<string, string>;
+  files?: Record<string, string | Uint8Array>;
   /** The files that the CLI keeps for itself at the top of the work tree, which are no part of the changes. */
   ownFiles?: string[];
   /** What holds the worker to its access level; null if nothing does. */
@@ -131,6 +147,7 @@ export interface Capabilities {
   usage: "tokens and cost" | "tokens" | "cost" | null;
   /** Whether it can hold its last message to a JSON schema. */
   schema?: boolean;
+  images?: boolean;
   /** Whether the brief can only go in an argument, which limits its size. */
   briefInArgument?: boolean;
   /** Whether a writing worker has an unconfined shell or editor, whatever it is told. */

@@ -1,7 +1,7 @@
 // A run that has no worker of its own: it puts together, and checks, what other runs changed.
 import { type Failure, failure } from "../agents/failures.ts";
 import { foldChanges } from "../engine/changes.ts";
-import { makeCopy } from "../engine/copies.ts";
+import { withBase } from "../engine/copies.ts";
 import { runChecks } from "../engine/checks/checks.ts";
 import { withRun } from "../engine/lifecycle.ts";
 import type { Run } from "../engine/run.ts";
@@ -9,14 +9,11 @@ import type { Job, Outcome, RunHooks } from "../engine/types.ts";
 import { judgeByEnding } from "../engine/verdict/judge.ts";
 import { enterWorktree, inWorktree, leaveWorktree } from "../engine/worktree.ts";
 import { readRecord } from "../store/read.ts";
-import { isDelegateError } from "../system/errors.ts";
 import { warnOf } from "../system/text.ts";
 import { plain } from "../workspace/git/path.ts";
 import { readSnapshot } from "../workspace/snapshot/read.ts";
 import { applyRun, Conflict } from "../workspace/snapshot/restore.ts";
 import type { Change } from "../workspace/types.ts";
-import { removeWorktree } from "../workspace/worktree/lifecycle.ts";
-import { baseName } from "../workspace/worktree/places.ts";
 
 /** One finished run's share of a combination. */
 export interface Part {
@@ -100,16 +97,6 @@ async function combine(
   return checked ? await runChecks(run) : short;
 }
 
-/** Copies the checkout as it is now. Returns the copy's path, or why there is none. */
-async function makeBase(run: Run): Promise<string | Failure> {
-  try {
-    return (await makeCopy(run, baseName(run.outcome.record.id), { isShared: true })).repo.root;
-  } catch (error) {
-    if (isDelegateError(error)) return failure("setup_failed", error.message);
-    throw error;
-  }
-}
-
 /**
  * Records a run, lets `gather` see its members through, then combines their changes in a worktree and runs the
  * job's checks there. All start from one copy of the checkout, the base.
@@ -119,16 +106,10 @@ export function runCombination(
   hooks: RunHooks,
   gather: (outcome: Outcome, base: string, signal: AbortSignal) => Promise<Gathered>,
 ): Promise<Outcome> {
-  return withRun(job, hooks, async (run) => {
-    const base = await makeBase(run);
-    if (typeof base !== "string") return base;
+  return withRun(job, hooks, (run) => withBase(run, async (base) => {
     run.job = { ...run.job, worktree: { ...run.job.worktree, base } };
-    try {
-      const ending = await combine(run, await gather(run.outcome, base, run.signal));
-      await leaveWorktree(run);
-      return ending;
-    } finally {
-      await removeWorktree(run.outcome.record.repo!, base, job.context.env);
-    }
-  }, judgeByEnding);
+    const ending = await combine(run, await gather(run.outcome, base, run.signal));
+    await leaveWorktree(run);
+    return ending;
+  }), judgeByEnding);
 }

@@ -65,6 +65,8 @@ const settings = {
   rounds: figure("rounds"),
   setup: text,
   allowTestEdits: yesOrNo,
+  bestOf: list,
+  escalate: name("escalate"),
 };
 const settingsSchema = z.partial(z.strictObject(settings));
 const taskSchema = z.strictObject({

@@ -1,12 +1,7 @@
-// One task of a batch, run by a supervisor of its own.
-import { type Failure, failure } from "../agents/failures.ts";
-import type { RunOptions } from "../runs/execute.ts";
-import { startSupervisor } from "../runs/supervisor.ts";
-import { requestCancel } from "../store/live.ts";
-import { readRecord, type StoredRun } from "../store/read.ts";
-import type { ResolvedRequest } from "../store/request.ts";
-import type { Context } from "../system/context.ts";
-import { bestEffort, isDelegateError, messageOf } from "../system/errors.ts";
+// One task of a batch, as a request.
+import type { Member } from "../runs/members.ts";
+import type { RunOptions } from "../runs/options.ts";
+import type { StoredRun } from "../store/read.ts";
 import type { Plan, PlannedTask } from "./plan.ts";
 
 /** What a task is given of those before it. */
@@ -17,12 +12,6 @@ export interface Predecessors {
   base: string;
   /** The directories of the runs whose changes it starts from. */
   layers: string[];
-}
-
-/** What a task's supervisor is sent. */
-export interface Member {
-  request: ResolvedRequest;
-  options: RunOptions;
 }
 
 /** The run for a task. Even one that only reads has a worktree, since the checkout may have moved on. */
@@ -43,28 +32,13 @@ export function memberFor(
   const worktreePlan = { base, layers, temporary: true, confinedSetup: true };
   return {
     request: { ...settings, worktree: true, task },
-    options: { door: "run", objective: `${id}: ${brief}`, script: plan.script, partOf, worktreePlan },
+    options: {
+      door: "run",
+      objective: `${id}: ${brief}`,
+      script: plan.script,
+      partOf,
+      worktreePlan,
+      steerable: true,
+    },
   };
-}
-
-/** Runs a task to its end, or says why it could not start. `signal` cancels it. */
-export async function runMember(
-  member: Member,
-  context: Context,
-  signal: AbortSignal,
-  onStart: (id: string) => void,
-): Promise<StoredRun | Failure> {
-  try {
-    const { id, dir, child } = await startSupervisor(member, context, false);
-    const cancel = (): void => bestEffort(() => requestCancel(dir));
-    onStart(id);
-    if (signal.aborted) cancel();
-    signal.addEventListener("abort", cancel);
-    await child.status;
-    signal.removeEventListener("abort", cancel);
-    return { id, dir, record: readRecord(dir)! };
-  } catch (error) {
-    // The other tasks go on.
-    return failure(isDelegateError(error) ? "setup_failed" : "internal", messageOf(error));
-  }
 }

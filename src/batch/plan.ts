@@ -34,6 +34,8 @@ export interface BatchOptions extends Context, Grants {
   verifyUnsandboxed?: boolean;
   /** Skip the project's default checks. */
   noVerify?: boolean;
+  /** A task that meets a usage limit sleeps until that ends. */
+  waitForReset?: boolean;
   /** No task gets a private view. */
   inPlace?: boolean;
   script?: string;
@@ -116,7 +118,12 @@ async function resolveTask(written: WrittenSettings, granted: Granted): Promise<
   const asked: RunSettings = {
     ...same,
     // The default checks judge the tasks together: one alone may leave the tree half done.
-    ...verify?.length ? { verify, rounds } : written.lane || written.type ? {} : { verify: [] },
+    ...verify?.length
+      ? { verify, rounds }
+      : written.lane || written.type || written.bestOf || written.escalate
+      ? {}
+      : { verify: [] },
+    waitForReset: granted.waitForReset,
     cwd: await directoryOf(written, granted),
     access: readOnly ? "read" : write ? "write" : undefined,
     worktree: true,

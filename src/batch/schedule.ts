@@ -1,13 +1,15 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import type { StoredRun } from "../store/read.ts";
-import { type Attempt, isDone, type TaskState } from "../store/record.ts";
+import { isDone, type TaskState } from "../store/record.ts";
 import { hasSnapshot } from "../workspace/snapshot/read.ts";
 import { costOf, formatUsd } from "../runs/cost.ts";
 import type { Context } from "../system/context.ts";
 import { Backoff } from "./backoff.ts";
 import { allNeeds } from "./graph.ts";
 import type { History } from "./history.ts";
-import { memberFor, runMember } from "./member.ts";
+import { runMember } from "../runs/members.ts";
+import { paidTurns, type Turn } from "../runs/run.ts";
+import { memberFor } from "./member.ts";
 import type { Plan, PlannedTask } from "./plan.ts";
 
 /** A task and how far it has come. */
@@ -37,7 +39,7 @@ function waiting({ id, needs, agent }: PlannedTask): TaskState {
 export class Schedule {
   readonly entries: Map<string, Entry>;
   /** Every turn that this batch has paid for. */
-  readonly attempts: Attempt[] = [];
+  readonly attempts: Turn[] = [];
   #waiting: Set<Entry>;
   #running = new Set<Entry>();
   #backoffs = new Map<string, Backoff>();
@@ -183,7 +185,8 @@ export class Schedule {
     this.#running.delete(entry);
     this.#wake();
     if ("kind" in ended) return void Object.assign(entry.state, { status: "failed", error: ended });
-    const { attempts, error } = ended.record;
+    const { error } = ended.record;
+    const attempts = paidTurns({ ...ended.record, dir: ended.dir });
     this.attempts.push(...attempts);
     this.#spentUsd += attempts.reduce((total, attempt) => total + (costOf(attempt)?.usd ?? 0), 0);
     const limited = error?.kind === "rate_limit" || error?.kind === "overloaded";

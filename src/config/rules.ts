@@ -18,5 +18,6 @@ export const VALUE_RULES = {
     allowed: /^(?=.*[1-9])(0|[1-9]\d{0,14})(\.\d{1,15})?$/,
     rule: "must be a positive decimal number, such as 10 or 0.5",
   },
+  bestOf: { allowed: /^([1-8]|(?![-+.\d\s]*$)[^]+)$/, rule: "must be from 1 to 8, or a list of workers" },
   rounds: { allowed: /^([1-9]|1\d|20)$/, rule: "must be from 1 to 20" },
 } satisfies Record<string, ValueRule>;

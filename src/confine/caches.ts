@@ -39,6 +39,8 @@ const CACHES: Cache[] = [
   { place: "~/.bun/install/cache", variable: "BUN_INSTALL_CACHE_DIR" },
   { place: "cache/deno", variable: "DENO_DIR", refilledBy: "npm" },
   { place: "cache/node/corepack", variable: "COREPACK_HOME", refilledBy: "npm" },
+  // nyc makes a folder there for each run.
+  { place: "~/.node-spawn-wrap", variable: "SPAWN_WRAP_SHIM_ROOT" },
   { place: "cache/pip", variable: "PIP_CACHE_DIR" },
   { place: "cache/uv", variable: "UV_CACHE_DIR" },
   { place: "cache/pdm", variable: "PDM_CACHE_DIR" },

@@ -5,7 +5,7 @@ import type { Account } from "../agents/shared/account.ts";
 import type { Context } from "../system/context.ts";
 import { systemCode } from "../system/errors.ts";
 import { shellWord } from "../system/text.ts";
-import type { Checked, Finding } from "./finding.ts";
+import type { Checked, Observation } from "./finding.ts";
 import { type Prober, versionIn } from "./prober.ts";
 
 /** One agent CLI on this machine. */
@@ -74,7 +74,7 @@ async function checkLogin(prober: Prober, agent: Agent, program: Program, accoun
 }
 
 /** A release that can serve no run is a problem. One that lacks only a later feature gets advice. */
-function checkRelease(agent: Agent, { stdout }: Answer, plain: Settings): Finding[] {
+function checkRelease(agent: Agent, { stdout }: Answer, plain: Settings): Observation[] {
   const version = printedVersion(agent, stdout);
   const problem = whyOutdated(agent, version, plain);
   const reason = problem ?? whyOutdated(agent, version, plain, true);
@@ -112,7 +112,7 @@ export async function checkCli(prober: Prober, agent: Agent): Promise<Checked<Cl
   }
   const account = await readAccount(agent, prober.context);
   const login = await checkLogin(prober, agent, program, account);
-  const loggedOut: Finding = {
+  const loggedOut: Observation = {
     id: `${key}.login`,
     level: "problem",
     message: `${title} has no credential.`,

@@ -7,7 +7,7 @@ import { bestEffort, catching, systemCode } from "../system/errors.ts";
 import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { parseJson, quote } from "../system/text.ts";
-import type { Finding } from "./finding.ts";
+import type { Observation } from "./finding.ts";
 import type { Prober } from "./prober.ts";
 
 /** The models that a subagent may be given: those that Codex last fetched, and those that it came with. */
@@ -32,8 +32,8 @@ function suggestModel(
   return known.find(({ visibility }) => visibility === "list")?.slug;
 }
 
-function switchedOff(path: string, { agents, features }: RawEvent): Finding[] {
-  const finding = (table: string, key: string, message: string): Finding => ({
+function switchedOff(path: string, { agents, features }: RawEvent): Observation[] {
+  const finding = (table: string, key: string, message: string): Observation => ({
     id: `codex.${table}.${key}`,
     level: "advice",
     message,
@@ -50,7 +50,7 @@ function switchedOff(path: string, { agents, features }: RawEvent): Finding[] {
   ];
 }
 
-function missingDefaults(path: string, config: RawEvent, known: RawEvent[]): Finding[] {
+function missingDefaults(path: string, config: RawEvent, known: RawEvent[]): Observation[] {
   const { agents } = config;
   const missing = Object.entries({
     default_subagent_model: suggestModel(config, known),
@@ -72,7 +72,7 @@ function missingDefaults(path: string, config: RawEvent, known: RawEvent[]): Fin
   }];
 }
 
-function unknownDefault(path: string, { agents }: RawEvent, known: RawEvent[]): Finding[] {
+function unknownDefault(path: string, { agents }: RawEvent, known: RawEvent[]): Observation[] {
   const model = agents?.default_subagent_model;
   return !model || !known.length || known.some(({ slug }) => slug === model) ? [] : [{
     id: "codex.subagent_model",
@@ -83,7 +83,7 @@ function unknownDefault(path: string, { agents }: RawEvent, known: RawEvent[]): 
 }
 
 /** What in the user's `config.toml` keeps Codex from starting, or from using subagents well. */
-export async function checkCodexConfig(prober: Prober): Promise<Finding[]> {
+export async function checkCodexConfig(prober: Prober): Promise<Observation[]> {
   const program = findCli(usualAgents.codex, prober.context.env);
   if (!program) return [];
   const path = join(codexHome(prober.context), "config.toml");

@@ -2,7 +2,7 @@ import { allAgents } from "../agents/load.ts";
 import type { Context } from "../system/context.ts";
 import { checkCli, type CliState } from "./clis.ts";
 import { checkCodexConfig } from "./codex_config.ts";
-import type { Finding } from "./finding.ts";
+import type { Observation } from "./finding.ts";
 import { openProber, type ProbeOptions } from "./prober.ts";
 import { checkSkills, type SkillsState } from "./skills.ts";
 import { checkCallerSandbox, checkTools, type ToolState } from "./tools.ts";
@@ -15,10 +15,10 @@ export interface Diagnosis {
   tools: ToolState[];
   view: ViewState;
   skills: SkillsState[];
-  findings: Finding[];
+  findings: Observation[];
 }
 
-function checkAnyCli(clis: CliState[]): Finding[] {
+function checkAnyCli(clis: CliState[]): Observation[] {
   return clis.some(({ path }) => path) ? [] : [{
     id: "agents.none",
     level: "problem",

@@ -1,5 +1,5 @@
 /** Something that `doctor` found, and its cure. A problem stops some kind of run; advice does not. */
-export interface Finding {
+export interface Observation {
   /** A stable name for programs, such as `claude.login`. */
   id: string;
   level: "problem" | "advice";
@@ -12,5 +12,5 @@ export interface Finding {
 /** What one check saw, and what is wrong with it. */
 export interface Checked<State> {
   state: State;
-  findings: Finding[];
+  findings: Observation[];
 }

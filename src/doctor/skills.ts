@@ -7,7 +7,7 @@ import type { Context } from "../system/context.ts";
 import { catching, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { shellWord } from "../system/text.ts";
-import type { Checked, Finding } from "./finding.ts";
+import type { Checked, Observation } from "./finding.ts";
 
 /** The skills installed at one site. */
 export interface SkillsState {
@@ -55,7 +55,7 @@ async function checkSite(
   payload: () => Promise<Payload | undefined>,
 ): Promise<Checked<SkillsState>> {
   const state: SkillsState = { ...site, skills: [], status: "none", outdated: [], edited: [] };
-  const findings: Finding[] = [];
+  const findings: Observation[] = [];
   const siteFlag = site.global ? "--global" : `--dir ${shellWord(site.root)}`;
   try {
     const manifest = readManifest(site);

@@ -5,7 +5,7 @@ import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts"
 import type { Env } from "../system/context.ts";
 import { findProgram } from "../system/programs.ts";
 import { oneLine } from "../system/text.ts";
-import type { Checked, Finding } from "./finding.ts";
+import type { Checked, Observation } from "./finding.ts";
 import { type Prober, versionIn } from "./prober.ts";
 
 /** A system program that Delegate or a worker's sandbox uses. */
@@ -20,7 +20,7 @@ interface Tool {
   name: string;
   package?: string;
   versionFlag: string;
-  level: Finding["level"];
+  level: Observation["level"];
   /** What is lost without it. */
   loss: string;
 }
@@ -51,7 +51,7 @@ function installCommand(name: string, env: Env): string {
 }
 
 /** Bubblewrap is often installed where the kernel or a container forbids its namespaces. */
-async function checkNamespaces(prober: Prober, { level, loss }: Tool): Promise<Finding[]> {
+async function checkNamespaces(prober: Prober, { level, loss }: Tool): Promise<Observation[]> {
   const { env } = prober.context;
   if (isInCodexSandbox(env)) return [];
   const { path, args } = namespaceTrial(env)!;
@@ -89,7 +89,7 @@ export function checkTools(prober: Prober): Promise<Checked<ToolState>[]> {
 }
 
 /** Whether the caller's own sandbox cuts every worker off from its model. */
-export function checkCallerSandbox(env: Env): Finding[] {
+export function checkCallerSandbox(env: Env): Observation[] {
   return !isNetworkDisabled(env) ? [] : [{
     id: "codex.sandbox",
     level: "problem",

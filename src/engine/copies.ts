@@ -1,7 +1,9 @@
 // The copy that a worktree run stands on, and whether a view shows it.
 import { runFile } from "../store/files.ts";
 import { readRecord } from "../store/read.ts";
-import { ifExists } from "../system/errors.ts";
+import { type Failure, failure } from "../agents/failures.ts";
+import { baseName } from "../workspace/worktree/places.ts";
+import { ifExists, isDelegateError } from "../system/errors.ts";
 import { repoOf } from "../workspace/git/repo.ts";
 import type { Repo } from "../workspace/types.ts";
 import { createWorktree, removeWorktree } from "../workspace/worktree/lifecycle.ts";
@@ -53,4 +55,24 @@ export async function reuseCopy(run: Run, repo: Repo, earlierDir: string): Promi
   }
   ifExists(() => Deno.renameSync(runFile(earlierDir, "layer"), runFile(run.outcome.dir, "layer")));
   return { repo, tree: await mountableTree(run, repo, false), warnings: [] };
+}
+
+/** Copies the checkout as it is now, for the members of a run to start from, and removes that after `action`. */
+export async function withBase(
+  run: Run,
+  action: (base: string) => Promise<Failure | undefined>,
+): Promise<Failure | undefined> {
+  const { id, repo } = run.outcome.record;
+  let base: string;
+  try {
+    base = (await makeCopy(run, baseName(id), { isShared: true })).repo.root;
+  } catch (error) {
+    if (isDelegateError(error)) return failure("setup_failed", error.message);
+    throw error;
+  }
+  try {
+    return await action(base);
+  } finally {
+    await removeWorktree(repo!, base, run.job.context.env, { spare: !run.signal.aborted });
+  }
 }

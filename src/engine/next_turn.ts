@@ -1,7 +1,7 @@
-// The job for a further turn: on another model, or to mend a failed check.
+// The job for a further turn: on another model, after an interruption, or to mend a failed check.
 import type { Failure, FailureKind } from "../agents/failures.ts";
 import type { RunRecord } from "../store/record.ts";
-import type { WorkerJob } from "./types.ts";
+import type { Assignment, WorkerJob } from "./types.ts";
 
 const UNSERVED: FailureKind[] = [
   "rate_limit",
@@ -29,7 +29,8 @@ function editsSoFar({ changes }: RunRecord): string {
   }${more}`;
 }
 
-function failedChecks({ checks }: RunRecord): string {
+/** What a worker is told of the checks that fail. */
+export function failedChecks({ checks }: RunRecord): string {
   const failed = checks.filter(({ exitCode }) => exitCode !== 0);
   if (!failed.length) return "";
   const shown = failed.map(({ command, exitCode, output }) =>
@@ -43,35 +44,38 @@ export function budgetLeft({ maxBudgetUsd }: WorkerJob, { usage }: RunRecord): n
   return maxBudgetUsd && Number((maxBudgetUsd - (usage?.costUsd ?? 0)).toFixed(6));
 }
 
-/** The job for the first of the fallbacks, at the same access level. */
-export function fallBack(job: WorkerJob, record: RunRecord): WorkerJob {
-  const [next, ...fallbacks] = job.fallbacks!;
-  const { agent, model, modelName, effort } = next;
-  const brief = next.brief + editsSoFar(record) + failedChecks(record);
+/** What a worker that takes over is told, after the task. */
+export function workSoFar(record: RunRecord): string {
+  return editsSoFar(record) + failedChecks(record);
+}
+
+/** The job for another worker, at the same access level. */
+export function handOver(job: WorkerJob, next: Assignment, record: RunRecord): WorkerJob {
+  const { agent, model, modelName, effort, brief } = next;
+  const { images } = job.whole ?? job;
   return {
-    ...job,
-    agent,
-    model,
-    modelName,
-    effort,
-    brief,
-    fallbacks,
-    options: undefined,
-    sandboxFault: undefined,
-    session: undefined,
-    newSession: undefined,
+    ...{ ...job, agent, model, modelName, effort, images },
+    brief: brief + workSoFar(record),
+    whole: { brief, images },
+    ...{ options: undefined, sandboxFault: undefined, session: undefined, newSession: undefined },
   };
 }
 
-/** The job that takes failed checks back to the worker: to its session, or else with the whole `brief` again. */
-export function mendChecks(job: WorkerJob, record: RunRecord, brief: string): WorkerJob {
-  const session = job.agent.capabilities.session && record.sessionId || undefined;
-  const retold = session ? "" : brief + editsSoFar(record);
+/** The job for the first of the fallbacks. */
+export function fallBack(job: WorkerJob, record: RunRecord): WorkerJob {
+  const [next, ...fallbacks] = job.fallbacks!;
+  return { ...handOver(job, next, record), fallbacks };
+}
+
+/** The job that takes `news` back to the worker: to its session, or else with the whole task again. */
+export function goOn(job: WorkerJob, record: RunRecord, news: string): WorkerJob {
+  const { whole = { brief: job.brief, images: job.images } } = job;
+  const session = job.agent.capabilities.session && job.keepSession !== false && record.sessionId ||
+    undefined;
+  const retold = session ? "" : whole.brief + editsSoFar(record);
   return {
-    ...job,
-    brief: (retold + failedChecks(record)).trimStart(),
-    session,
-    newSession: undefined,
-    resumeLast: false,
+    ...{ ...job, whole, session, newSession: undefined, resumeLast: false },
+    brief: (retold + news).trimStart(),
+    images: session ? undefined : whole.images,
   };
 }

@@ -37,7 +37,7 @@ export interface Run<J extends Job = Job> {
   tree?: Tree;
   /** The view that is mounted now. */
   view?: ViewStage;
-  /** From 1. */
+  /** Counts the stretches of work that each have a baseline, from 1. */
   round: number;
   /** When the timeout passes, by `awakeMs`. It is set by the first launch. */
   deadline?: number;

@@ -23,7 +23,7 @@ export function chooseTree(run: Run): void {
 /** Opens the stage for a worker's turn. Only the first turn may fall back to working in place. */
 export async function openTurn(run: Run): Promise<Stage | Failure> {
   try {
-    if (run.tree) return run.view = await openView(run, "worker", run.tree);
+    if (run.tree) return run.view ??= await openView(run, "worker", run.tree);
   } catch (error) {
     if (!(error instanceof MountError)) throw error;
     if (run.outcome.record.view === "private") {

@@ -89,6 +89,13 @@ export interface WorkerJob extends Job, Settings, Assignment {
   fallbacks?: Assignment[];
   /** How many turns the worker has to make the checks pass. */
   rounds?: number;
+  /** It takes over when those are spent, and has as many. */
+  escalation?: Assignment;
+  waitForReset?: boolean;
+  /** What a new session of this worker would have to be told, where `brief` is only what is new. */
+  whole?: Pick<WorkerJob, "brief" | "images">;
+  /** Makes the report from an answer to `schema`, and may add to the record. Undefined if it is no such answer. */
+  readAnswer?(answer: unknown, record: RunRecord): Promise<string | undefined>;
 }
 
 /** A running worker, as of now. */

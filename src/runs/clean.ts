@@ -1,4 +1,5 @@
 import { listRuns, readEntries, type RunEntry, type StoredRun } from "../store/read.ts";
+import { membersOf } from "../store/record.ts";
 import { lockRepo } from "../store/repo_lock.ts";
 import { removeRunFiles, sizeOf } from "../store/retention.ts";
 import { holdsDestroyedWork, unappliedTest } from "../store/unapplied.ts";
@@ -98,8 +99,9 @@ export async function clean(options: CleanOptions): Promise<Cleaned> {
   const live = named.find(({ record }) => record.status === "running");
   if (live) throw new DelegateError(`run ${live.id} is still running: use delegate cancel ${live.id} first`);
   const entries = listRuns({ ...options, root: all || refs.length ? undefined : await rootOf(options) });
-  // A batch's work is in its tasks' runs too.
-  const tasks = named.flatMap(({ record }) => record.tasks ?? []).flatMap(({ runId }) => runId ?? []);
+  // A run's work is in its members' runs too.
+  const tasks = named.flatMap(({ record }) => membersOf(record))
+    .flatMap(({ runId }) => runId ?? []);
   const chosen = new Set([...(refs.length ? named : entries).map(({ id }) => id), ...tasks]);
   const job: Cleaning = { ...options, chosen, freedBytes: 0, cleaned: new Set(), kept: new Map() };
   for (const repo of Map.groupBy(entries, ({ dir }) => dirname(dir)).values()) await cleanRepo(repo, job);

@@ -56,7 +56,7 @@ export function filesGone(id: string, what: string, advice: string): DelegateErr
 async function partOf(run: StoredRun, scratch: string, options: DiffOptions): Promise<StoredRun> {
   const { only, cwd, env } = options;
   let { dir, record } = run;
-  if (record.status === "running" && !record.tasks) {
+  if (record.status === "running" && !record.tasks && !record.candidates) {
     const { changes, lineCounts } = await (await import("./work_so_far.ts")).saveWorkSoFar(
       run,
       scratch,

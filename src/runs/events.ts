@@ -98,6 +98,9 @@ export async function* rawLog(ref: string, options: LogOptions): AsyncGenerator<
 export async function* events(ref: string, options: LogOptions): AsyncGenerator<RunEvent> {
   const run = await findRun(ref, options);
   let { record } = run;
+  for (const { runId, agent, status } of record.candidates ?? record.reviewers ?? []) {
+    yield { type: "notice", text: `${status} ${agent}${runId ? `: delegate logs ${runId}` : ""}` };
+  }
   let [turn, reader] = [-1, undefined as Reader | undefined];
   const chunks = async function* (): AsyncGenerator<Uint8Array> {
     for await (const chunk of chunksOf(run, options.follow)) {

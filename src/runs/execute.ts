@@ -3,8 +3,7 @@ import { findAgent } from "../agents/load.ts";
 import type { Agent } from "../agents/types.ts";
 import { runWorker } from "../engine/run_worker.ts";
 import { workerSettings } from "../engine/settings.ts";
-import type { Assignment, Attachments, Outcome, RunHooks, WorkerJob, WorktreePlan } from "../engine/types.ts";
-import type { RunRecord } from "../store/record.ts";
+import type { Assignment, Outcome, WorkerJob, WorktreePlan } from "../engine/types.ts";
 import type { ResolvedRequest, ResolvedSettings, Worker } from "../store/request.ts";
 import { type Context, tempDir } from "../system/context.ts";
 import { parseDuration } from "../system/duration.ts";
@@ -12,24 +11,13 @@ import { remove } from "../system/files.ts";
 import { workToContinue } from "./follow_up.ts";
 import { workerPrompt } from "./prompt.ts";
 import { checkRequest } from "./resolve.ts";
-import { provideHistory } from "./review_files.ts";
+import { readImage } from "./images.ts";
+import type { RunOptions } from "./options.ts";
+import { findRun } from "./find.ts";
 
 /** The variables that any program needs, which `cleanEnv` leaves. */
 const BASIC_VARIABLES = "PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR " +
   "SystemRoot SystemDrive USERPROFILE APPDATA LOCALAPPDATA TEMP TMP PATHEXT COMSPEC";
-
-/** What belongs to one call rather than to the request. All but the hooks is plain data. */
-export interface RunOptions extends Attachments, RunHooks {
-  /** The door's name, for the record. */
-  door: string;
-  /** Lines for the worker's prompt that hold for this run alone. */
-  notes?: string[];
-  /** What lists show, where the task holds more than the user's words. */
-  objective?: string;
-  /** For a task of a batch. */
-  partOf?: RunRecord["partOf"];
-  worktreePlan?: Omit<WorktreePlan, "setup" | "continues">;
-}
 
 /** A worktree's set-up. One from a config is confined, and is only for a worktree with no dependencies. */
 export function setupFor(
@@ -42,7 +30,7 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
   const { task, warnings = [], ...stored } = request;
   const { worker, fallbacks = [], timeout, stallTimeout, follows, keepEnv = [] } = request;
   const { door, notes, objective, partOf, worktreePlan, script, outDir, scratchDir, reportFile } = options;
-  const { ownFiles, listsDirtyFiles, extraEnv, moveIfKilled, versionProbe } = options;
+  const { ownFiles, listsDirtyFiles, extraEnv, moveIfKilled, versionProbe, steerable } = options;
   const assign = async ({ agent: key, model, modelName, effort }: Worker): Promise<Assignment> => {
     const agent: Agent = await findAgent(key, "--agent");
     return { agent, model, modelName, effort, brief: workerPrompt(request, agent, notes) };
@@ -68,6 +56,10 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
     inheritedNames: request.cleanEnv
       ? [...BASIC_VARIABLES.split(" "), first.agent.homeVariable ?? [], ...keepEnv].flat()
       : undefined,
+    escalation: request.escalation && await assign(request.escalation),
+    waitForReset: request.waitForReset,
+    images: request.images?.map(readImage),
+    steerable,
     chain: request.chain,
     inPlace: request.inPlace,
     verify: request.verify,
@@ -80,11 +72,13 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
       ? {
         ...worktreePlan,
         ...setupFor(request),
-        continues: follows ? await workToContinue(follows, context) : undefined,
+        ...follows && { continues: await workToContinue(follows, context) },
+        ...request.buildsOn &&
+          { continues: { dir: (await findRun(request.buildsOn, context)).dir, worktree: null } },
       }
       : undefined,
     record: {
-      ...{ door, objective, partOf, agent: worker.agent, request: stored },
+      ...{ door, objective, partOf, steerable, agent: worker.agent, request: stored },
       ...{ name: request.name ?? null, warnings: [...warnings] },
       model: worker.modelName ?? worker.model ?? null,
       type: request.type?.name ?? null,
@@ -104,23 +98,32 @@ export async function execute(
   context: Context,
 ): Promise<Outcome> {
   await checkRequest(request, context);
+  if (request.review) {
+    return await (await import("./review/run.ts")).runReview(request, options, context, jobFor);
+  }
+  if (request.sideBySide) return await (await import("./best_of.ts")).runBestOf(request, options, context);
   using held = new DisposableStack();
-  let { scratchDir, notes = [] } = options;
-  if (request.type?.history) {
+  const { from, type, task, cwd } = request;
+  const { objective } = options;
+  let { scratchDir } = options;
+  const notes = [...options.notes ?? []];
+  if (type?.history) {
     scratchDir ??= held.adopt(
       Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-review-" }),
       remove,
     );
-    const where = { cwd: request.cwd, env: context.env };
-    notes = [
-      ...notes,
-      ...await provideHistory(
-        options.objective ?? request.task,
-        where,
-        scratchDir,
-        options.worktreePlan?.layers,
-      ),
-    ];
   }
-  return await runWorker(await jobFor(request, { ...options, scratchDir, notes }, context), options);
+  const history = type?.history
+    ? await (await import("./review/history.ts")).provideHistory(
+      objective ?? task,
+      { cwd, env: context.env },
+      scratchDir!,
+      options.worktreePlan?.layers,
+    )
+    : undefined;
+  if (history) notes.push(history.note);
+  const handed = from ? await (await import("./handover.ts")).handoverOf(from, context) : "";
+  const job = await jobFor({ ...request, task: task + handed }, { ...options, scratchDir, notes }, context);
+  // What the caller did not write cannot make a secret public.
+  return await runWorker({ ...job, task, record: { ...job.record, reviewed: history?.reviewed } }, options);
 }

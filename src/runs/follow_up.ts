@@ -33,6 +33,11 @@ export async function inheritFromRun(ref: string, context: Context): Promise<Inh
   if (status === "running") {
     throw new DelegateError(`run ${id} is still running: \`delegate wait ${id}\` first`);
   }
+  if (record.partOf?.fingerprint === "" || record.reviewers) {
+    throw new DelegateError(
+      `run ${id} has no session of its own to go on with: use delegate run --from ${id}`,
+    );
+  }
   if (record.partOf || !request) {
     throw new DelegateError(
       `run ${id} belongs to a batch: edit the task in its file, and run the file again`,
@@ -48,9 +53,9 @@ export async function inheritFromRun(ref: string, context: Context): Promise<Inh
       `the changes of run ${last.id} are unknown: take what you need from ${last.worktree}, and start anew`,
     );
   }
-  const answered = request.fallbacks?.find(({ agent, modelName = null }) =>
-    agent === record.agent && modelName === record.model
-  );
+  const answered = [request.fallbacks ?? [], request.escalation ?? []].flat().find((
+    { agent, modelName = null },
+  ) => agent === record.agent && modelName === record.model);
   let worker = answered ?? request.worker;
   // Format 1 kept only the name that the user gave.
   if (worker.modelName && !worker.model) {
@@ -69,6 +74,9 @@ export async function inheritFromRun(ref: string, context: Context): Promise<Inh
     session: sessionId,
     // Another vendor's worker would know nothing of the session.
     ...{ fallbacks: undefined, resumeLast: undefined, openNetwork: undefined, plain: undefined },
+    // These were for its first turn.
+    ...{ sideBySide: undefined, escalation: undefined, images: undefined, review: undefined },
+    ...{ from: undefined, buildsOn: undefined },
   };
 }
 

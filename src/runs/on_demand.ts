@@ -11,3 +11,6 @@ export const undo = onDemand(async () => (await import("./landing/undo.ts")).und
 export const verify = onDemand(async () => (await import("./verify.ts")).verify);
 export const proposeDefaults = onDemand(async () => (await import("./init.ts")).proposeDefaults);
 export const acceptDefaults = onDemand(async () => (await import("./init.ts")).acceptDefaults);
+export const steer = onDemand(async () => (await import("./steer.ts")).steer);
+export const reviewRequest = onDemand(async () => (await import("./review/request.ts")).reviewRequest);
+export const review = onDemand(async () => (await import("./review/request.ts")).review);

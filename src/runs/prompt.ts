@@ -8,7 +8,7 @@ const READING = "Change nothing. Cite file:line for each finding.";
 export function workerPrompt(request: ResolvedRequest, agent: Agent, notes: string[] = []): string {
   const { task, access, chain, type = taskType("task") } = request;
   // A follow-up's session has been told all this already.
-  if (request.plain || request.follows) return task;
+  if (request.plain || request.follows || request.review) return task;
   const checks = request.verify?.map((command) => `$ ${command}`) ?? [];
   const form = agent.capabilities.schema
     ? "Return status and report_markdown."

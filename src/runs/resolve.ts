@@ -19,7 +19,10 @@ import { quote } from "../system/text.ts";
 import { repoOf } from "../workspace/git/repo.ts";
 import { allowances, defaultAccess } from "./access.ts";
 import { checkDepth, extendChain } from "./chain.ts";
-import { chooseWorker, parseWorker } from "./choose_worker.ts";
+import { resolve as resolvePath } from "../system/path.ts";
+import { chooseWorker } from "./choose_worker.ts";
+import { readImage } from "./images.ts";
+import { workersFor } from "./other_workers.ts";
 import { configuredFor } from "./configured.ts";
 import { type Inheritance, inheritFromRun, inheritFromSession } from "./follow_up.ts";
 
@@ -34,6 +37,10 @@ const FIXED_BY_SESSION = [
   "model",
   "nativeModel",
   "fallback",
+  "bestOf",
+  "from",
+  "review",
+  "by",
   "worktree",
   "session",
 ] as const;
@@ -54,12 +61,8 @@ function validate(given: RunSettings): RunSettings {
   if (data.session && data.resumeLast) {
     throw new DelegateError("--session and --resume-last are mutually exclusive: pass only one");
   }
+  if (data.by && !data.review) throw new DelegateError("by names the workers of a review: use review()");
   return { ...data, agent: data.agent?.toLowerCase() };
-}
-
-/** Each list may hold several names. A comma inside brackets belongs to a model's name. */
-function splitNames(lists: string[]): string[] {
-  return lists.flatMap((list) => list.split(/,(?![^[]{0,200}\])/)).map((name) => name.trim());
 }
 
 /** The later of two sets of values wins, where it has one. */
@@ -83,6 +86,22 @@ export function checkCombination(
   }
 }
 
+/** Refuses a choice between workers that nothing could decide. */
+function checkContest(
+  { sideBySide, escalation, review, verify, access }: ResolvedSettings,
+  root: string | undefined,
+): void {
+  const flag = sideBySide && !review ? "--best-of" : escalation && "--escalate";
+  if (flag && !verify) {
+    throw new DelegateError(`${flag} needs checks to judge by: add --verify, or run delegate init`);
+  }
+  if (flag === "--best-of" && (!root || access === "read")) {
+    throw new DelegateError(
+      "--best-of compares changes in a git repository: use it for a writing run in one",
+    );
+  }
+}
+
 async function checkInteractive(key: string): Promise<void> {
   if ((await findAgent(key, "--agent")).interactive) return;
   const keys = Object.values(await allAgents()).filter(({ interactive }) => interactive).map(({ key }) =>
@@ -96,11 +115,18 @@ export async function checkRequest(
   request: ResolvedSettings & { task?: string },
   context: Context,
 ): Promise<void> {
-  for (const worker of [request.worker, ...request.fallbacks ?? []]) {
+  const { fallbacks = [], sideBySide = [], escalation = [] } = request;
+  const images = request.images?.map(readImage);
+  for (const worker of [request.worker, fallbacks, sideBySide, escalation].flat()) {
     const agentOptions = worker === request.worker ? request.agentOptions : undefined;
     const settings = workerSettings({ ...request, worker, agentOptions }, context);
     const agent = await findAgent(worker.agent, "--agent");
-    checkSupport(agent, { ...settings, isEnclosed: wantsEnclosure(agent, settings), brief: request.task });
+    checkSupport(agent, {
+      ...settings,
+      images,
+      isEnclosed: wantsEnclosure(agent, settings),
+      brief: request.task,
+    });
   }
 }
 
@@ -144,23 +170,27 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   const usual = (earlier.access ?? type?.access) === "read" ? "read" : "write";
   const access = asked.access ?? (usual === "read" ? usual : lane?.access ?? defaultAccess(usual, env));
   const { cleanEnv, openNetwork, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession } = asked;
-  const { worktree, setup, inPlace, name } = asked;
+  const source = asked.from
+    ? await (await import("./handover.ts")).sourceOf(asked.from, { cwd, env })
+    : undefined;
+  const { worktree = source?.buildsOn ? true : undefined, setup, inPlace, name, waitForReset, review } =
+    asked;
   const usualChecks = access === "read" ? configured.ownChecks : configured.verify;
   const verify = asked.verify ?? (asked.interactive ? undefined : usualChecks);
   const rounds = asked.rounds ?? (verify?.length ? configured.rounds : verify && 1);
   const { verifyUnsandboxed = configured.verifyUnsandboxed, allowTestEdits = configured.allowTestEdits } =
     asked;
-  const {
-    fallback = asked.interactive || earlier.session || earlier.resumeLast ? undefined : configured.fallback,
-  } = asked;
+
   const resolved: ResolvedSettings = over(earlier, {
-    ...{ version: REQUEST_VERSION, cwd, access, worker, type } as const,
+    ...{ version: REQUEST_VERSION, cwd, access, type } as const,
+    ...await workersFor(asked, worker, configured, Boolean(root && verify?.length && access !== "read")),
+    ...{ ...source, waitForReset, review },
+    images: asked.images?.map((path) => resolvePath(context.cwd, path)),
     ...{ cleanEnv, openNetwork, maxTurns, maxBudgetUsd, shellTimeoutMs, plain, keepSession },
     ...{ verify, rounds, verifyUnsandboxed, worktree, setup, inPlace, name, allowTestEdits },
     ...allowances(access, asked, context, cwd, earlier, configured),
     defaultSetup: worktree && !setup ? configured.setup : undefined,
     warnings: configured.warnings.length ? configured.warnings : undefined,
-    fallbacks: fallback && await Promise.all(splitNames(fallback).map((name) => parseWorker(name))),
     chain: type && extendChain(type.name, above ?? earlier.chain?.slice(0, -1) ?? [], env),
     lane: lane && { name: laneName!, source: lane.source },
     timeout: asked.timeout ?? lane?.timeout ?? configured.timeout,
@@ -179,6 +209,7 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   if (resolved.timeout) parseDuration(resolved.timeout, "--timeout");
   if (resolved.stallTimeout) parseDuration(resolved.stallTimeout, "--stall-timeout");
   checkCombination(resolved);
+  checkContest(resolved, root);
   await checkRequest(resolved, context);
   return resolved;
 }

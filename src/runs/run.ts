@@ -13,7 +13,7 @@ export type Turn = Omit<Attempt, "reportedUsage" | "logStart">;
 
 /** A run's record without what only we need. `--json` prints this. */
 export interface Run
-  extends Omit<RunRecord, "version" | "request" | "batch" | "attempts" | "repoId" | "claim"> {
+  extends Omit<RunRecord, "version" | "request" | "batch" | "attempts" | "repoId" | "claim" | "steerable"> {
   /** What a worker that needs input asks. */
   question: string | null;
   attempts: Turn[];
@@ -42,6 +42,7 @@ export function toRun({ record, dir }: { record: RunRecord; dir: string }): Run 
     batch: _batch,
     repoId: _id,
     claim: _claim,
+    steerable: _steerable,
     attempts,
     ...fields
   } = record;
@@ -55,11 +56,15 @@ export function toRun({ record, dir }: { record: RunRecord; dir: string }): Run 
   };
 }
 
-/** The turns that a run paid for. A batch's are those of the tasks that it did itself. */
-export function paidTurns({ attempts, tasks, dir }: Run): Turn[] {
-  if (!tasks) return attempts;
-  const entries = tasks.flatMap(({ runId: id, reused }) =>
-    id && !reused ? [{ id, dir: siblingDir(dir, id) }] : []
-  );
-  return readEntries(entries).flatMap(({ record }) => record.attempts).toArray();
+/** The turns that a run paid for, with those of its members. A batch has not paid for the tasks that it reused. */
+export function paidTurns(
+  { attempts, tasks, candidates, reviewers, dir }: Pick<
+    Run,
+    "attempts" | "tasks" | "candidates" | "reviewers" | "dir"
+  >,
+): Turn[] {
+  const members = tasks?.filter(({ reused }) => !reused) ?? candidates ?? reviewers;
+  if (!members) return attempts;
+  const entries = members.flatMap(({ runId: id }) => id ? [{ id, dir: siblingDir(dir, id) }] : []);
+  return readEntries(entries).flatMap(({ record, dir }) => paidTurns({ ...record, dir })).toArray();
 }

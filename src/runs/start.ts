@@ -1,7 +1,7 @@
 import type { RunRequest } from "../store/request.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
-import type { RunOptions } from "./execute.ts";
+import type { RunOptions } from "./options.ts";
 import { resolve } from "./resolve.ts";
 import type { Run } from "./run.ts";
 import { detach } from "./supervisor.ts";
@@ -22,7 +22,7 @@ export async function start({ task, ...settings }: RunRequest, options: StartOpt
   }
   const { door = "api", script } = options;
   return await detach(
-    { request: { ...await resolve(settings, options), task }, options: { door, script } },
+    { request: { ...await resolve(settings, options), task }, options: { door, script, steerable: true } },
     options,
   );
 }

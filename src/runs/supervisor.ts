@@ -3,12 +3,13 @@ import { readRecord, type RunEntry } from "../store/read.ts";
 import { isUnderCodexSandboxHelper } from "../system/codex_sandbox.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
+import { isWindows } from "../system/path.ts";
 import { delegateArgv } from "../system/self.ts";
 import { decode, encode, parseJson } from "../system/text.ts";
 import { type Run, toRun } from "./run.ts";
 
 /** The hidden command that a supervisor runs. */
-const COMMAND = "_run";
+export const SUPERVISOR_COMMAND = "_run";
 
 /** A supervisor in another process, once its run is recorded. */
 export interface Supervisor extends RunEntry {
@@ -33,12 +34,13 @@ export async function startSupervisor(
   { cwd, env }: Context,
   detached: boolean,
 ): Promise<Supervisor> {
-  const [program, ...args] = delegateArgv(COMMAND);
+  const [program, ...args] = delegateArgv();
   // It inherits our own environment, which Deno may need to load it. The run's travels in the order.
   const child = new Deno.Command(program, {
-    args: [...args, COMMAND],
+    args: [...args, SUPERVISOR_COMMAND],
     env: detached ? {} : { DELEGATE_WRAPPER_PID: String(Deno.pid) },
-    detached,
+    // In a group of its own it survives a kill of ours, and so can end its run in good order.
+    detached: detached || !isWindows,
     stdin: "piped",
     stdout: "piped",
     stderr: "null",

@@ -1,5 +1,6 @@
 // Tokens and cost, added up over runs.
 import { sum } from "../agents/shared/values.ts";
+import { allQuotas, type Quota } from "../store/quota.ts";
 import { readRuns, type RunQuery } from "../store/read.ts";
 import type { Attempt, RunRecord } from "../store/record.ts";
 import { DAY_MS, localTime } from "../system/calendar.ts";
@@ -86,7 +87,7 @@ export interface UsageOptions extends Omit<RunQuery, "root"> {
 /** Adds up the tokens and the cost of runs. */
 export async function usage(
   options: UsageOptions,
-): Promise<{ by: string; rows: UsageRow[]; total: UsageRow }> {
+): Promise<{ by: string; rows: UsageRow[]; total: UsageRow; quotas: Quota[] }> {
   const { by = "day" } = options;
   const since = firstDay(options.since);
   const turns: Turn[] = [];
@@ -105,5 +106,5 @@ export async function usage(
     b,
   ) => a.key < b.key ? -1 : 1);
   const total = rowOf("total", turns);
-  return { by, rows, total };
+  return { by, rows, total, quotas: allQuotas(options) };
 }

@@ -1,6 +1,6 @@
 // Checks a finished run again, with no worker.
 import { tryChecks } from "../engine/checks/trial.ts";
-import { UNPROVEN } from "../engine/checks/proof.ts";
+import { UNPROVEN } from "../engine/verdict/judge.ts";
 import type { Job, RunHooks } from "../engine/types.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
 import type { RunRecord } from "../store/record.ts";
@@ -35,9 +35,14 @@ async function jobFor(run: StoredRun, options: VerifyOptions): Promise<Job> {
   const { id, dir, record } = run;
   const { request } = record;
   const context = { cwd: options.cwd, env: options.env };
+  if (record.finishedAt && record.candidates?.every(({ chosen }) => !chosen)) {
+    throw new DelegateError(
+      `run ${id} chose no attempt: verify one of those that delegate status ${id} lists`,
+    );
+  }
   const root = await checkoutOf(run, context);
   const isApart = knownChanges(run).length > 0 && !await isInCheckout(run, root, context);
-  if (isApart && !request?.worktree && !record.tasks) {
+  if (isApart && !request?.worktree && !record.tasks && !record.partOf) {
     throw new DelegateError(
       `the changes of run ${id} are not in the checkout: run delegate apply ${id} first`,
     );

@@ -13,6 +13,8 @@ const NAMES = {
   /** Space for the last record, should the disk fill. */
   reserve: "reserve",
   cancel: "cancel",
+  /** A folder with the messages of `steer`. */
+  inbox: "inbox",
   /** Made when the supervisor has been killed, once no worker is left. */
   killed: "killed",
   /** The ids of the writing runs that shared its tree. */

@@ -7,7 +7,7 @@ import { runFile } from "./files.ts";
 import { allStores } from "./location.ts";
 import { keyFor } from "../system/key.ts";
 import { migrate } from "./migrate.ts";
-import { RECORD_VERSION, recordSchema, type RunRecord } from "./record.ts";
+import { membersOf, RECORD_VERSION, recordSchema, type RunRecord } from "./record.ts";
 
 /** Where one run is kept. */
 export interface RunEntry {
@@ -91,7 +91,9 @@ export function readRecord(dir: string): RunRecord | undefined {
   // The run may have ended between the two looks.
   const second = parseRecord(dir);
   if (second?.status !== "running") return second;
-  for (const task of second.tasks ?? []) if (task.status === "running") task.status = "lost";
+  for (const member of membersOf(second)) {
+    if (member.status === "running") member.status = "lost";
+  }
   return { ...second, status: "lost", waitingFor: undefined };
 }
 

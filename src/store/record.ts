@@ -73,6 +73,29 @@ const taskStateSchema = z.object({
   error: failureSchema,
 });
 
+/** Worst first. */
+export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
+
+const findingSchema = z.object({
+  file: text,
+  line: figure,
+  severity: z.enum(SEVERITIES),
+  title: text,
+  body: text,
+  /** Which of the two does not exist. */
+  missing: z.optional(z.enum(["file", "line"])),
+  /** In a review by several, those that found it. */
+  by: z.optional(z.array(text)),
+});
+
+const memberSchema = z.object({
+  runId: maybeText,
+  agent: text,
+  model: maybeText,
+  status: z.enum(STATUSES),
+  error: failureSchema,
+});
+
 export const recordSchema = z.object({
   version: z.literal(RECORD_VERSION),
   id: text,
@@ -148,7 +171,19 @@ export const recordSchema = z.object({
   /** For a batch: its file, the id that its runs share from one fresh start on, and its tasks. */
   batch: z.optional(z.object({ file: text, series: text })),
   tasks: z.optional(z.array(taskStateSchema)),
-  /** For a task of a batch: that batch, what the task was when it ran, and a digest of the checkout then. */
+  /** For a best-of: its attempts, each with the number of lines that it added and removed. */
+  candidates: z.optional(z.array(z.extend(memberSchema, { chosen: z.boolean(), lines: figure }))),
+  /** For an attempt of a best-of: another was chosen, so its work need not be kept for ever. */
+  isOutdone: z.optional(z.boolean()),
+  /** For a review. `about` says in words what was taken. */
+  reviewed: z.optional(z.object({ base: text, about: text, files: z.array(text), omitted: z.array(text) })),
+  findings: z.optional(z.array(findingSchema)),
+  reviewers: z.optional(z.array(memberSchema)),
+  /** Whether `steer` can reach it. */
+  steerable: z.optional(z.boolean()),
+  /** While it sleeps through a usage limit: when that ends. */
+  resumesAt: z.optional(text),
+  /** For a member of another run: that run. For a batch's task, also what it was then, and a digest of the checkout. */
   partOf: z.optional(z.object({ batch: text, fingerprint: text, checkout: z.optional(text) })),
 });
 
@@ -164,7 +199,20 @@ export type Check = z.infer<typeof checkSchema>;
 /** One task of a batch. */
 export type TaskState = z.infer<typeof taskStateSchema>;
 
+/** One of the runs that work side by side for another. */
+export type MemberState = z.infer<typeof memberSchema>;
+
+/** Something that a reviewer found. */
+export type Finding = z.infer<typeof findingSchema>;
+
 /** Whether a run, or a batch's task, did all of its work. Its checks may have proved nothing. */
 export function isDone(status: string): boolean {
   return status === "completed" || status === "unproven";
+}
+
+/** The runs that work for a run: a batch's tasks, a best-of's attempts, or its reviewers. */
+export function membersOf(
+  { tasks, candidates, reviewers }: Pick<RunRecord, "tasks" | "candidates" | "reviewers">,
+): (TaskState | MemberState)[] {
+  return tasks ?? candidates ?? reviewers ?? [];
 }

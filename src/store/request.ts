@@ -43,6 +43,14 @@ const kept = {
   /** Work in a copy, after running `setup` there. */
   worktree: z.boolean(),
   setup: text,
+  /** On a usage limit whose end is known, sleep until then and go on. */
+  waitForReset: z.boolean(),
+  /** Picture files that go with the task. */
+  images: texts,
+  /** The run whose report or findings the worker is handed. */
+  from: text,
+  /** What to review: a run, a commit, or the work since a base. With none of them it is found out. */
+  review: z.partial(z.strictObject({ run: text, commit: text, base: text })),
   /** The task is sent as it is, and the worker's last message is its report. */
   plain: z.boolean(),
   /** False keeps no session to resume; true fixes its id before the worker starts. */
@@ -67,6 +75,12 @@ export const runSettingsSchema = z.partial(z.strictObject({
   nativeModel: text,
   effort: text,
   fallback: texts,
+  /** How many attempts to make side by side, or the worker of each. */
+  bestOf: z.union([z.int(), text, texts]),
+  /** The worker that takes over when the rounds are spent and a check still fails. */
+  escalate: text,
+  /** The workers of a review. */
+  by: texts,
   access,
   /** How long the worker may be silent with nothing running. Null is for ever. */
   stallTimeout: z.nullable(text),
@@ -108,6 +122,11 @@ export const resolvedSettingsSchema = z.object({
   worker: workerSchema,
   ...z.partial(z.object({
     fallbacks: z.array(workerSchema),
+    /** The workers of a best-of, or of a review by several. `worker` is the first. */
+    sideBySide: z.array(workerSchema),
+    escalation: workerSchema,
+    /** The run whose unapplied work its worktree starts with. */
+    buildsOn: text,
     /** As it was defined when the first run began. */
     type: taskTypeSchema,
     /** The types from the first delegation down to this one. */

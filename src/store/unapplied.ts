@@ -39,11 +39,12 @@ export function holdsDestroyedWork({ dir, record: { applied, discarded, tasks } 
  */
 export function unappliedTest(): (run: StoredRun) => boolean {
   const carried = new Set<string | null>();
-  return ({ dir, record: { applied, changes, worktree, access, status, ignored, branch } }) => {
+  return ({ dir, record: { applied, changes, worktree, access, status, ignored, branch, isOutdone } }) => {
     const isHeld = status === "partial" &&
       ignored.some(({ delivered, kind }) => !delivered && kind !== "deleted");
     // What a reading run wrote is only what it tried.
-    const isOut = (!applied && !branch || isHeld) && access !== "read" && !carried.has(worktree);
+    const isOut = (!applied && !branch && !isOutdone || isHeld) && access !== "read" &&
+      !carried.has(worktree);
     if (worktree && changes) carried.add(worktree);
     else carried.delete(worktree);
     return (isOut || isHalfRestored(dir)) && stat(join(dir, SNAPSHOT_DIR)) !== undefined;

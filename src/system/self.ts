@@ -1,4 +1,3 @@
-import { stat } from "./files.ts";
 import { dirname, extname, join } from "./path.ts";
 
 /** The smallest young heap keeps memory flat on a long stream. V8's own threads cost 4 MB and save no time. */
@@ -33,8 +32,8 @@ export function selfDir(): string {
   return selfForm() === "source" ? join(import.meta.dirname!, "..", "..") : import.meta.dirname!;
 }
 
-/** The program and leading arguments that start our own `delegate`. Append `command` and its arguments. */
-export function delegateArgv(command?: string): string[] {
+/** The program and leading arguments that start our own `delegate`. */
+export function delegateArgv(): string[] {
   switch (selfForm()) {
     case "source":
       return [
@@ -46,10 +45,8 @@ export function delegateArgv(command?: string): string[] {
         join(selfDir(), "deno.json"),
         join(selfDir(), "src/bin/delegate.ts"),
       ];
-    case "bundle": {
-      const own = join(selfDir(), `delegate-${command}.mjs`);
-      return [program, ...denoArgs, command && stat(own) ? own : join(selfDir(), "delegate.mjs")];
-    }
+    case "bundle":
+      return [program, ...denoArgs, join(selfDir(), "delegate.mjs")];
     case "compiled":
       return Deno.mainModule.endsWith("/delegate.mjs")
         ? [program, AS_DELEGATE]

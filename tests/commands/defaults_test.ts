@@ -125,7 +125,7 @@ test("a flag beats a lane, then a type, the project's defaults and the user's", 
       { verify: "echo user" },
       {
         lanes: { mine: { implementer: "claude", verify: "echo lane" } },
-        types: { docs: { extends: "implement", verify: "echo type" } },
+        types: { docs: { verify: "echo type" } },
       },
     ),
   );

@@ -10,6 +10,7 @@ import { firstText } from "../shared/values.ts";
 import type { Agent, Launch, Settings } from "../types.ts";
 import { claudeAccount } from "./account.ts";
 import { claudeReader } from "./events.ts";
+import { inputFor } from "./input.ts";
 import { type Profile, profileOf, rulesOf, settingsFile, SHELL } from "./profile.ts";
 import { PLACEHOLDERS, shellPrelude, whollyHidden } from "./sandbox.ts";
 import {
@@ -64,6 +65,7 @@ export const claude: Agent = {
     sandbox: "its own; else file tools only",
     usage: "tokens and cost",
     schema: true,
+    images: true,
     cumulative: ["costUsd"],
   },
   options: {
@@ -118,9 +120,19 @@ export const claude: Agent = {
     const untrusted = settings.access === "full" ? "" : untrustedSettings(settings).join(", ");
     const own = rulesOf(profile, settings);
     const rules = untrusted ? withProjectRestrictions(own, settings) : own;
+    const input = inputFor(settings, brief);
     return {
+      ...input,
       args: [
-        ...["-p", "--output-format", "stream-json", "--verbose", "--tools", profile.tools.join(",")],
+        ...[
+          "-p",
+          ...input.args,
+          "--output-format",
+          "stream-json",
+          "--verbose",
+          "--tools",
+          profile.tools.join(","),
+        ],
         ...settings.access === "full" && !options.noMcp
           ? []
           : ["--strict-mcp-config", "--disallowedTools", "mcp__*"],
@@ -145,9 +157,8 @@ export const claude: Agent = {
         ...option("--max-turns", settings.maxTurns),
         ...option("--max-budget-usd", settings.maxBudgetUsd),
         ...option("--autocompact", options.autocompact),
-        ...option("--json-schema", settings.structured && JSON.stringify(REPORT_SCHEMA)),
+        ...option("--json-schema", settings.structured && JSON.stringify(settings.schema ?? REPORT_SCHEMA)),
       ],
-      stdin: brief,
       env: {
         ...prelude.env,
         ...(untrusted && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" }),

@@ -1,5 +1,5 @@
 import { isoTime } from "../../system/calendar.ts";
-import type { Handlers, RawEvent, Reader, Usage, WorkerEvent } from "../events.ts";
+import type { Handlers, QuotaWindow, RawEvent, Reader, Usage, WorkerEvent } from "../events.ts";
 import { classify, type Failure, failure, type FailureKind } from "../failures.ts";
 import { denied, details, failed, message, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
 import { firstNumber, firstText, objectsIn, sum } from "../shared/values.ts";
@@ -42,6 +42,19 @@ function contextTokens(usage: RawEvent | undefined): number | undefined {
   ) ?? undefined;
 }
 
+function windowsOf({ unifiedWindows, status, rateLimitType, resetsAt }: RawEvent): QuotaWindow[] {
+  const usedUp = status === "rejected" && firstText(rateLimitType)
+    ? { [rateLimitType]: { utilization: 1, resetsAt } }
+    : {};
+  return Object.entries<RawEvent>({ ...Object(unifiedWindows), ...usedUp })
+    .filter(([, window]) => firstNumber(window?.utilization) !== undefined)
+    .map(([name, window]) => ({
+      name: name.replace("five_hour", "5h").replace("seven_day", "7d"),
+      usedPercent: Math.round(window.utilization * 100),
+      resetsAt: isoTime(window.resetsAt * 1000),
+    }));
+}
+
 function detailOf(input: RawEvent | undefined): string | undefined {
   return firstText(input?.command, input?.file_path, input?.pattern, input?.query, input?.report_markdown);
 }
@@ -79,8 +92,10 @@ export function claudeReader(): Reader & { always: Handlers } {
       },
       rate_limit_event({ rate_limit_info: limit }) {
         resetsAt = limit?.status === "rejected" ? isoTime(limit.resetsAt * 1000) : undefined;
-        return [];
+        return [{ type: "quota", windows: windowsOf(limit ?? {}) }];
       },
+      command_lifecycle: ({ state, command_uuid: id }) =>
+        state === "started" && firstText(id) ? [{ type: "received", id }] : [],
       api_retry({ error, error_status, attempt }) {
         const status = firstNumber(error_status);
         const isRejected = error === "authentication_failed" || status === 401;
@@ -116,6 +131,7 @@ export function claudeReader(): Reader & { always: Handlers } {
           { type: "background", commands: background },
           { type: "failure", failure: last.failure ?? null },
           awaited ? { type: "resumed" } : { type: "finished", structured },
+          { type: "idle" },
         ];
       },
     },

@@ -72,6 +72,7 @@ export const codex: Agent = {
     sandbox: "its own",
     usage: "tokens",
     schema: true,
+    images: true,
     // It takes an id that is no UUID for a thread's name.
     mayStartAfresh: true,
     cumulative: ["inputTokens", "cachedInputTokens", "outputTokens"],
@@ -92,13 +93,20 @@ export const codex: Agent = {
     }
   },
 
-  async launch(settings, { brief, dir, finalPath, guards }) {
+  async launch(settings, { brief, dir, privateDir, finalPath, guards }) {
     const { access, session, resumeLast, options = {}, structured } = settings;
     const nested = access === "write" && isUnderCodexSandboxHelper();
     const sandbox = nested ? ["-s", SANDBOXES.full] : sandboxOptions(settings);
     // `resume` rejects `-s`, so that goes before it.
     const [before, after] = nested || !settings.policy ? [sandbox, []] : [[], sandbox];
     const output = ["--json", "-o", finalPath];
+    // Copies, since it would split a name at a comma, and tell only the model of a file that it cannot see.
+    const images = Object.fromEntries(
+      (settings.images ?? []).map((
+        { format, bytes },
+        at,
+      ) => [join(privateDir, `image-${at + 1}.${format}`), bytes]),
+    );
     return {
       args: [
         "exec",
@@ -114,11 +122,15 @@ export const codex: Agent = {
         ...option("--ephemeral", settings.keepSession === false),
         ...option("--dangerously-bypass-hook-trust", options.trustHooks),
         ...option("--output-schema", structured && join(dir, "schema.json")),
+        ...Object.keys(images).map((path) => `--image=${path}`),
         ...option("--skip-git-repo-check", !options.requireRepo),
         "-",
       ],
       stdin: brief,
-      files: structured ? { "schema.json": JSON.stringify(REPORT_SCHEMA) } : undefined,
+      files: {
+        ...images,
+        ...structured && { "schema.json": JSON.stringify(settings.schema ?? REPORT_SCHEMA) },
+      },
       enforcedBy: nested
         ? "the caller's Codex sandbox"
         : access === "full"

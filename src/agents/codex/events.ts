@@ -3,7 +3,7 @@ import type { RawEvent, Reader, WorkerEvent } from "../events.ts";
 import { classify, type Failure } from "../failures.ts";
 import { failed, message, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
 import { firstNumber, firstText, objectsIn } from "../shared/values.ts";
-import { resetTime } from "./limits.ts";
+import { resetTime, windowsIn } from "./limits.ts";
 import { lastOfRollout, toolOutputSince } from "./rollout.ts";
 
 const TOOL_ITEMS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
@@ -80,12 +80,16 @@ export function codexReader(context: Context): Reader {
     },
     // A command that its sandbox stops at once has no event.
     toolOutput: () => toolOutputSince(startedAt, lastOfRollout(thread, context)),
-    end: ({ finalText }) => [
-      // The model's reasoning comes as messages too, but is never the report.
-      message(firstText(finalText()?.trim(), answer?.trim())),
-      ...cause?.kind === "rate_limit"
-        ? failed({ ...cause, resetsAt: resetTime(cause.message, thread, context) })
-        : [],
-    ],
+    end({ finalText }) {
+      const windows = windowsIn(lastOfRollout(thread, context));
+      return [
+        { type: "quota", windows },
+        // The model's reasoning comes as messages too, but is never the report.
+        message(firstText(finalText()?.trim(), answer?.trim())),
+        ...cause?.kind === "rate_limit"
+          ? failed({ ...cause, resetsAt: resetTime(cause.message, windows) })
+          : [],
+      ];
+    },
   };
 }

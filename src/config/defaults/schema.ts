@@ -23,6 +23,11 @@ export const workSettings = z.partial(z.object({
   rounds: z.number().check(
     z.refine((n) => VALUE_RULES.rounds.allowed.test(String(n)), VALUE_RULES.rounds.rule),
   ),
+  bestOf: z.pipe(
+    z.transform((value) => typeof value === "number" ? String(value) : value),
+    listOf(ruled(VALUE_RULES.bestOf)),
+  ),
+  escalate: text,
   allowTestEdits: z.boolean(),
   setup: text,
   timeout: text.check(z.refine(isDuration, "must be a duration such as 90s or 1h30m")),

@@ -12,13 +12,11 @@ import { tryReadText } from "../../workspace/readable.ts";
 import { netEdits } from "../../workspace/snapshot/fold.ts";
 import { readSnapshot } from "../../workspace/snapshot/read.ts";
 import type { Run } from "../run.ts";
+import { UNPROVEN } from "../verdict/judge.ts";
 import { restoringEdits, scriptsIn } from "./judging_files.ts";
 import { checkThrowaway } from "./throwaway.ts";
 
 type Subject = Pick<StoredRun, "dir" | "record">;
-
-/** How the warnings for an unproven pass begin. */
-export const UNPROVEN = "The checks pass, but";
 
 /** The run's directory, after those of the unproven or failed runs that it follows up and builds on. */
 function sessionDirs({ dir, record: { follows } }: Subject): string[] {
@@ -65,7 +63,9 @@ export async function prove(run: Run, subject: Subject): Promise<Failure | undef
   }
   if (allowTestEdits === true) return undefined;
   const allowed = new Set(allowTestEdits || []);
-  const saved = sessionDirs(subject).flatMap(readSnapshot).filter(({ path, kept }) =>
+  // Work that it took over from another worker's worktree is delivered as its own.
+  const takenOver = !subject.record.follows && run.job.worktree?.continues?.dir || [];
+  const saved = [takenOver, sessionDirs(subject)].flat().flatMap(readSnapshot).filter(({ path, kept }) =>
     kept && !allowed.has(plain(path))
   );
   const restoring: Edit[] = restoringEdits(

@@ -79,7 +79,10 @@ export function projectSecrets(
 
 /** What the settings of Claude Code and Codex deny. Rules also serve to spare a model bulk, which a check still needs. */
 export async function deniedBySettings(
-  { role, root, cwd, checkout, context: { env } }: Subject,
+  { role, root, cwd, checkout, context: { env } }: Pick<
+    Subject,
+    "role" | "root" | "cwd" | "checkout" | "context"
+  >,
 ): Promise<string[]> {
   const isNeeded = (path: string): boolean =>
     role !== "worker" &&

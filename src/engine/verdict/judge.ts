@@ -3,9 +3,12 @@ import type { Status } from "../../store/record.ts";
 import { warnOf } from "../../system/text.ts";
 import { advise } from "./advice.ts";
 import { describeIgnored, isAllHeld } from "../view/held.ts";
-import { readReport } from "./report.ts";
+import { readAnswer, readReport } from "./report.ts";
 import type { Run, WorkerRun } from "../run.ts";
 import { isTestFile } from "./test_files.ts";
+
+/** How the warnings for an unproven pass begin. */
+export const UNPROVEN = "The checks pass, but";
 
 export const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
   timeout: "timeout",
@@ -20,7 +23,9 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
   // The streams are masked already, but a CLI may send a value in several events.
   transcript.message &&= masker.mask(transcript.message);
   outcome.stderrTail = outcome.stderrTail.map((line) => masker.mask(line));
-  const { claim, report: written } = readReport(transcript, job);
+  const { claim, report: written } = job.readAnswer && !workerFailure
+    ? await readAnswer(transcript, job, record)
+    : readReport(transcript, job);
   const report = masker.mask(written);
   const isPrivate = record.view === "private";
   let error = workerFailure;

@@ -1,6 +1,7 @@
 import { REPORT_SCHEMA } from "../../agents/report_schema.ts";
 import type { Transcript } from "../../agents/transcript.ts";
-import type { Status } from "../../store/record.ts";
+import type { RunRecord, Status } from "../../store/record.ts";
+import { parseJson } from "../../system/text.ts";
 import { bestEffort } from "../../system/errors.ts";
 import { decodeLossily } from "../../system/user_text.ts";
 import { parseObject } from "../stream/parse_line.ts";
@@ -38,4 +39,16 @@ export function readReport({ structured, message = "" }: Transcript, job: Worker
   const filed = reportFile &&
     bestEffort(() => Deno.lstatSync(reportFile).isFile && decodeLossily(Deno.readFileSync(reportFile)));
   return fromText(filed || message);
+}
+
+/** The report for a job with a schema of its own. A CLI that cannot be held to one may put words around the JSON. */
+export async function readAnswer(
+  { structured, message = "" }: Transcript,
+  job: WorkerJob,
+  record: RunRecord,
+): Promise<Report> {
+  const start = message.search(/\{\s*"/);
+  const answer = structured ?? parseJson(message.slice(start, message.lastIndexOf("}") + 1));
+  const report = await job.readAnswer!(answer, record);
+  return report ? { report, claim: "completed" } : { report: message };
 }

@@ -20,8 +20,8 @@ function publishState({ outcome: { record, transcript, dir } }: WorkerRun): void
   bestEffort(() => saveRecord(dir, Object.assign(record, state)));
 }
 
-/** Sees a session to its end. */
-export async function monitor(run: WorkerRun, session: Session): Promise<SessionEnd> {
+/** Sees a session to its end, and calls `onTick` a few times a second. */
+export async function monitor(run: WorkerRun, session: Session, onTick: () => void): Promise<SessionEnd> {
   const { job, hooks, signal, stdout, stderr, containment, outcome: { record, transcript } } = run;
   const startedAt = Date.now();
   const watchdog = new Watchdog(job, transcript);
@@ -47,6 +47,7 @@ export async function monitor(run: WorkerRun, session: Session): Promise<Session
     containment.reap();
     report();
     publishState(run);
+    onTick();
     const reason = !session.isStopping && watchdog.verdict(stdout.size + stderr.size);
     if (reason) session.stop(reason);
   }));

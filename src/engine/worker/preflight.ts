@@ -20,6 +20,8 @@ export interface Preflight {
   program?: Program;
   failure?: Failure;
   probe?: VersionAnswer;
+  /** Its version, where that can be told. */
+  release?: string;
   /** Why the worker must do without its sandbox. */
   sandboxFault?: string;
 }
@@ -27,15 +29,17 @@ export interface Preflight {
 async function checkVersion(
   { agent, settings, ask, inPane, versionProbe }: Candidate,
   program: Program,
-): Promise<Pick<Preflight, "failure" | "probe">> {
+): Promise<Pick<Preflight, "failure" | "probe" | "release">> {
   const packaged = packagedVersion(agent, program.path);
   const probe = versionProbe || agent.unpacksItself || (agent.releases && !packaged)
     ? await probeVersion(agent, program, ask)
     : undefined;
   if (probe?.failure && versionProbe === "required") return { probe, failure: probe.failure };
-  const reason = whyOutdated(agent, packaged ?? printedVersion(agent, probe?.stdout ?? ""), settings, inPane);
+  const release = packaged ?? printedVersion(agent, probe?.stdout ?? "");
+  const reason = whyOutdated(agent, release, settings, inPane);
   return {
     probe,
+    release,
     failure: reason ? failure("cli_outdated", `${reason}. Run \`${agent.install}\``) : undefined,
   };
 }

@@ -46,7 +46,7 @@ export async function prepareCli(run: WorkerRun): Promise<Program | Failure> {
   const { agent, versionProbe, timeoutMs = PROBE_MS } = job;
   const asker: Asker = (program, args, limitMs = Math.min(PROBE_MS, timeoutMs)) =>
     ask(run.containment, specFor(run, program, args), limitMs, [run.signal]);
-  const { program, failure, probe, sandboxFault } = await preflight({
+  const { program, failure, probe, sandboxFault, release } = await preflight({
     agent,
     settings: job,
     ask: asker,
@@ -56,7 +56,7 @@ export async function prepareCli(run: WorkerRun): Promise<Program | Failure> {
     outcome.record.exit = probe.exit ?? null;
     outcome.stderrTail = lastLines(probe.stderr);
   } else if (program) outcome.version = probe?.version ?? "unknown";
-  run.job = { ...job, sandboxFault, isEnclosed: false, shellFix: undefined };
+  run.job = { ...job, sandboxFault, release, isEnclosed: false, shellFix: undefined };
   run.enclosure = undefined;
   const unenclosed = !failure && wantsEnclosure(agent, job)
     ? await (await import("./enclosure.ts")).planEnclosure(run, asker)

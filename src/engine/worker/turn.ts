@@ -15,12 +15,13 @@ import { monitor } from "./monitor.ts";
 import { prepareCli, specFor } from "./prepare.ts";
 import { openSession, ownFailure, type Session } from "./session.ts";
 import { inNamespace } from "./start.ts";
+import { Steering } from "./steering.ts";
 
 const SERVERS_NOTE =
   "\n\nServers that already run on this machine cannot see your edits. Start your own to try them.";
 
 /** Writes the files that a worker is given, or those of them that it has deleted. */
-function provideFiles(dir: string, files: Record<string, string>, onlyMissing: boolean): void {
+function provideFiles(dir: string, files: NonNullable<Launch["files"]>, onlyMissing: boolean): void {
   for (const [name, content] of Object.entries(files)) {
     const path = resolve(dir, name);
     if (onlyMissing && stat(path)) continue;
@@ -37,6 +38,7 @@ async function dispatch(
   program: Program,
   launch: Launch,
   context: LaunchContext,
+  steering: Steering,
 ): Promise<Failure | undefined> {
   const { job, outcome } = run;
   const { transcript } = outcome;
@@ -59,6 +61,7 @@ async function dispatch(
       (event) => {
         if (transcript.isFatal) return;
         takeEvent(run, event);
+        steering.take(event, session);
         if (transcript.isFatal) session.stop(transcript.failure!);
       },
     );
@@ -67,13 +70,13 @@ async function dispatch(
     return failure("worker_error", `cannot start ${program.path}: ${messageOf(error)}`);
   }
   outcome.dispatched = true;
-  if (launch.stdin !== undefined) {
-    session.send(launch.stdin);
-    session.endInput();
-  }
-  const end = await monitor(run, session);
+  if (launch.stdin !== undefined) session.send(launch.stdin);
+  if (launch.stdin !== undefined && !launch.message) session.endInput();
+  const end = await monitor(run, session, () => steering.passOn(session, launch));
   if (end.stopped || end.exit.code) removePlaceholders(folders, outcome.dir);
-  return conclude(run, end, reader, context, starts);
+  const error = conclude(run, end, reader, context, starts);
+  if (!error) steering.confirmBrief();
+  return error;
 }
 
 /** Gives the job to its worker. Returns why the worker failed, if it did. */
@@ -89,8 +92,9 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
   const { job, signal, outcome } = run;
   const privateDir = runFile(outcome.dir, "worker");
   const dir = job.outDir ?? privateDir;
+  const steering = new Steering(run);
   const context: LaunchContext = {
-    brief: job.brief,
+    brief: job.brief + steering.addition,
     dir,
     privateDir,
     briefPath: join(dir, "brief.txt"),
@@ -100,7 +104,7 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
   outcome.settings = { ...job, policy, checkout: outcome.record.repo ?? undefined };
   const launch = await job.agent.launch(outcome.settings, context);
   Object.assign(outcome.transcript.details, launch.details);
-  const files = { "brief.txt": job.brief, ...launch.files };
+  const files = { "brief.txt": context.brief, ...launch.files };
   try {
     remove(context.finalPath);
     provideFiles(dir, files, false);
@@ -109,7 +113,7 @@ export async function takeTurn(run: WorkerRun): Promise<Failure | undefined> {
     if ("kind" in cli) return cli;
     outcome.record.enforcedBy = run.enclosure ? "Delegate's sandbox" : launch.enforcedBy;
     outcome.record.warnings.push(...launch.warnings ?? []);
-    return await dispatch(run, cli, launch, context);
+    return await dispatch(run, cli, launch, context, steering);
   } catch (error) {
     return ownFailure("cannot write the run's files", error);
   } finally {

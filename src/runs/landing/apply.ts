@@ -2,7 +2,6 @@
 import { runFile } from "../../store/files.ts";
 import type { StoredRun } from "../../store/read.ts";
 import { lockRepo } from "../../store/repo_lock.ts";
-import { saveRecord } from "../../store/write.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { remove, stat } from "../../system/files.ts";
 import { warnOf } from "../../system/text.ts";
@@ -26,7 +25,7 @@ import { checkoutOf, isInCheckout } from "./presence.ts";
 import {
   hasWork,
   includedRuns,
-  noteApplied,
+  noteLanding,
   renamesOf,
   reread,
   takeBackTurns,
@@ -121,7 +120,7 @@ async function writeRuns(runs: StoredRun[], landing: Landing): Promise<Outcome> 
       if (dryRun) continue;
       if (leftOut.size) await markHeld(run, leftOut, landing);
       const found = chosen && await locateEdits(run.dir, root, env);
-      noteApplied(run, !found || !found.unmade.length);
+      noteLanding(run, { applied: !found || !found.unmade.length });
     }
     return written;
   });
@@ -154,9 +153,7 @@ async function toCommits(landing: Landing): Promise<Outcome> {
   const staged = await stageRuns(commits, runs, Boolean(branch), chosen);
   if (branch) {
     const made = dryRun ? [] : await commits.branch(branch, staged);
-    for (const { dir, record } of dryRun || chosen ? [] : runs) {
-      saveRecord(dir, Object.assign(record, { branch }));
-    }
+    for (const run of dryRun || chosen ? [] : runs) noteLanding(run, { branch });
     const changes = runs.flatMap(({ record }) => record.changes!).filter(({ path }) =>
       chosen?.has(toGitPath(path)) ?? true
     );

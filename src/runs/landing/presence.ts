@@ -63,3 +63,12 @@ export async function withPresence(run: StoredRun, context: Context): Promise<St
     throw error;
   }
 }
+
+/** Whether a run worked apart from the checkout, and its changes have not come into it. */
+export async function awaitsApply(run: StoredRun, context: Context): Promise<boolean> {
+  const { changes, access, request, tasks } = run.record;
+  return Boolean(
+    changes?.length && access !== "read" && (request?.worktree || tasks) && hasSnapshot(run.dir),
+  ) &&
+    !(await withPresence(run, context)).record.applied;
+}

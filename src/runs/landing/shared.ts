@@ -66,13 +66,19 @@ export async function whileRestoring<T>(runs: StoredRun[], write: () => Promise<
   return result;
 }
 
-/** Records whether a run's changes are in the checkout, and so those of a batch's tasks. */
-export function noteApplied({ dir, record }: StoredRun, applied: boolean): void {
-  for (const { runId, status } of record.tasks ?? []) {
-    const part = isDone(status) && readRecord(siblingDir(dir, runId!));
-    if (part && part.worktree === null) saveRecord(siblingDir(dir, runId!), { ...part, applied });
+/** Records where a run's changes are, and so those of the members that they came from. */
+export function noteLanding(
+  { dir, record }: StoredRun,
+  where: { applied: boolean } | { branch: string },
+): void {
+  const members = record.tasks?.filter(({ status }) => isDone(status)) ??
+    record.candidates?.filter(({ chosen }) => chosen);
+  for (const { runId } of members ?? []) {
+    const member = { id: runId!, dir: siblingDir(dir, runId!) };
+    const part = readRecord(member.dir);
+    if (part?.worktree === null) noteLanding({ ...member, record: part }, where);
   }
-  saveRecord(dir, Object.assign(record, { applied }));
+  saveRecord(dir, Object.assign(record, where));
 }
 
 /** What a caller must hear of a run's files, whichever way they go. */

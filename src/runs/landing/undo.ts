@@ -20,7 +20,7 @@ import { checkoutOf } from "./presence.ts";
 import {
   hasWork,
   includedRuns,
-  noteApplied,
+  noteLanding,
   renamesOf,
   reread,
   takeBackTurns,
@@ -52,7 +52,7 @@ async function checkPresent(run: StoredRun, root: string, options: RestoreOption
   const { id, dir, record } = run;
   const { made, unmade, count } = await locateEdits(dir, root, options.env);
   if (made.length || record.applied && (unmade.length < count || !count || record.ignored.length)) return;
-  if (!options.dryRun) noteApplied(run, false);
+  if (!options.dryRun) noteLanding(run, { applied: false });
   throw new DelegateError(
     `the changes of run ${id} are not in the checkout, so nothing was undone: delegate apply ${id} brings them in`,
   );
@@ -87,11 +87,12 @@ export async function undo(ref: string, options: RestoreOptions): Promise<Restor
     });
     if (dryRun) return written;
     for (const { dir, record } of includedRuns(run, options)) saveRecord(dir, { ...record, applied: false });
-    noteApplied(run, false);
+    noteLanding(run, { applied: false });
     return written;
   });
   const edits = readSnapshot(dir).filter(choose);
-  const wasShared = record.view === "in_place" && !record.request?.worktree && !record.tasks;
+  const wasShared = record.view === "in_place" && !record.request?.worktree && !record.tasks &&
+    !record.candidates;
   const warnings = [
     ...warningsOn(run),
     ...wasShared

@@ -38,6 +38,7 @@ export const flags = {
   "verify-unsandboxed": { help: "Run checks and set-up with your own rights." },
   "in-place": { help: "Tasks edit their worktrees, with no private view." },
   "no-verify": turnFlags["no-verify"],
+  "wait-for-reset": turnFlags["wait-for-reset"],
   detach: turnFlags.detach,
 } satisfies FlagTable;
 
@@ -57,6 +58,7 @@ function optionsFrom({ flags: given, invocation }: Call<typeof flags>): BatchOpt
     jobs: numberIn(given.jobs),
     fresh: given.fresh,
     noVerify: given["no-verify"],
+    waitForReset: given["wait-for-reset"],
     shard: { index, count },
     maxBudgetUsd: numberIn(given["max-budget-usd"]),
     ...grantsFrom(given),

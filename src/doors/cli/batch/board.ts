@@ -4,7 +4,7 @@ import { fit } from "../../../system/fit.ts";
 import { printError } from "../../../system/stdio.ts";
 import { isLiveTerminal, terminalSize } from "../../../system/terminal.ts";
 import { every } from "../../../system/timers.ts";
-import { countTasks } from "../output/describe_tasks.ts";
+import { countTasks } from "../output/describe_members.ts";
 
 const REDRAW_MS = 250;
 

@@ -4,7 +4,8 @@ import { wrapped } from "./wrap.ts";
 import { oneLine, printable } from "../../../system/text.ts";
 import type { Reply } from "../command.ts";
 import { changeLines, checkLines, elapsed, reportLines, spending, workerName } from "./describe.ts";
-import { taskLines } from "./describe_tasks.ts";
+import { findingLines, scopeLines } from "./describe_review.ts";
+import { memberLines, taskLines } from "./describe_members.ts";
 
 /** The exit code for each status. 2 is a refusal, before any run. */
 export const EXIT_CODES: Record<Status, number> = {
@@ -55,9 +56,12 @@ function runText(run: Run): string {
   const spent = spending(run);
   const facts = [id, run.name, workerName(run), elapsed(run), spent].filter(Boolean).join("  ");
   const lines = [
+    ...run.reviewed ? scopeLines(run.reviewed) : [],
     // A failure's message is often the worker's only one.
     ...tasks
       ? taskLines(tasks)
+      : run.findings
+      ? findingLines(run)
       : finishedAt && !(error?.message.includes(run.summary))
       ? reportLines(run, reportOf(run))
       : [],
@@ -70,6 +74,7 @@ function runText(run: Run): string {
       ]
       : [],
     ...checkLines(checks),
+    ...memberLines(run),
     ...finishedAt && !error && access !== "read" && changes?.length && !checks.length &&
         run.status !== "needs_input"
       ? ["not checked: pass --verify, or run delegate init"]
@@ -81,7 +86,7 @@ function runText(run: Run): string {
         }`,
       ]
       : [],
-    ...error && error.kind !== "checks_failed" && status !== "cancelled"
+    ...error && (error.kind !== "checks_failed" || !checks.length) && status !== "cancelled"
       ? [`error (${error.kind}): ${error.message}`]
       : [],
     ...finishedAt && attempts.length && !enforcedBy && !error

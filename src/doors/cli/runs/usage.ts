@@ -1,4 +1,6 @@
-import { formatUsd, usage, USAGE_GROUPS, type UsageRow } from "../../../mod.ts";
+import { localTime } from "../../../system/calendar.ts";
+import { oneLine } from "../../../system/text.ts";
+import { formatUsd, type Quota, usage, USAGE_GROUPS, type UsageRow } from "../../../mod.ts";
 import { fit } from "../../../system/fit.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { atMost, type Call, type Help, type Reply } from "../command.ts";
@@ -41,6 +43,18 @@ function table(by: string, rows: UsageRow[]): string {
   ).join("");
 }
 
+function quotaLine({ agent, seenAt, windows, limit }: Quota): string {
+  const at = (time: string): string => localTime(time).slice(0, 16).replace("T", " ");
+  const isOver = (time: string): boolean => Date.parse(time) <= Date.now();
+  const parts = windows.map(({ name, usedPercent, resetsAt }) =>
+    `${name} ${usedPercent}%${
+      !resetsAt ? "" : isOver(resetsAt) ? " (reset since)" : ` until ${at(resetsAt)}`
+    }`
+  );
+  if (limit && !isOver(limit.resetsAt)) parts.push(`limit reached until ${at(limit.resetsAt)}`);
+  return parts.length ? `${oneLine(`${agent}, as of ${at(seenAt)}: ${parts.join(", ")}`)}\n` : "";
+}
+
 /** `delegate usage`. */
 export async function run(
   { words, flags: { by, since, here }, invocation }: Call<typeof flags>,
@@ -49,6 +63,7 @@ export async function run(
   const value = await usage({ ...invocation, by, since, here, onUnreadable: ({ message }) => warn(message) });
   return {
     value,
-    text: value.rows.length ? table(value.by, [...value.rows, value.total]) : "No runs yet.\n",
+    text: (value.rows.length ? table(value.by, [...value.rows, value.total]) : "No runs yet.\n") +
+      value.quotas.map(quotaLine).join(""),
   };
 }

@@ -1,4 +1,4 @@
-import type { CliState, Diagnosis, Finding, SkillsState, ToolState } from "../../../mod.ts";
+import type { CliState, Diagnosis, Observation, SkillsState, ToolState } from "../../../mod.ts";
 import { hanging, labelled } from "../../../system/layout.ts";
 import { printable } from "../../../system/text.ts";
 
@@ -22,7 +22,7 @@ function skillsRow({ root, global, skills, status, edited }: SkillsState): Row {
   ];
 }
 
-function finding({ level, message, fix, lines = [] }: Finding): string {
+function finding({ level, message, fix, lines = [] }: Observation): string {
   const [lead, indent] = [level === "problem" ? "Problem  " : "Advice   ", " ".repeat(9)];
   const toCopy = lines.map((line) => `${indent}  ${printable(line)}\n`);
   return `\n${hanging(lead, message)}${hanging(indent, fix)}${toCopy.join("")}`;

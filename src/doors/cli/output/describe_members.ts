@@ -1,5 +1,6 @@
-// A batch's tasks in words.
-import type { TaskState } from "../../../mod.ts";
+// The members of a run in words: a batch's tasks, attempts and reviewers.
+import type { MemberState, Run, TaskState } from "../../../mod.ts";
+import { workerName } from "./describe.ts";
 import { oneLine } from "../../../system/text.ts";
 
 const MAX_TASKS = 30;
@@ -24,4 +25,19 @@ export function taskLines(tasks: TaskState[]): string[] {
     return `  ${status} ${id}${run}${error || summary ? `: ${oneLine(error?.message ?? summary, 120)}` : ""}`;
   });
   return [`tasks: ${countTasks(tasks)}`, ...lines];
+}
+
+/** A table of a best-of's attempts, or of a review's reviewers if one fell short. */
+export function memberLines({ candidates, reviewers, status }: Run): string[] {
+  const members = candidates ?? (status === "completed" ? [] : reviewers ?? []);
+  const width = Math.max(...members.map((member) => workerName(member).length));
+  return members.map((member: MemberState & { chosen?: boolean; lines?: number | null }) =>
+    [
+      `${member.chosen ? "*" : " "} ${member.runId ?? "-"}`,
+      workerName(member).padEnd(width),
+      member.status.padEnd(9),
+      typeof member.lines === "number" && `${member.lines} lines`,
+      member.error && oneLine(member.error.message, 100),
+    ].filter(Boolean).join("  ").trimEnd()
+  );
 }

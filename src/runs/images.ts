@@ -1,0 +1,18 @@
+import type { Image } from "../agents/types.ts";
+import { DelegateError } from "../system/errors.ts";
+import { quote } from "../system/text.ts";
+import { readUserBytes } from "../system/user_text.ts";
+import { fromBytes } from "../workspace/git/path.ts";
+
+const MAX_BYTES = 20_000_000;
+/** The formats that models take, by how their files begin. */
+const FORMATS = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };
+
+/** The picture in a file. Refuses any other file, of which a CLI would tell only its model. */
+export function readImage(path: string): Image {
+  const bytes = readUserBytes(path, "the image", MAX_BYTES);
+  const start = fromBytes(bytes.subarray(0, 12));
+  const [format] = Object.entries(FORMATS).find(([, magic]) => magic.test(start)) ?? [];
+  if (!format) throw new DelegateError(`the image ${quote(path)} is no PNG, JPEG, GIF or WebP file`);
+  return { format, bytes };
+}

@@ -1,0 +1,77 @@
+// As much of a change as a reviewer can take in, and may see.
+import {
+  cliLogins,
+  credentialPlaces,
+  projectFileKind,
+  registryLogins,
+  settingsPlaces,
+} from "../../confine/credential_places.ts";
+import { isWithin, placeFinder } from "../../confine/places.ts";
+import { deniedBySettings } from "../../engine/policy/secrets.ts";
+import { SecretSet } from "../../engine/secrets/secret_set.ts";
+import { type Context, tempDir } from "../../system/context.ts";
+import { remove } from "../../system/files.ts";
+import { join } from "../../system/path.ts";
+import { encode } from "../../system/text.ts";
+import type { FilePatch } from "../../workspace/git/file_patches.ts";
+import type { Repo } from "../../workspace/types.ts";
+import type { Diff, Subject } from "./types.ts";
+
+const GENERATED =
+  /[.-]lock(\.(json|ya?ml)|b|file)?$|shrinkwrap\.json$|\.(sum|map|snap|svg|min\.\w+)$|(^|\/)(dist|vendor|node_modules)\//;
+/** More of a generated file would be paid for, and not read. */
+const MAX_GENERATED = 20_000;
+
+/** What no worker may read. A diff would take it to the model past every sandbox. */
+async function hiddenPaths({ root }: Repo, context: Context): Promise<string[]> {
+  const places = [
+    credentialPlaces(),
+    registryLogins(),
+    settingsPlaces().map(({ place }) => place),
+    ...Object.values(cliLogins()),
+  ];
+  return [
+    ...placeFinder(context.env)(places.flat()),
+    ...await deniedBySettings({ role: "worker", root, cwd: root, context }),
+  ];
+}
+
+/** The patches that fit in `maxBytes`, source before generated files and small before large, with secrets masked. */
+export async function fit(
+  { base, about, patches }: Diff,
+  maxBytes: number,
+  repo: Repo,
+  context: Context,
+): Promise<Subject> {
+  const hidden = await hiddenPaths(repo, context);
+  const isSecret = ({ path, isNew }: FilePatch): boolean =>
+    Boolean(isNew && projectFileKind(`/${path}`)) || isWithin(hidden, join(repo.root, path));
+  const rank = ({ path, size }: FilePatch): number => size + (GENERATED.test(path) ? maxBytes : 0);
+  const texts = new Map<string, string>();
+  let room = maxBytes;
+  for (const patch of patches.toSorted((a, b) => rank(a) - rank(b))) {
+    const isTooLarge = patch.size > (GENERATED.test(patch.path) ? Math.min(room, MAX_GENERATED) : room);
+    const text = isTooLarge || isSecret(patch) ? undefined : patch.read();
+    const size = encode(text ?? "").length;
+    if (!text || size > room) continue;
+    texts.set(patch.path, (texts.get(patch.path) ?? "") + text);
+    room -= size;
+  }
+  const paths = [...new Set(patches.map(({ path }) => path))].sort();
+  const files = paths.filter((path) => texts.has(path));
+  const dir = Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-review-" });
+  using _dir = { [Symbol.dispose]: () => remove(dir) };
+  const secrets = new SecretSet({ env: context.env, cwd: context.cwd, repo, task: "", dir });
+  secrets.addFiles(patches.filter(isSecret).map(({ path }) => join(repo.root, path)));
+  const inOrder = files.toSorted((a, b) => Number(GENERATED.test(a)) - Number(GENERATED.test(b)));
+  return {
+    reviewed: { base, about, files, omitted: paths.filter((path) => !texts.has(path)) },
+    patch: secrets.masker.mask(inOrder.map((path) => texts.get(path)).join("")),
+  };
+}
+
+/** What tells a reviewer of the files that it was not given. */
+export function omissions({ reviewed: { omitted } }: Subject): string {
+  const named = omitted.slice(0, 50).map((path) => JSON.stringify(path)).join(", ");
+  return named && `${omitted.length} changed files are left out, as binary, secret or too large: ${named}\n`;
+}

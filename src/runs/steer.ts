@@ -1,0 +1,71 @@
+// Sends a message to a live run's worker.
+import { siblingDir } from "../store/files.ts";
+import { isRead, post, withdraw } from "../store/inbox.ts";
+import { isLive, readRecord, type RunEntry } from "../store/read.ts";
+import type { Context } from "../system/context.ts";
+import { DelegateError } from "../system/errors.ts";
+import { findRun } from "./find.ts";
+
+const POLL_MS = 50;
+
+/** Whether a run's worker got the message before the run ended. */
+async function deliver({ id, dir }: RunEntry, text: string, signal?: AbortSignal): Promise<boolean> {
+  const message = post(dir, text);
+  while (!isRead(dir, message) && isLive(dir)) {
+    const resumesAt = readRecord(dir)?.resumesAt;
+    if (resumesAt || signal?.aborted) {
+      withdraw(dir, message);
+      const reason = resumesAt
+        ? `run ${id} sleeps until ${resumesAt}: steer it after that`
+        : "stopped before the worker confirmed the message";
+      throw new DelegateError(reason, "unavailable");
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+  return isRead(dir, message);
+}
+
+/**
+ * Gives a live run's worker, or each of those that work side by side for it, a message. Settles once they have it.
+ * @throws {DelegateError} which says why none ever will.
+ */
+export async function steer(
+  ref: string,
+  text: string,
+  options: Context & { signal?: AbortSignal },
+): Promise<{ id: string }> {
+  if (!text?.trim()) throw new DelegateError("the message is empty: say what the worker should know");
+  const run = await findRun(ref, options);
+  const { id, dir } = run;
+  let { record } = run;
+  const members = (): { runId: string | null; status: string }[] | undefined =>
+    record.candidates ?? record.reviewers;
+  // Members are recorded as they start.
+  while (
+    record.status === "running" &&
+    (members()?.length === 0 || members()?.some((it) => !it.runId && it.status === "running"))
+  ) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    record = readRecord(dir)!;
+  }
+  if (record.status !== "running") {
+    throw new DelegateError(`run ${id} has ended: use delegate followup ${id}`);
+  }
+  if (record.tasks) {
+    throw new DelegateError(
+      `run ${id} is a batch: steer a task by its run, which delegate status ${id} names`,
+    );
+  }
+  if (!record.steerable) {
+    throw new DelegateError(`run ${id} was not started by delegate run, so it cannot be steered`);
+  }
+  const targets =
+    members()?.flatMap(({ runId }) => runId ? [{ id: runId, dir: siblingDir(dir, runId) }] : []) ?? [run];
+  if ((await Promise.all(targets.map((target) => deliver(target, text, options.signal)))).includes(true)) {
+    return { id };
+  }
+  throw new DelegateError(
+    `run ${id} ended before its worker got the message: use delegate followup ${id}`,
+    "unavailable",
+  );
+}
