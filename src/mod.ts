@@ -6,6 +6,7 @@ export {
   list,
   type ListOptions,
   liveRuns,
+  settingsOf,
   wait,
   waitForRuns,
   type WaitOptions,
@@ -61,12 +62,11 @@ export {
   previewBatch,
 } from "./batch/mod.ts";
 export { agreedAccess, defaultAccess } from "./runs/access.ts";
-export { extendChain, parseChain } from "./runs/chain.ts";
+export { extendChain, isInWorker, parseChain } from "./runs/chain.ts";
 export { costOf, formatUsd } from "./runs/cost.ts";
 export { VALUE_RULES } from "./config/rules.ts";
 export { headlineOf } from "./runs/review/headline.ts";
 export { excerptOf } from "./engine/checks/excerpt.ts";
-export { codexSandboxAdvice } from "./engine/verdict/advice.ts";
 export { keyFor } from "./system/key.ts";
 
 export * from "./agents/mod.ts";

@@ -55,6 +55,8 @@ Deno.test("imports point one way", () => {
 Deno.test("a door imports only the library's entry, formatting helpers and its own files", () => {
   const wrong = files.filter(({ part }) => part === "doors").flatMap(({ path, imports }) => {
     const allowed = ["mod.ts", "system/", "markdown/", `doors/${path.split("/")[1]}/`];
+    // The server is one of the commands, and answers with the others' text.
+    if (/^doors\/(mcp\/|cli\/table)/.test(path)) allowed.push("doors/cli/", "doors/mcp/");
     return imports.filter((target) => !allowed.some((start) => target.startsWith(start))).map((target) =>
       `${path} imports ${target}`
     );

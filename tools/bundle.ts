@@ -1,9 +1,11 @@
 import { putFile } from "../src/install/disk.ts";
 import { launcherText } from "../src/install/launcher.ts";
+import { SCRIPT_HEADER } from "../src/install/markers.ts";
 import { type Payload, PAYLOAD_FILE } from "../src/install/payload.ts";
 import { scripts } from "../src/install/scripts.ts";
 import { listNames, remove } from "../src/system/files.ts";
 import { join } from "../src/system/path.ts";
+import { MCP_SDK_FILE } from "../src/system/self.ts";
 import { checkout, deno, readSkillFiles } from "./checkout.ts";
 
 /** Files by name. Each comes after those that it loads. */
@@ -46,7 +48,10 @@ export async function bundle(source: string, file: string, split: boolean): Prom
     const names = listNames(dir).sort();
     // What a `.js` file is depends on the package.json of whichever repository holds it.
     const read = (name: string): string =>
-      Deno.readTextFileSync(join(dir, name)).replace(/("\.\/[\w.-]+-[A-Z2-7]{8})\.js"/g, '$1.mjs"');
+      `${SCRIPT_HEADER}\n${Deno.readTextFileSync(join(dir, name))}`.replace(
+        /("\.\/[\w.-]+-[A-Z2-7]{8})\.js"/g,
+        '$1.mjs"',
+      );
     return Object.fromEntries([
       ...names.filter(isPart).map((name) => [name.replace(/js$/, "mjs"), read(name)]),
       [file, read(names.find((name) => !isPart(name))!)],
@@ -61,6 +66,7 @@ export async function writeBundles(out: string): Promise<void> {
   // The first bundle on a machine unpacks esbuild, which fails when several do so at once.
   const whole = await bundle(`src/bin/${WHOLE}.ts`, `${WHOLE}.mjs`, false);
   const others = await Promise.all([
+    bundle("src/doors/mcp/sdk.ts", MCP_SDK_FILE, false),
     ...entryNames().filter((name) => name !== WHOLE)
       .map((name) => bundle(`src/bin/${name}.ts`, `${name}.mjs`, !UNSPLIT.includes(name))),
   ]);

@@ -1,7 +1,7 @@
 import { PAYLOAD_FILE } from "../src/install/payload.ts";
 import { remove } from "../src/system/files.ts";
 import { join } from "../src/system/path.ts";
-import { LEAN_V8 } from "../src/system/self.ts";
+import { LEAN_V8, MCP_SDK_FILE } from "../src/system/self.ts";
 import { bundle, entryNames, WHOLE } from "./bundle.ts";
 import { deno } from "./checkout.ts";
 
@@ -14,11 +14,14 @@ export const targets: string[] = [
   "x86_64-pc-windows-msvc",
 ];
 
+/** What `delegate` loads by a path of its own making. */
+const INCLUDED = [PAYLOAD_FILE, MCP_SDK_FILE];
+
 /** Writes `delegate` into `dir` in parts: an executable has no code cache, and parses all that it loads. */
 async function writeSplitWhole(dir: string, lib: string): Promise<void> {
   const files = await bundle(`src/bin/${WHOLE}.ts`, `${WHOLE}.mjs`, true);
   for (const [name, text] of Object.entries(files)) Deno.writeTextFileSync(join(dir, name), text);
-  Deno.copyFileSync(join(lib, PAYLOAD_FILE), join(dir, PAYLOAD_FILE));
+  for (const name of INCLUDED) Deno.copyFileSync(join(lib, name), join(dir, name));
 }
 
 /** Compiles each entry's bundle in `out`/lib to `out`/<name>, replacing what stands there by rename. */
@@ -37,7 +40,7 @@ export async function compileEntries(out: string, target?: string): Promise<void
         "--no-code-cache",
         `--v8-flags=${LEAN_V8}`,
         ...target ? ["--target", target] : [],
-        ...name === WHOLE ? ["--include", join(whole, PAYLOAD_FILE)] : [],
+        ...name === WHOLE ? INCLUDED.flatMap((file) => ["--include", join(whole, file)]) : [],
         ...["--output", draft, join(name === WHOLE ? whole : lib, `${name}.mjs`)],
       ]);
       Deno.renameSync(draft, join(out, name + ending));

@@ -1,8 +1,10 @@
-// `deno task generate`: writes every skills/<name>/ folder from its sources, and the docs' support table.
+// `deno task generate`: writes every skills/<name>/ folder from its sources, the plugin, and the docs' support table.
 import { pruneEmptyDirs, putFile } from "../src/install/disk.ts";
 import { committedScripts } from "../src/install/shims.ts";
+import { remove } from "../src/system/files.ts";
 import { join } from "../src/system/path.ts";
 import { checkout, readSkillFiles } from "./checkout.ts";
+import { pluginFiles } from "./plugin.ts";
 import { renderSkills } from "./skills.ts";
 import { supportPage, withSupportTable } from "./support_table.ts";
 
@@ -17,6 +19,10 @@ export function generatedFiles(): Map<string, string> {
 
 if (import.meta.main) {
   Deno.writeTextFileSync(supportPage, withSupportTable(Deno.readTextFileSync(supportPage)));
+  remove(join(checkout, "plugin"));
+  for (const [path, text] of pluginFiles()) {
+    putFile(join(checkout, path), { text, executable: text.startsWith("#!") });
+  }
   const dir = join(checkout, "skills");
   const [wanted, found] = [generatedFiles(), readSkillFiles()];
   for (const [path, text] of wanted) {

@@ -1,4 +1,4 @@
-import { isInCodexSandbox } from "../system/codex_sandbox.ts";
+import { callerSandbox } from "../system/caller_sandbox.ts";
 import { type Context, definedIn, type Env, tempDir } from "../system/context.ts";
 import { DelegateError, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
@@ -77,8 +77,9 @@ export async function usableSandbox(trial: Trial, context: Context): Promise<San
     reasons.push(`${sandbox.name} cannot start (${oneLine(reason)})`);
   }
   const cause = reasons.join(", and ") || "none is installed";
-  const fix = isInCodexSandbox(context.env)
-    ? "run this with escalated permissions"
+  const outer = callerSandbox(context.env);
+  const fix = outer
+    ? `this is ${outer.name}, so ${outer.fix}`
     : reasons.length
     ? "mend that"
     : isWindows

@@ -5,7 +5,7 @@ import type { Account } from "../agents/shared/account.ts";
 import type { Context } from "../system/context.ts";
 import { systemCode } from "../system/errors.ts";
 import { shellWord } from "../system/text.ts";
-import type { Checked, Observation } from "./finding.ts";
+import type { Checked, Observation } from "./observation.ts";
 import { type Prober, versionIn } from "./prober.ts";
 
 /** One agent CLI on this machine. */

@@ -7,7 +7,7 @@ import { bestEffort, catching, systemCode } from "../system/errors.ts";
 import { readJson } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { parseJson, quote } from "../system/text.ts";
-import type { Observation } from "./finding.ts";
+import type { Observation } from "./observation.ts";
 import type { Prober } from "./prober.ts";
 
 /** The models that a subagent may be given: those that Codex last fetched, and those that it came with. */

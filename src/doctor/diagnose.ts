@@ -2,7 +2,8 @@ import { allAgents } from "../agents/load.ts";
 import type { Context } from "../system/context.ts";
 import { checkCli, type CliState } from "./clis.ts";
 import { checkCodexConfig } from "./codex_config.ts";
-import type { Observation } from "./finding.ts";
+import { checkServers, type ServerState } from "./mcp.ts";
+import type { Observation } from "./observation.ts";
 import { openProber, type ProbeOptions } from "./prober.ts";
 import { checkSkills, type SkillsState } from "./skills.ts";
 import { checkCallerSandbox, checkTools, type ToolState } from "./tools.ts";
@@ -15,6 +16,7 @@ export interface Diagnosis {
   tools: ToolState[];
   view: ViewState;
   skills: SkillsState[];
+  mcp: ServerState[];
   findings: Observation[];
 }
 
@@ -32,18 +34,20 @@ function checkAnyCli(clis: CliState[]): Observation[] {
 export async function diagnose(options: ProbeOptions, context: Context): Promise<Diagnosis> {
   const agents = await allAgents();
   await using prober = openProber(options, context);
-  const [clis, tools, codexFindings, skills, view] = await Promise.all([
+  const [clis, tools, codexFindings, skills, view, servers] = await Promise.all([
     Promise.all(Object.values(agents).map((agent) => checkCli(prober, agent))),
     checkTools(prober),
     checkCodexConfig(prober),
     checkSkills(context),
     checkView(prober),
+    checkServers(prober),
   ]);
   const cliStates = clis.map(({ state }) => state);
   const findings = [
     ...checkAnyCli(cliStates),
     ...checkCallerSandbox(context.env),
-    ...[...clis, ...tools, view, ...skills].flatMap(({ findings }) => findings),
+    ...[...clis, ...tools, view, ...skills, ...servers].flatMap(({ findings }) => findings)
+      .filter(({ id }) => id !== "skills.none" || !servers.length),
     ...codexFindings,
   ];
   return {
@@ -52,6 +56,7 @@ export async function diagnose(options: ProbeOptions, context: Context): Promise
     tools: tools.map(({ state }) => state),
     view: view.state,
     skills: skills.map(({ state }) => state),
+    mcp: servers.map(({ state }) => state),
     findings,
   };
 }

@@ -1,5 +1,5 @@
 export type { CliState } from "./clis.ts";
 export { diagnose, type Diagnosis } from "./diagnose.ts";
-export type { Observation } from "./finding.ts";
+export type { Observation } from "./observation.ts";
 export type { SkillsState } from "./skills.ts";
 export type { ToolState } from "./tools.ts";

@@ -7,7 +7,7 @@ import type { Context } from "../system/context.ts";
 import { catching, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { shellWord } from "../system/text.ts";
-import type { Checked, Observation } from "./finding.ts";
+import type { Checked, Observation } from "./observation.ts";
 
 /** The skills installed at one site. */
 export interface SkillsState {
@@ -102,7 +102,7 @@ function isRefusal(error: unknown): boolean {
 }
 
 /** The caller's repository, and the home directory if there is one. */
-function sitesOf(context: Context): Site[] {
+export function sitesOf(context: Context): Site[] {
   const here = findSite({}, context);
   const home = catching(isRefusal, () => findSite({ global: true }, context));
   return !home ? [here] : here.root === home.root ? [home] : [here, home];
@@ -122,9 +122,9 @@ export async function checkSkills(context: Context): Promise<Checked<SkillsState
     checked[0].findings.push({
       id: "skills.none",
       level: "advice",
-      message: "No skills are installed, so no agent knows how to delegate.",
-      fix: "Install them in this repository, or with --global for all:",
-      lines: ["delegate install"],
+      message: "No skills and no MCP server are installed, so no agent knows how to delegate.",
+      fix: "Install either in this repository, or with --global for all:",
+      lines: ["delegate install --mcp", "delegate install"],
     });
   }
   return checked;

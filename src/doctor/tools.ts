@@ -1,11 +1,12 @@
 import { findCli } from "../agents/installed.ts";
 import { usualAgents } from "../agents/load.ts";
 import { NAMESPACES_FIX, namespaceTrial } from "../confine/namespaces.ts";
-import { isInCodexSandbox, isNetworkDisabled } from "../system/codex_sandbox.ts";
+import { callerSandbox } from "../system/caller_sandbox.ts";
+import { isNetworkDisabled } from "../system/codex_sandbox.ts";
 import type { Env } from "../system/context.ts";
 import { findProgram } from "../system/programs.ts";
 import { oneLine } from "../system/text.ts";
-import type { Checked, Observation } from "./finding.ts";
+import type { Checked, Observation } from "./observation.ts";
 import { type Prober, versionIn } from "./prober.ts";
 
 /** A system program that Delegate or a worker's sandbox uses. */
@@ -53,7 +54,7 @@ function installCommand(name: string, env: Env): string {
 /** Bubblewrap is often installed where the kernel or a container forbids its namespaces. */
 async function checkNamespaces(prober: Prober, { level, loss }: Tool): Promise<Observation[]> {
   const { env } = prober.context;
-  if (isInCodexSandbox(env)) return [];
+  if (callerSandbox(env)) return [];
   const { path, args } = namespaceTrial(env)!;
   const { error, stderr } = await prober.ask({ path }, args);
   return !error ? [] : [{
@@ -90,12 +91,12 @@ export function checkTools(prober: Prober): Promise<Checked<ToolState>[]> {
 
 /** Whether the caller's own sandbox cuts every worker off from its model. */
 export function checkCallerSandbox(env: Env): Observation[] {
-  return !isNetworkDisabled(env) ? [] : [{
-    id: "codex.sandbox",
+  const sandbox = callerSandbox(env);
+  const id = isNetworkDisabled(env) ? "codex.sandbox" : env.SANDBOX_RUNTIME && "claude.sandbox";
+  return !sandbox || !id ? [] : [{
+    id,
     level: "problem",
-    message: "This is Codex's sandbox with the network off, where no worker can reach its model.",
-    fix: "Run Delegate with escalated permissions, or set this in Codex's config.toml " +
-      "and add each worker's home to writable_roots there:",
-    lines: ["[sandbox_workspace_write]", "network_access = true"],
+    message: `This is ${sandbox.name}, where a worker cannot reach its model.`,
+    fix: `For each run, ${sandbox.fix}.`,
   }];
 }

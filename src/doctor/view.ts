@@ -11,7 +11,7 @@ import { dirname, isInside, join } from "../system/path.ts";
 import { toGitPath } from "../workspace/git/path.ts";
 import { findUsableRepo } from "../workspace/git/repo.ts";
 import { keepsAttributes } from "../workspace/view/syscalls.ts";
-import type { Checked } from "./finding.ts";
+import type { Checked } from "./observation.ts";
 import type { Prober } from "./prober.ts";
 
 /** As in a run's record. */

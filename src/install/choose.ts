@@ -6,10 +6,16 @@ import { DelegateError } from "../system/errors.ts";
 import { findProgram } from "../system/programs.ts";
 import { quote } from "../system/text.ts";
 
+const SERVED_BY: Record<string, string> = {
+  "codex-orchestration": "codex",
+  "delegate-imagegen": "codex",
+  "delegate-x-research": "grok",
+};
+
 /** Whether a program that can serve the skill is installed. Most take any agent. */
 function isServed(skill: string, agents: Record<string, Agent>, env: Env): boolean {
   if (skill === "tmux-ai") return Boolean(findProgram("tmux", env));
-  const own = skill === "codex-orchestration" ? agents.codex : agents[skill.replace(/-delegate$/, "")];
+  const own = agents[SERVED_BY[skill] ?? skill.replace(/-delegate$/, "")];
   return (own ? [own] : Object.values(agents)).some((agent) => findCli(agent, env));
 }
 

@@ -1,2 +1,4 @@
 export { type InstallReport, installSkills, uninstallSkills } from "./install.ts";
 export { version } from "./versions.ts";
+export { codexTimeLimit } from "./callers/codex.ts";
+export { installedCallers, register, type Registration, unregister } from "./register.ts";

@@ -1,5 +1,6 @@
 import { isWindows, relative } from "../system/path.ts";
-import { selfForm } from "../system/self.ts";
+import { MCP_SDK_FILE, selfForm } from "../system/self.ts";
+import { markerFiles } from "./markers.ts";
 import type { Content } from "./disk.ts";
 import { launcherText } from "./launcher.ts";
 import type { Payload } from "./payload.ts";
@@ -13,10 +14,12 @@ export type Plan = Map<string, Content & { local?: boolean }>;
 const EXE = isWindows ? ".exe" : "";
 
 function planShared(plan: Plan, { bundles }: Payload): void {
-  plan.set(`${SHARED_DIR}/delegate.mjs`, { text: bundles["delegate.mjs"] });
-  plan.set(`${SHARED_DIR}/.gitattributes`, {
-    text: "* text eol=lf\ndelegate.mjs -diff linguist-generated\n",
-  });
+  for (const name of [MCP_SDK_FILE, "delegate.mjs"]) {
+    plan.set(`${SHARED_DIR}/${name}`, { text: bundles[name] });
+  }
+  for (const [name, text] of Object.entries(markerFiles(true, "* text eol=lf\n*.mjs -diff\n"))) {
+    plan.set(`${SHARED_DIR}/${name}`, { text });
+  }
   plan.set(`${LOCAL_DIR}/.gitignore`, { text: "*\n", local: true });
   if (selfForm() === "compiled") return;
   // Our Deno may live in npx's cache or a node_modules, which will not last. A hard link to it would let
@@ -58,7 +61,8 @@ export function planFiles(site: Site, skills: string[], payload: Payload): Plan 
       if (seen.has(real)) continue;
       seen.add(real);
       planScripts(plan, site, skill, `${dir}/scripts`);
-      for (const [path, text] of Object.entries(payload.skills[skill])) {
+      const markers = markerFiles(scriptsOf(skill).some(([, { shim }]) => shim === "mjs"));
+      for (const [path, text] of Object.entries({ ...payload.skills[skill], ...markers })) {
         if (!plan.has(`${dir}/${path}`)) plan.set(`${dir}/${path}`, { text });
       }
     }

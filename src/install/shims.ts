@@ -1,6 +1,7 @@
 import { denoArgs } from "../system/self.ts";
 import { shellWord } from "../system/text.ts";
 import { FIND_HERE } from "./launcher.ts";
+import { SCRIPT_HEADER } from "./markers.ts";
 import { scriptsOf } from "./scripts.ts";
 import { pinnedDeno } from "./versions.ts";
 
@@ -10,13 +11,18 @@ const PROBE = "const [a,b]=Deno.version.deno.split(/[.]/);if(a*100+ +b>=207)cons
 
 const MISSING = "Delegate is not installed here: get it as its README says, then run: delegate install";
 
+/** The plugin runs the source, which needs its own configuration and its libraries. */
+function argsFor(bundle: string): string[] {
+  return bundle.endsWith(".ts") ? ["run", "-A", "-q"] : denoArgs;
+}
+
 function shellShim(name: string, bundle?: string): string {
   const viaBundle = bundle && `bundle="$here"/${shellWord(bundle)}
 probe() { (cd / && "$@" eval --no-config '${PROBE}' </dev/null 2>/dev/null); }
 if [ -f "$bundle" ]; then
   deno=$(probe deno) || :
   [ -n "$deno" ] || deno=$(probe npx -y deno@${pinnedDeno}) || :
-  [ -n "$deno" ] && exec "$deno" ${denoArgs.join(" ")} "$bundle" "$@"
+  [ -n "$deno" ] && exec "$deno" ${argsFor(bundle).join(" ")} "$bundle" "$@"
 fi
 `;
   return `#!/bin/sh
@@ -29,7 +35,8 @@ exit 3
 `;
 }
 
-function nodeShim(name: string, bundle?: string): string {
+/** A Node script that becomes Delegate. */
+export function nodeShim(name: string, bundle?: string): string {
   const viaBundle = bundle &&
     `const bundle = fileURLToPath(new URL(${JSON.stringify(bundle)}, import.meta.url));
 if (existsSync(bundle)) {
@@ -37,12 +44,13 @@ if (existsSync(bundle)) {
   for (const command of ["deno", "npx -y deno@${pinnedDeno}"]) {
     const probe = spawnSync(command + " run --no-config -A -", { input, shell: true, cwd: "/", encoding: "utf8" });
     const deno = probe.stdout?.trim();
-    if (deno) await become(deno, ...${JSON.stringify(denoArgs)}, bundle);
+    if (deno) await become(deno, ...${JSON.stringify(argsFor(bundle))}, bundle);
   }
 }
 `;
   return `#!/usr/bin/env node
-// Written by Delegate: starts the executable beside this file, or the next best copy.
+${SCRIPT_HEADER}
+// Starts the executable beside this file, or the next best copy.
 import { spawn${bundle ? ", spawnSync" : ""} } from "node:child_process";
 ${bundle ? 'import { existsSync } from "node:fs";\n' : ""}import { fileURLToPath } from "node:url";
 

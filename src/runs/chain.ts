@@ -6,6 +6,11 @@ import { parseJson, quote } from "../system/text.ts";
 
 const MAX_DEPTH = 4;
 
+/** Whether a call comes from below a run. */
+export function isInWorker(env: Env): boolean {
+  return depthIn(env) > 0;
+}
+
 /** Refuses a run that has too many runs above it. */
 export function checkDepth(env: Env): void {
   if (depthIn(env) < MAX_DEPTH) return;

@@ -21,7 +21,7 @@ import { allowances, defaultAccess } from "./access.ts";
 import { checkDepth, extendChain } from "./chain.ts";
 import { resolve as resolvePath } from "../system/path.ts";
 import { chooseWorker } from "./choose_worker.ts";
-import { readImage } from "./images.ts";
+import { checkImagesReadable, readImage } from "./images.ts";
 import { workersFor } from "./other_workers.ts";
 import { configuredFor } from "./configured.ts";
 import { type Inheritance, inheritFromRun, inheritFromSession } from "./follow_up.ts";
@@ -210,6 +210,7 @@ export async function resolve(given: RunSettings, context: Context): Promise<Res
   if (resolved.stallTimeout) parseDuration(resolved.stallTimeout, "--stall-timeout");
   checkCombination(resolved);
   checkContest(resolved, root);
+  await checkImagesReadable(resolved, root, context);
   await checkRequest(resolved, context);
   return resolved;
 }

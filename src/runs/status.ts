@@ -9,6 +9,7 @@ import {
   type RunQuery,
   type StoredRun,
 } from "../store/read.ts";
+import type { ResolvedSettings } from "../store/request.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
 import { endsWithin } from "../system/timers.ts";
@@ -43,6 +44,11 @@ function asOfNow(run: StoredRun): Run {
 /** One run, by its id, the start of its id, or `last`. */
 export async function get(ref: string, context: Context): Promise<Run> {
   return toRun(await withPresence(await findRun(ref, context), context));
+}
+
+/** All that a run was asked for, but its task. A batch has none. */
+export async function settingsOf(ref: string, context: Context): Promise<ResolvedSettings | undefined> {
+  return (await findRun(ref, context)).record.request;
 }
 
 /** This repository's runs, newest first. */

@@ -8,10 +8,20 @@ import { findRun } from "./find.ts";
 
 const POLL_MS = 50;
 
-/** Whether a run's worker got the message before the run ended. */
-async function deliver({ id, dir }: RunEntry, text: string, signal?: AbortSignal): Promise<boolean> {
-  const message = post(dir, text);
-  while (!isRead(dir, message) && isLive(dir)) {
+/** How long to wait for the worker. After `timeoutMs` the message is left for it; `signal` takes it back. */
+export interface SteerOptions extends Context {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
+
+/** Whether a run's worker got the message before the run ended, or the time was up. */
+async function deliver(
+  { id, dir }: RunEntry,
+  text: string,
+  { signal, timeoutMs = Infinity }: SteerOptions,
+): Promise<boolean> {
+  const [message, end] = [post(dir, text), Date.now() + timeoutMs];
+  while (!isRead(dir, message) && isLive(dir) && Date.now() < end) {
     const resumesAt = readRecord(dir)?.resumesAt;
     if (resumesAt || signal?.aborted) {
       withdraw(dir, message);
@@ -32,8 +42,8 @@ async function deliver({ id, dir }: RunEntry, text: string, signal?: AbortSignal
 export async function steer(
   ref: string,
   text: string,
-  options: Context & { signal?: AbortSignal },
-): Promise<{ id: string }> {
+  options: SteerOptions,
+): Promise<{ id: string; delivered: boolean }> {
   if (!text?.trim()) throw new DelegateError("the message is empty: say what the worker should know");
   const run = await findRun(ref, options);
   const { id, dir } = run;
@@ -61,9 +71,10 @@ export async function steer(
   }
   const targets =
     members()?.flatMap(({ runId }) => runId ? [{ id: runId, dir: siblingDir(dir, runId) }] : []) ?? [run];
-  if ((await Promise.all(targets.map((target) => deliver(target, text, options.signal)))).includes(true)) {
-    return { id };
-  }
+  const delivered = (await Promise.all(targets.map((target) => deliver(target, text, options)))).includes(
+    true,
+  );
+  if (delivered || targets.some(({ dir }) => isLive(dir))) return { id, delivered };
   throw new DelegateError(
     `run ${id} ended before its worker got the message: use delegate followup ${id}`,
     "unavailable",

@@ -16,6 +16,9 @@ export const denoArgs: string[] = [
   `--v8-flags=--no-lazy,${LEAN_V8}`,
 ];
 
+/** The bundle of the MCP SDK, which lies beside ours. */
+export const MCP_SDK_FILE = "mcp-sdk.mjs";
+
 /** As a first argument, makes the all-in-one executable act as `delegate` whatever its file is called. */
 export const AS_DELEGATE = "--as-delegate";
 

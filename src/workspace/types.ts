@@ -8,6 +8,8 @@ export interface Repo {
   commonDir: string;
   /** Where git looks for hooks, going by `core.hooksPath`. */
   hooksDir: string;
+  /** Its git directory lies in another repository's work tree. */
+  isNested?: boolean;
   /** Bytes in an object id: 20, or 32 with SHA-256. */
   idLength: number;
   /** The caller's environment, which git runs with. It may hold keys, so a `Repo` is never stored. */

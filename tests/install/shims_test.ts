@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { checkout, readSkillFiles } from "../../tools/checkout.ts";
 import { generatedFiles } from "../../tools/generate.ts";
 import { pinnedDeno } from "../../src/install/versions.ts";
+import { pluginFiles } from "../../tools/plugin.ts";
 import { installed } from "../support/programs.ts";
 import { executables, exists, isAlive, readJson, readText, Scratch, until } from "../support/scratch.ts";
 
@@ -64,6 +65,9 @@ for (const signal of ["SIGTERM", "SIGKILL"] as const) {
 
 Deno.test("skills/ is what `deno task generate` writes", () => {
   assert.deepEqual(readSkillFiles(), generatedFiles());
+  for (const [path, text] of pluginFiles()) {
+    assert.equal(Deno.readTextFileSync(new URL(`../../${path}`, import.meta.url)), text, path);
+  }
 });
 
 Deno.test("the npm package is built with the Deno that it depends on", () => {

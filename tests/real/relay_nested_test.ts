@@ -25,11 +25,11 @@ async function nestedWorld(cli, script) {
   return { ...world, relay, writableHome: `writable_roots = [${JSON.stringify(workerHome)}]` };
 }
 
-function assertAdvised({ code, stdout, output, result }, settings) {
+function assertAdvised({ code, stdout, output, result }) {
   assert.notEqual(code, 0, output);
   assert.equal(result.status, "failed", output);
-  assert.match(stdout, /Codex's sandbox/);
-  for (const line of ["[sandbox_workspace_write]", ...settings]) assert.ok(stdout.includes(line), output);
+  assert.match(stdout, /Codex's sandbox.*escalated permissions.*install --mcp/);
+  assert.doesNotMatch(stdout, /writable_roots/);
 }
 
 for (const [cli, test] of WORKERS) {
@@ -58,11 +58,11 @@ for (const [cli, test] of WORKERS) {
     assert.match(world.model.requests[3].text, /quince/);
   });
 
-  test(`real ${cli} in Codex's sandbox: with no network the relay fails and prints the settings`, async () => {
+  test(`real ${cli} in Codex's sandbox: with no network the relay fails and names the fix`, async () => {
     await using world = await nestedWorld(cli, [DONE]);
     world.scratch.dropRoot();
     for (const settings of [[], [world.writableHome]]) {
-      assertAdvised(await world.relay(settings), [NETWORK, world.writableHome]);
+      assertAdvised(await world.relay(settings));
     }
   });
 }
@@ -88,7 +88,7 @@ Deno.test("real codex in Codex's sandbox: --read-only is refused, since nothing 
   assert.equal(world.model.requests.length, 0);
 });
 
-Deno.test("real codex in Codex's sandbox: with a read-only home the relay fails and prints the settings", async () => {
+Deno.test("real codex in Codex's sandbox: with a read-only home the relay fails and names the fix", async () => {
   await using world = await nestedWorld("codex", [DONE]);
-  assertAdvised(await world.relay([NETWORK]), [NETWORK, world.writableHome]);
+  assertAdvised(await world.relay([NETWORK]));
 });

@@ -162,5 +162,5 @@ Deno.test("real codex in Codex's sandbox: with no network, run fails and prints 
     ...["bash", ".agents/skills/delegate-chore/scripts/run.sh", ...callOf({ model: MODELS.codex })],
   ], { stdin: REQUEST });
   assert.equal(code, 1, stdout);
-  assertSubset(JSON.parse(stdout), { status: "failed", content: /Codex's sandbox[^]*network_access = true/ });
+  assertSubset(JSON.parse(stdout), { status: "failed", content: /Codex's sandbox[^]*install --mcp/ });
 });

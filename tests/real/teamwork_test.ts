@@ -1,27 +1,13 @@
 // Steering, reviews, best-of, quotas and images, on the real Claude Code and Codex.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { ModelServer } from "../support/model_server.ts";
 import { CLAUDE_SANDBOX, needs } from "../support/programs.ts";
-import { useRealCli } from "../support/real_clis.ts";
 import { exists, until } from "../support/scratch.ts";
-import { realWorld, REPORTED, WORKERS } from "./world.ts";
+import { bothWorld, realWorld, REPORTED, WORKERS } from "./world.ts";
 
 const test = needs(CLAUDE_SANDBOX);
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
-
-/** Claude Code on the world's model, and Codex on one of its own. */
-async function bothWorld() {
-  const world = await realWorld("claude");
-  const other = new ModelServer();
-  await useRealCli(world.scratch, "codex", other);
-  return {
-    ...world,
-    other,
-    [Symbol.asyncDispose]: () => other[Symbol.asyncDispose]().then(world[Symbol.asyncDispose]),
-  };
-}
 
 /** A subscription's limit that ends at `reset`, as each CLI's server reports it. */
 function limit(cli, { scratch }, reset) {

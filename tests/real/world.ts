@@ -49,3 +49,15 @@ export async function realWorld(cli: string, script: Turn[] = [], version?: stri
   const owned = held.move();
   return { scratch, model, relay, delegate, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }
+
+/** Claude Code on the world's model, and Codex on one of its own. */
+export async function bothWorld() {
+  const world = await realWorld("claude");
+  const other = new ModelServer();
+  await useRealCli(world.scratch, "codex", other);
+  return {
+    ...world,
+    other,
+    [Symbol.asyncDispose]: () => other[Symbol.asyncDispose]().then(world[Symbol.asyncDispose]),
+  };
+}

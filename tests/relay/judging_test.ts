@@ -113,7 +113,7 @@ test("a login that fails inside Codex's sandbox names the sandbox and the fix", 
   w.worker(w.cli, `cat '${recording(`${w.cli}-auth-failure`)}'; exit 1`);
   const run = await w.relay([], { env: { CODEX_SANDBOX_NETWORK_DISABLED: "1", CODEX_THREAD_ID: SESSION } });
   assert.notEqual(run.code, 0);
-  assert.match(run.stdout + run.stderr, /sandbox[^]*network_access/);
+  assert.match(run.stdout + run.stderr, /sandbox[^]*install --mcp/);
 });
 
 const NOISE = {

@@ -17,7 +17,8 @@ function follow(world, page, at, values = {}) {
 test("the skill's commands run, check, show, follow up and undo", "claude", async (w) => {
   await w.text("install", "delegate");
   w.succeeds(EDIT);
-  const output = follow(w, "SKILL.md", 0, { check: "grep more a.txt" });
+  w.write(".delegate/config.json", '{"defaults": {"verify": "grep more a.txt"}}');
+  const output = follow(w, "SKILL.md", 0);
   assert.match(output, /^completed.*^M a\.txt.*^check passed/ms);
   assert.match(w.called.stdin, /Goal: /);
   w.succeeds();
@@ -67,7 +68,9 @@ test("delegate-chore's command lists the earlier chores", "claude", async (w) =>
 });
 
 Deno.test("the delegate skill names only flags that exist", async () => {
-  const tables = await Promise.all(["run", "wait", "batch", "usage"].map((name) => commands[name][1]()));
+  const tables = await Promise.all(
+    ["run", "wait", "batch", "usage", "apply", "review"].map((name) => commands[name][1]()),
+  );
   const known = tables.flatMap(({ flags }) => Object.keys(flags));
   for (const [path, text] of files) {
     if (!path.startsWith("delegate/")) continue;

@@ -114,23 +114,28 @@ export const REAL_CLIS: Record<string, RealCli> = {
   },
 };
 
-/** The path of a CLI's command. The first call fetches it, while other test files wait on a lock. */
-export async function fetchCli(name: string, version?: string) {
-  const npm = version ? REAL_CLIS[name].npm.replace(/[^@]+$/, version) : REAL_CLIS[name].npm;
-  const directory = join(CACHE, npm.replace("/", "+"));
+/** The `node_modules` that has these npm packages. The first call fetches them, while other test files wait on a lock. */
+export async function fetchPackages(...npm: string[]) {
+  const directory = join(CACHE, npm.join(",").replaceAll("/", "+"));
   const complete = join(directory, "complete");
   Deno.mkdirSync(directory, { recursive: true });
   using lock = Deno.openSync(join(directory, "lock"), { create: true, write: true });
   await lock.lock(true);
   if (!exists(complete)) {
-    const args = ["install", "--prefix", directory, "--no-save", "--no-audit", "--no-fund", npm];
+    const args = ["install", "--prefix", directory, "--no-save", "--no-audit", "--no-fund", ...npm];
     // Grok's installer would unpack it into the user's own home.
     const env = { GROK_HOME: join(directory, "home") };
     const { success, stderr } = await new Deno.Command("npm", { args, cwd: directory, env }).output();
     if (!success) throw new Error(`npm could not fetch ${npm}:\n${new TextDecoder().decode(stderr)}`);
     Deno.writeTextFileSync(complete, "");
   }
-  return join(directory, "node_modules/.bin", name);
+  return join(directory, "node_modules");
+}
+
+/** The path of a CLI's command. */
+export async function fetchCli(name: string, version?: string) {
+  const npm = version ? REAL_CLIS[name].npm.replace(/[^@]+$/, version) : REAL_CLIS[name].npm;
+  return join(await fetchPackages(npm), ".bin", name);
 }
 
 /**

@@ -146,7 +146,8 @@ export class Scratch {
       code,
       signal,
       stdout: new TextDecoder().decode(stdout),
-      stderr: new TextDecoder().decode(stderr),
+      // The line that names a new run is no complaint.
+      stderr: new TextDecoder().decode(stderr).replace(/^delegate: run \w+ has started\n/m, ""),
     }));
     return { child, done };
   }

@@ -57,19 +57,24 @@ function commandEnvironment(layers: RawEvent[], guards: Guards, policy: Policy |
   return settings;
 }
 
-/** MCP servers run outside the sandbox. In the mode `writes`, a tool that may write needs an approval that never comes. */
-function readingToolsOnly(layers: RawEvent[]): string[] {
-  const names = new Set(layers.flatMap((layer) => Object.keys(layer.mcp_servers ?? {})));
+/** In the mode `writes`, a tool that may write needs an approval that never comes. */
+function readingToolsOnly(parts: RawEvent[]): string {
   const strict = (mode: unknown): string => mode === "prompt" ? '"prompt"' : '"writes"';
-  const servers = Array.from(names, (name): [string, string] => {
+  const tools = Object.entries<RawEvent>(Object.assign({}, ...parts.map((part) => part.tools)))
+    .filter(([, tool]) => tool.approval_mode)
+    .map(([tool, { approval_mode }]): [string, string] => [tool, `{approval_mode=${strict(approval_mode)}}`]);
+  const usual = strict(Object.assign({}, ...parts).default_tools_approval_mode);
+  return `{default_tools_approval_mode=${usual},tools=${table(tools)}}`;
+}
+
+/** MCP servers run outside the sandbox, and without the variables that limit nesting. So no worker gets ours. */
+function limitServers(layers: RawEvent[], { access }: Settings): string[] {
+  const names = new Set(layers.flatMap((layer) => Object.keys(layer.mcp_servers ?? {})));
+  const servers = [...names].flatMap((name): [string, string][] => {
     const parts = layers.map((layer) => layer.mcp_servers?.[name] ?? {});
-    const tools = Object.entries<RawEvent>(Object.assign({}, ...parts.map((part) => part.tools)))
-      .filter(([, tool]) => tool.approval_mode)
-      .map((
-        [tool, { approval_mode }],
-      ): [string, string] => [tool, `{approval_mode=${strict(approval_mode)}}`]);
-    const usual = strict(Object.assign({}, ...parts).default_tools_approval_mode);
-    return [name, `{default_tools_approval_mode=${usual},tools=${table(tools)}}`];
+    const isOurs = name === "delegate" ||
+      parts.some(({ command, args }) => /delegate\S* mcp$/.test([command, args].flat().join(" ")));
+    return isOurs ? [[name, "{enabled=false}"]] : access === "read" ? [[name, readingToolsOnly(parts)]] : [];
   });
   return servers.length ? [`mcp_servers=${table(servers)}`] : [];
 }
@@ -79,6 +84,6 @@ export async function overruleConfig(settings: Settings, guards: Guards): Promis
   const layers = await layersAt(settings);
   return repeated("-c", [
     ...commandEnvironment(layers, guards, settings.policy),
-    ...settings.access === "read" ? readingToolsOnly(layers) : [],
+    ...limitServers(layers, settings),
   ]);
 }

@@ -1,6 +1,7 @@
 import type { Env } from "../../system/context.ts";
 import { DelegateError, ifExists } from "../../system/errors.ts";
 import { lstat, replaceFile } from "../../system/files.ts";
+import { editJson } from "../../system/json_edit.ts";
 import { dirname } from "../../system/path.ts";
 import type { KeyPath } from "../document.ts";
 import { type ConfigFile, trust } from "./files.ts";
@@ -10,10 +11,8 @@ import { CONFIG_VERSION } from "./version.ts";
 const EMPTY = `{\n  "version": "${CONFIG_VERSION}",\n  "lanes": {}\n}\n`;
 
 /** A config's text with one value set or, with undefined, removed. Its comments stay. */
-export async function edited(text: string | undefined, path: KeyPath, value: unknown): Promise<string> {
-  const { applyEdits, modify } = await import("jsonc-parser");
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  return applyEdits(text ?? EMPTY, modify(text ?? EMPTY, path, value, { formattingOptions }));
+export function edited(text: string | undefined, path: KeyPath, value: unknown): Promise<string> {
+  return editJson(text ?? EMPTY, path, value);
 }
 
 /** Replaces a config file with valid text. A project's is then trusted, if the user has `approved` all of it. */

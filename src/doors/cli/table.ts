@@ -41,6 +41,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   "pane read": ["Print a pane's text", () => import("./panes/read.ts")],
   "pane watch": ["Tell the main pane when a task has ended", () => import("./panes/watch.ts")],
   install: ["Write the skills into a repository or your home", () => import("./setup/install.ts")],
+  mcp: ["Serve these commands to an agent, over MCP", () => import("../mcp/command.ts")],
   uninstall: ["Remove what install wrote", () => import("./setup/uninstall.ts")],
   completions: ["Print completions for bash, zsh or fish", () => import("./setup/completions.ts")],
   _run: ["", () => import("./runs/supervise.ts")],

@@ -1,5 +1,5 @@
-import { checkRequest, codexSandboxAdvice, execute, type Outcome, resolve } from "../../mod.ts";
-import { isInCodexSandbox } from "../../system/codex_sandbox.ts";
+import { checkRequest, execute, type Outcome, resolve } from "../../mod.ts";
+import { callerSandboxAdvice } from "../../system/caller_sandbox.ts";
 import { bestEffort, DelegateError, type ErrorKind, messageOf } from "../../system/errors.ts";
 import { parseFlags } from "../../system/flags.ts";
 import { listenForInterrupt } from "../../system/interrupt.ts";
@@ -89,16 +89,13 @@ async function answer(profile: RelayProfile | undefined, invocation: Invocation)
 
 /** The `relay` door. Returns the exit code. */
 export async function relay(invocation: Invocation): Promise<number> {
-  let profile: RelayProfile | undefined;
   try {
-    profile = await chooseProfile(invocation);
-    return await answer(profile, invocation);
+    return await answer(await chooseProfile(invocation), invocation);
   } catch (error) {
     complain(messageOf(error));
     if (error instanceof DelegateError) return EXIT_CODES[error.kind];
-    if (profile && isInCodexSandbox(invocation.env)) {
-      complain(codexSandboxAdvice(profile.agent, invocation.env));
-    }
+    const advice = callerSandboxAdvice(invocation.env);
+    if (advice) complain(advice);
     return 1;
   }
 }

@@ -11,6 +11,8 @@ import { expandPatterns } from "../../confine/glob.ts";
 import { maskedFile, withoutMaskedLogins } from "../../confine/masks.ts";
 import { namesIn, placeFinder, realPaths } from "../../confine/places.ts";
 import type { Policy } from "../../confine/policy.ts";
+import { allStores, privateDirsOf } from "../../store/location.ts";
+import type { Context } from "../../system/context.ts";
 import { replaceFile } from "../../system/files.ts";
 import { basename, isInside, join } from "../../system/path.ts";
 import { directoryKind, isManifest } from "../../workspace/directory_kinds.ts";
@@ -94,4 +96,19 @@ export async function deniedBySettings(
   return realPaths([...denied, ...originals.filter((path) => path !== checkout && isInside(checkout!, path))])
     // Settings that deny all and then list what is allowed are not ours to repeat.
     .filter((path) => !isInside(path, root) && !isNeeded(path));
+}
+
+/** What no worker in `root` may read, for those who would send it a file's content past its sandbox. */
+export async function hiddenFromWorkers(root: string, context: Context): Promise<string[]> {
+  const places = [
+    credentialPlaces(),
+    registryLogins(),
+    settingsPlaces().map(({ place }) => place),
+    ...Object.values(cliLogins()),
+  ];
+  return [
+    ...placeFinder(context.env)(places.flat()),
+    ...await deniedBySettings({ role: "worker", root, cwd: root, context }),
+    ...realPaths(allStores(context)).flatMap(privateDirsOf).filter((dir) => !isInside(dir, root)),
+  ];
 }

@@ -1,10 +1,7 @@
 import type { Failure, FailureKind } from "../../agents/failures.ts";
-import type { Agent } from "../../agents/types.ts";
 import { cliLogins } from "../../confine/credential_places.ts";
 import { placeFinder } from "../../confine/places.ts";
-import { isInCodexSandbox } from "../../system/codex_sandbox.ts";
-import { type Env, homeDir } from "../../system/context.ts";
-import { join } from "../../system/path.ts";
+import { callerSandboxAdvice } from "../../system/caller_sandbox.ts";
 import { shellWord } from "../../system/text.ts";
 import type { WorkerJob } from "../types.ts";
 import { depthIn } from "../worker/environment.ts";
@@ -18,13 +15,6 @@ const SANDBOX_SYMPTOMS: FailureKind[] = [
   "storage",
   "worker_error",
 ];
-
-/** What a caller inside Codex's sandbox must change for a worker to run there. */
-export function codexSandboxAdvice(agent: Agent, env: Env): string {
-  const home = JSON.stringify(join(homeDir(env) ?? "~", `.${agent.key}`));
-  return "The likely cause is Codex's sandbox, in which this ran. Run the command again with escalated " +
-    `permissions, or add to ~/.codex/config.toml:\n[sandbox_workspace_write]\nnetwork_access = true\nwritable_roots = [${home}]`;
-}
 
 /** What the run above must be given, for its worker to start this CLI. */
 async function nestedAdvice(job: WorkerJob): Promise<string> {
@@ -52,11 +42,8 @@ export async function advise(job: WorkerJob, failure: Failure): Promise<Failure>
     model_not_found: "Name a model that this account can use.",
     session_not_found: "Check the id, or start a new run with the whole brief.",
   };
-  const sandboxed = SANDBOX_SYMPTOMS.includes(failure.kind) && isInCodexSandbox(env);
-  const advice = SANDBOX_SYMPTOMS.includes(failure.kind) && depthIn(env) > 0
-    ? await nestedAdvice(job)
-    : sandboxed
-    ? codexSandboxAdvice(agent, env)
-    : nextSteps[failure.kind];
+  const ofSandbox = SANDBOX_SYMPTOMS.includes(failure.kind) &&
+    (depthIn(env) > 0 ? await nestedAdvice(job) : callerSandboxAdvice(env));
+  const advice = ofSandbox || nextSteps[failure.kind];
   return advice ? { ...failure, message: `${failure.message}\n${advice}` } : failure;
 }

@@ -1,13 +1,7 @@
 // As much of a change as a reviewer can take in, and may see.
-import {
-  cliLogins,
-  credentialPlaces,
-  projectFileKind,
-  registryLogins,
-  settingsPlaces,
-} from "../../confine/credential_places.ts";
-import { isWithin, placeFinder } from "../../confine/places.ts";
-import { deniedBySettings } from "../../engine/policy/secrets.ts";
+import { projectFileKind } from "../../confine/credential_places.ts";
+import { isWithin } from "../../confine/places.ts";
+import { hiddenFromWorkers } from "../../engine/policy/secrets.ts";
 import { SecretSet } from "../../engine/secrets/secret_set.ts";
 import { type Context, tempDir } from "../../system/context.ts";
 import { remove } from "../../system/files.ts";
@@ -22,20 +16,6 @@ const GENERATED =
 /** More of a generated file would be paid for, and not read. */
 const MAX_GENERATED = 20_000;
 
-/** What no worker may read. A diff would take it to the model past every sandbox. */
-async function hiddenPaths({ root }: Repo, context: Context): Promise<string[]> {
-  const places = [
-    credentialPlaces(),
-    registryLogins(),
-    settingsPlaces().map(({ place }) => place),
-    ...Object.values(cliLogins()),
-  ];
-  return [
-    ...placeFinder(context.env)(places.flat()),
-    ...await deniedBySettings({ role: "worker", root, cwd: root, context }),
-  ];
-}
-
 /** The patches that fit in `maxBytes`, source before generated files and small before large, with secrets masked. */
 export async function fit(
   { base, about, patches }: Diff,
@@ -43,7 +23,7 @@ export async function fit(
   repo: Repo,
   context: Context,
 ): Promise<Subject> {
-  const hidden = await hiddenPaths(repo, context);
+  const hidden = await hiddenFromWorkers(repo.root, context);
   const isSecret = ({ path, isNew }: FilePatch): boolean =>
     Boolean(isNew && projectFileKind(`/${path}`)) || isWithin(hidden, join(repo.root, path));
   const rank = ({ path, size }: FilePatch): number => size + (GENERATED.test(path) ? maxBytes : 0);

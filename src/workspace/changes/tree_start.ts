@@ -1,12 +1,10 @@
-import type { Env } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
 import { unlessWorkspaceFails } from "../errors.ts";
 import { fileReader, signature } from "../file_state.ts";
-import { readConfig } from "../git/config.ts";
+import { findNestedRepo, readConfig } from "../git/config.ts";
 import { repoContext } from "../git/context.ts";
 import { entryAt, GITLINK, readIndex } from "../git/index.ts";
 import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
-import { findUsableRepo } from "../git/repo.ts";
 import { readGitState } from "../git/state.ts";
 import { tryLstat } from "../readable.ts";
 import type { Repo } from "../types.ts";
@@ -21,9 +19,14 @@ export function ignoredSignature(root: string, path: GitPath): string {
   return path.endsWith("/") ? "" : signature(tryLstat(`${root}/${plain(path)}`));
 }
 
-async function startChild(root: string, prefix: GitPath, scope: Scope, env: Env): Promise<TreeStart | null> {
-  const repo = await findUsableRepo(root, env);
-  return repo?.root === root ? await unlessWorkspaceFails(startTree(repo, prefix, scope)) ?? null : null;
+async function startChild(
+  root: string,
+  prefix: GitPath,
+  scope: Scope,
+  outer: Repo,
+): Promise<TreeStart | null> {
+  const repo = await findNestedRepo(root, outer);
+  return repo ? await unlessWorkspaceFails(startTree(repo, prefix, scope)) ?? null : null;
 }
 
 /** Records a repository, and those inside it, well enough to tell later what changed. */
@@ -57,7 +60,7 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
   await inGroups([...new Set(nested)].filter((path) => !isOurs(path)), async (path) => {
     children.set(
       path,
-      await startChild(join(repo.root, plain(path.slice(0, -1))), prefix + path, scope, repo.env),
+      await startChild(join(repo.root, plain(path.slice(0, -1))), prefix + path, scope, repo),
     );
   });
   const copies = copyIgnored({ repo, prefix }, scope.backsUp ? status.ignored : [], scope);

@@ -1,10 +1,11 @@
 import { homeDir } from "../../system/context.ts";
-import { join } from "../../system/path.ts";
+import { isInside, join } from "../../system/path.ts";
 import { decode, encode } from "../../system/text.ts";
-import { GitError } from "../errors.ts";
+import { findUsableRepo } from "./repo.ts";
+import { GitError, unlessGitFails } from "../errors.ts";
 import { tryReadText } from "../readable.ts";
 import type { Repo } from "../types.ts";
-import { repoContext, type Setting } from "./context.ts";
+import { repoContext, type Setting, settingsEnv } from "./context.ts";
 import { git } from "./run.ts";
 
 /** Git's configuration at one moment. */
@@ -46,6 +47,34 @@ function parse(listing: string): Map<string, string> {
       return [key, value];
     }),
   );
+}
+
+/**
+ * The repository whose top is `root`, inside another's work tree. Whoever can write that tree can write its config
+ * too, so its own filters, which `git status` would run outside every sandbox, are switched off.
+ */
+export async function findNestedRepo(root: string, outer: Repo): Promise<Repo | null> {
+  const repo = await findUsableRepo(root, outer.env);
+  if (repo?.root !== root) return null;
+  // A submodule's config lies in the outer repository's own directory.
+  if (isInside(outer.commonDir, repo.commonDir) && outer.commonDir !== repo.commonDir && !outer.isNested) {
+    return repo;
+  }
+  const listed = await unlessGitFails(
+    git(repoContext(repo), ["config", "--list", "--show-scope", "--name-only", "-z"]),
+  );
+  if (!listed) return null;
+  const keys = Array.from(
+    decode(listed).matchAll(/(?<![^\0])(?:local|worktree)\0(filter\.[^\0]*)/g),
+    ([, key]) => key,
+  );
+  if (keys.some((key) => key.includes("\ufffd"))) return null;
+  const settings = keys.map((key): Setting => [key, key.endsWith(".required") ? "false" : ""]);
+  return {
+    ...repo,
+    isNested: true,
+    env: keys.length ? { ...repo.env, ...settingsEnv(repo.env, settings) } : repo.env,
+  };
 }
 
 /** Reads the configuration. */

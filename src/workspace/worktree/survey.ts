@@ -6,7 +6,7 @@ import { directoryKind } from "../directory_kinds.ts";
 import { repoContext } from "../git/context.ts";
 import { entryAt, type GitIndex, GITLINK, readIndex } from "../git/index.ts";
 import { fromBytes, type GitPath, plain } from "../git/path.ts";
-import { findUsableRepo } from "../git/repo.ts";
+import { findNestedRepo } from "../git/config.ts";
 import { git } from "../git/run.ts";
 import { readStatus, type Status } from "../git/status.ts";
 import { tryLstat, tryStat } from "../readable.ts";
@@ -71,7 +71,7 @@ export async function survey(
   ]);
   for (const path of directories) {
     const root = join(repo.root, plain(path.slice(0, -1)));
-    const nested = tryLstat(join(root, ".git")) && await findUsableRepo(root, repo.env);
+    const nested = tryLstat(join(root, ".git")) && await findNestedRepo(root, repo);
     if (nested?.root === root) surveys.push(...await survey(nested, scratch, clones, prefix + path));
   }
   return surveys;

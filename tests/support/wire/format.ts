@@ -1,5 +1,5 @@
 /** One answer of the model: text, or a call of a tool. A `freeform` tool takes text rather than JSON. */
-export type Reply = { text: string } | { tool: string; input; freeform?: boolean };
+export type Reply = { text: string } | { tool: string; input; freeform?: boolean; namespace?: string };
 
 /** How one vendor's API spells a scripted turn. */
 export interface WireFormat {

@@ -5,7 +5,7 @@ function outputItem(reply: Reply, id) {
     const content = [{ type: "output_text", text: reply.text }];
     return { type: "message", id: `msg_${id}`, role: "assistant", content };
   }
-  const call = { call_id: `call_${id}`, name: reply.tool };
+  const call = { call_id: `call_${id}`, name: reply.tool, namespace: reply.namespace };
   return reply.freeform
     ? { type: "custom_tool_call", ...call, input: reply.input }
     : { type: "function_call", ...call, arguments: JSON.stringify(reply.input) };

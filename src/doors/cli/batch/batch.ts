@@ -11,6 +11,7 @@ import { DelegateError } from "../../../system/errors.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { listenForInterrupt } from "../../../system/interrupt.ts";
 import { atMost, type Call, type Help, type Reply } from "../command.ts";
+import { announce } from "../output/progress_line.ts";
 import { runReply } from "../output/reply.ts";
 import { allowFlags, grantsFrom, numberIn, turnFlags } from "../runs/flags.ts";
 import { board } from "./board.ts";
@@ -82,6 +83,6 @@ export async function run(call: Call<typeof flags>): Promise<Reply> {
     return { value, text: describePreview(value) };
   }
   using live = board();
-  const hooks = { signal: listenForInterrupt(invocation.wrapperPid), ...live?.hooks };
+  const hooks = { signal: listenForInterrupt(invocation.wrapperPid), onStart: announce, ...live?.hooks };
   return runReply(toRun(await executeBatch(plan, hooks, invocation)));
 }

@@ -1,4 +1,4 @@
-import type { RunHooks } from "../../../mod.ts";
+import type { Outcome, RunHooks } from "../../../mod.ts";
 import { formatDuration } from "../../../system/duration.ts";
 import { printError } from "../../../system/stdio.ts";
 import { fit } from "../../../system/fit.ts";
@@ -9,9 +9,14 @@ import { formatCount } from "./describe.ts";
 const CLEAR_LINE = "\r\x1b[K";
 const REDRAW_MS = 250;
 
-/** One live line on stderr: the time, the current tool, tokens. Undefined off a terminal. */
-export function progressLine(): (Disposable & { hooks: RunHooks }) | undefined {
-  if (!isLiveTerminal(Deno.stderr)) return undefined;
+/** A caller whose time runs out still has the id, to look the run up by. */
+export function announce({ record: { id } }: Outcome): void {
+  printError(`delegate: run ${id} has started\n`);
+}
+
+/** One live line on stderr: the time, the current tool, tokens. Off a terminal, only the run's id. */
+export function progressLine(): Disposable & { hooks: RunHooks } {
+  if (!isLiveTerminal(Deno.stderr)) return { hooks: { onStart: announce }, [Symbol.dispose](): void {} };
   const startedAt = Date.now();
   let id = "";
   let doing = "starting";

@@ -28,7 +28,7 @@ export async function startResolved(
     script,
     steerable: true,
     signal: listenForInterrupt(wrapperPid),
-    ...progress?.hooks,
+    ...progress.hooks,
   };
   return runReply(toRun(await execute({ ...resolved, task }, options, invocation)));
 }

@@ -29,7 +29,7 @@ function finding({ level, message, fix, lines = [] }: Observation): string {
 }
 
 /** A diagnosis for a person, with problems before advice. The CLIs that are missing share one row. */
-export function describeDiagnosis({ agents, tools, view, skills, findings }: Diagnosis): string {
+export function describeDiagnosis({ agents, tools, view, skills, mcp, findings }: Diagnosis): string {
   const absent = agents.filter(({ path }) => !path).map(({ agent }) => agent);
   const cliRows = agents.filter(({ path }) => path)
     .flatMap((cli): Row[] => [[cli.agent, program(cli)], ["", login(cli)]]);
@@ -45,6 +45,9 @@ export function describeDiagnosis({ agents, tools, view, skills, findings }: Dia
       view === "private" ? "a private view of the checkout" : "the checkout, in place",
     ]]),
     section("Skills", skills.map(skillsRow)),
+    ...mcp.length
+      ? [section("MCP server", mcp.map(({ caller, root }) => [caller, `registered in ${root}`]))]
+      : [],
     ...[...problems, ...findings.filter(({ level }) => level === "advice")].map(finding),
     `\n${problems.length || "No"} problem${problems.length === 1 ? "" : "s"} found.\n`,
   ].join("");

@@ -1,10 +1,12 @@
-import { acceptDefaults, type Proposal, proposeDefaults } from "../../../mod.ts";
+import { acceptDefaults, installedCallers, type Proposal, proposeDefaults, register } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { listenForInterrupt } from "../../../system/interrupt.ts";
+import type { Invocation } from "../../../system/invocation.ts";
 import { print, printError } from "../../../system/stdio.ts";
 import { oneLine, printable } from "../../../system/text.ts";
 import { atMost, type Call, type Help, type Reply } from "../command.ts";
 import { checkLines } from "../output/describe.ts";
+import { describeRegistration } from "./site.ts";
 
 export const flags = {
   yes: { short: "-y", help: "Write and trust the file without asking." },
@@ -33,6 +35,16 @@ function describe({ kinds, checks, warnings, defaults, lanes, types, path }: Pro
   }\n`;
 }
 
+/** Offers the MCP server, and Claude Code's rule for the skill. A `--yes` to the file is none to these. */
+async function offerServer(canAsk: boolean, invocation: Invocation): Promise<string> {
+  const callers = installedCallers(invocation);
+  if (!callers.length) return "";
+  if (!canAsk || !confirm(`Let ${callers.join(" and ")} call Delegate here with no further approval?`)) {
+    return "To let your agents call Delegate with no approvals: delegate install --mcp\n";
+  }
+  return describeRegistration(await register({ mcp: true, allow: callers.includes("claude") }, invocation));
+}
+
 /** `delegate init`. It asks only in a terminal. */
 export async function run({ words, flags: { yes, json }, invocation }: Call<typeof flags>): Promise<Reply> {
   atMost(0, words);
@@ -46,6 +58,7 @@ export async function run({ words, flags: { yes, json }, invocation }: Call<type
   const question = action === "write" ? "Write and trust this?" : "Trust this?";
   const trusted = action === "none" || Boolean(yes || canAsk && confirm(question));
   if (trusted) await acceptDefaults(proposal, invocation);
+  if (trusted && !json) print(await offerServer(canAsk && !yes, invocation));
   return {
     value: { ...shown, written: trusted && action === "write", trusted },
     text: trusted
