@@ -189,7 +189,7 @@ test("a read-only Codex gets reading runs only", async (w) => {
 
 test("a run outlasts its call and the server, with progress; steer and wait go on from there", async (w) => {
   const progress: string[] = [];
-  const task = `Wait.\n$ case $prompt in *hurry*) ;; *) ${HOLD};; esac`;
+  const task = `Wait.\n$ case $prompt in *hur[r]y*) ;; *) ${HOLD};; esac`;
   {
     await using first = await connect(w, { MCP_TOOL_TIMEOUT: "2500" });
     const text = await first.call("run", { task }, { onprogress: ({ message }) => progress.push(message) });

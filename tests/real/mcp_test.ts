@@ -24,14 +24,20 @@ async function callerWorld(cli, server = "delegate") {
       isClaude ? { tool: `mcp__${server}__${tool}`, input } : { tool, namespace: "mcp__delegate", input },
     /** Has the caller take these turns, and gives what its tools answered. */
     async calls(turns, flags = isClaude ? [] : ["-s", "workspace-write"]) {
-      caller.script = [...turns, DONE];
+      // Codex does not wait long for a server before it asks its model, and takes it in once it has started.
+      const onceReady = ({ text }) => {
+        if (isClaude || text.includes("second opinion")) return caller.script.shift();
+        caller.script.unshift(onceReady);
+        return { shell: "sleep 0.2" };
+      };
+      caller.script = [onceReady, ...turns, DONE];
       const { code, stderr } = await scratch.run(
         join(scratch.bin, cli),
         [isClaude ? "-p" : "exec", ...flags],
         { stdin: "Delegate it." },
       );
       assert.equal(code, 0, stderr);
-      return caller.toolResults.map((text) => text.replaceAll("\\n", "\n"));
+      return caller.toolResults.slice(-turns.length).map((text) => text.replaceAll("\\n", "\n"));
     },
   };
 }
@@ -80,7 +86,9 @@ for (const cli of ["claude", "codex"]) {
       0o755,
     );
     scratch.env.DENO_DIR = JSON.parse((await scratch.deno(["info", "--json"])).stdout).denoDir;
-    scratch.env.CODEX_API_KEY = "dummy";
+    // With plugins on, Codex looks for its own catalogue. The model's server takes that, and refuses it.
+    Object.assign(scratch.env, { HTTPS_PROXY: w.caller.url, NO_PROXY: "127.0.0.1" });
+    if (cli === "codex") scratch.sh("sed -i /features.plugins/d $HOME/.codex/config.toml");
     scratch.sh(
       `${cli} plugin marketplace add ../clone; ${cli} plugin ${
         cli === "claude" ? "install" : "add"

@@ -108,7 +108,8 @@ export class Scratch {
     this.write(
       `../bin/${name}`,
       `#!/bin/sh\nif [ "$1" = --version ]; then ${version}; exit; fi\n` +
-        `printf '%s\\0' "$@" > ${note}.argv; env > ${note}.env; cat > ${note}.stdin\n${script}\n`,
+        `printf '%s\\0' "$@" > ${note}.argv; env > ${note}.env\n` +
+        `case "$*" in *--input-format*) head -n 1;; *) cat;; esac > ${note}.stdin\n${script}\n`,
       0o755,
     );
   }

@@ -8,7 +8,7 @@ const said = (schema: object, description: string): object => ({ ...schema, desc
 const run = said(text, "A run's id or name, or last");
 const turn = {
   access: { enum: ["read", "write"] },
-  verify: said(texts, "Commands that must pass. Default: the project's"),
+  verify: said(texts, "Checks. Default: the project's"),
   rounds: { type: "integer" },
   allowTestEdits: flag,
   images: texts,
@@ -34,11 +34,11 @@ function tool(description: string, annotations: object, required: string[], prop
 
 export const TOOLS = {
   run: tool(
-    "Hands a task to another coding agent, and says whether it finished, what changed and whether the checks pass.",
+    "Hands a task to a coding agent. Says if it finished, what changed and if the checks pass.",
     WORKS,
     ["task"],
     {
-      task: said(text, "Goal, scope and files to read. The worker sees nothing else"),
+      task: said(text, "Goal, scope, files to read. It sees nothing else"),
       agent: said(text, "Such as claude or codex"),
       model: said(text, "[agent:]model[@effort]"),
       ...turn,
@@ -55,14 +55,14 @@ export const TOOLS = {
     ...turn,
   }),
   steer: tool("Gives a live run's worker a message.", WORKS, ["run", "task"], { run: text, task: text }),
-  wait: tool("Waits for a run. Call it again while the run is running.", LOOKS, ["run"], { run: text }),
+  wait: tool("Waits for a run. Repeat while it is running.", LOOKS, ["run"], { run: text }),
   cancel: tool("Stops a run. Its edits stay.", WRITES, ["run"], { run: text }),
   show: tool("A run's outcome, or with no run the last runs.", LOOKS, [], {
     run: text,
     section: said(text, "diff, all for the report, or one of its headings"),
   }),
   review: tool(
-    "Has a run reviewed by another vendor; with no run, the uncommitted change or else the branch.",
+    "Reviews a run, else the uncommitted change, else the branch.",
     { ...LOOKS, openWorldHint: true },
     [],
     {
