@@ -1,4 +1,6 @@
 // `deno task build`: bundles every entry, then compiles it.
+import { putFile } from "../src/install/disk.ts";
+import { nodeLauncher } from "../src/install/shims.ts";
 import { DelegateError, messageOf } from "../src/system/errors.ts";
 import { describeFlags, type FlagTable, parseFlags } from "../src/system/flags.ts";
 import { join, resolve } from "../src/system/path.ts";
@@ -31,6 +33,11 @@ async function build(args: string[]): Promise<void> {
   const out = resolve(Deno.cwd(), flags.out ?? join(checkout, flags.npm ? "dist/npm" : "dist"));
   await writeBundles(out);
   if (!target) writeLaunchers(out, flags.npm ? packagedDenos : undefined);
+  if (flags.npm) {
+    // Outside Windows, the package's postinstall puts the shell launcher back, which spares a run Node's start.
+    Deno.renameSync(join(out, "delegate"), join(out, "delegate.sh"));
+    putFile(join(out, "delegate"), { text: nodeLauncher(packagedDenos), executable: true });
+  }
   if (!compile) return;
   try {
     await compileEntries(out, target);

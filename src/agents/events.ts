@@ -46,6 +46,8 @@ export type WorkerEvent =
   | { type: "quota"; windows: QuotaWindow[] }
   /** A message that was sent to its stdin is in the conversation. */
   | { type: "received"; id: string }
+  /** It waits for an approval on its stdin. `refusal` is the line that denies it. */
+  | { type: "approval"; refusal: string }
   /** It will not exit until its stdin ends. */
   | { type: "idle" }
   /** It has begun another turn after all. */

@@ -2,6 +2,7 @@
 import { type Env, homeDir } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
 import { delimiter, isAbsolute, join, sep } from "../system/path.ts";
+import { decode } from "../system/text.ts";
 
 /** Each base's variable, and its default below the home. */
 const BASES: Record<string, [variable: string, usual: string]> = {
@@ -52,4 +53,12 @@ export function holds(dir: string, path: string): boolean {
 
 export function isWithin(dirs: string[], path: string): boolean {
   return dirs.some((dir) => holds(dir, path));
+}
+
+/** The folder that macOS gives a user for temporary files. `mktemp` and Apple's git use it whatever TMPDIR says. */
+export function systemTempDirs(): string[] {
+  if (Deno.build.os !== "darwin") return [];
+  const { stdout } = new Deno.Command("/usr/bin/getconf", { args: ["DARWIN_USER_TEMP_DIR"], clearEnv: true })
+    .outputSync();
+  return realPaths([decode(stdout).trim()].filter(Boolean));
 }

@@ -8,6 +8,7 @@ import { decode, oneLine } from "../system/text.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { codexSandbox } from "./codex.ts";
 import { privateDir } from "./limits.ts";
+import { systemTempDirs } from "./places.ts";
 import { seatbelt } from "./seatbelt.ts";
 import type { Policy } from "./policy.ts";
 import type { Sandbox } from "./types.ts";
@@ -18,6 +19,10 @@ interface Trial {
   allowNet: string[];
 }
 
+/** Seatbelt denies by default, so there a trial does what real commands do. */
+const TRIAL = `${
+  Deno.build.os === "darwin" ? '/bin/rmdir "$(/usr/bin/mktemp -d)" && /usr/bin/id -un > /dev/null && ' : ""
+}echo ready`;
 const TRIAL_MS = 10_000;
 
 /** The sandboxes that are installed, best first. Only a trial shows whether one can start. */
@@ -45,10 +50,10 @@ async function whyUnusable(
     const hidden = ["a", "b"].map((name) => join(TMPDIR, name));
     for (const path of hidden) writePrivate(path, "");
     const policy: Policy = {
-      ...{ writable: [TMPDIR], env: { TMPDIR }, allowNet },
+      ...{ writable: [TMPDIR, ...systemTempDirs()], env: { TMPDIR }, allowNet },
       ...{ readOnly: [], hidden, readable: [], caches: [], masks: [], withheld: [] },
     };
-    const wrapped = held.use(await sandbox.wrap("echo ready", { cwd, policy }, context));
+    const wrapped = held.use(await sandbox.wrap(TRIAL, { cwd, policy }, context));
     const signal = AbortSignal.timeout(TRIAL_MS);
     const { stdout, stderr } = await new Deno.Command(wrapped.path, {
       args: wrapped.args,

@@ -3,14 +3,23 @@ import { type PathRule, pathRules, type Policy } from "./policy.ts";
 import { proxyVariables, serveProxy } from "./proxy.ts";
 import type { Sandbox } from "./types.ts";
 
-/** What any program needs. Services stay closed, since some would start a program outside the sandbox. */
+/**
+ * What any program needs. Other services stay closed, since some would start a program outside the sandbox.
+ * A dual-stack listener matches no `localhost` filter, and only the outbound rule keeps a command off the network.
+ */
 const BASE = `(version 1)
 (deny default)
 (allow file-read* process-exec process-fork sysctl-read user-preference-read pseudo-tty)
 (allow ipc-posix-sem ipc-posix-shm)
 (allow signal process-info* (target same-sandbox))
-(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo" "com.apple.bsd.dirhelper"))
-(allow file-write-data file-ioctl (literal "/dev/null" "/dev/zero" "/dev/ptmx") (subpath "/dev/fd"))`;
+(allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))
+(allow mach-lookup
+  (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.system.opendirectoryd.membership")
+  (global-name "com.apple.bsd.dirhelper") (global-name "com.apple.logd") (global-name "com.apple.system.notification_center"))
+(allow file-write-data file-ioctl
+  (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (literal "/dev/dtracehelper") (subpath "/dev/fd"))
+(allow network-bind network-inbound (local ip "*:*"))
+(allow network-outbound (remote ip "localhost:*"))`;
 
 /** A hidden path can still be examined, since the way to an exception below it leads through it. */
 const OPERATIONS: Record<PathRule["access"], string[]> = {
@@ -41,7 +50,6 @@ export function seatbelt(sandboxExec: string): Sandbox {
       if (policy.allowNet.length) {
         const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
         held.use(serveProxy(listener, policy.allowNet, { env }));
-        rules.push(`(allow network-outbound (remote ip "localhost:${listener.addr.port}"))`);
         Object.assign(variables, proxyVariables(listener.addr.port));
       }
       const args = ["-p", [BASE, ...rules].join("\n"), ...parameters, "--", ...shellArgv(command, variables)];

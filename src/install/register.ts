@@ -3,6 +3,7 @@ import { findCli } from "../agents/installed.ts";
 import { usualAgents } from "../agents/load.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
+import { isWindows } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
 import { delegateArgv, selfForm } from "../system/self.ts";
 import { allowSkill, claudeConfig, disallowSkill } from "./callers/claude.ts";
@@ -36,11 +37,15 @@ export function isOurs(entry: Partial<ServerEntry> | undefined): entry is Server
     /delegate/i.test(`${entry.command} ${entry.args}`);
 }
 
-/** By its bare name where that finds this copy, so that the entry serves a whole team. */
+/** By its bare name where that finds this copy, so that the entry serves a whole team. On Windows that is a `.cmd`, which callers cannot start. */
 function serverFor(script: string, { env }: Context): ServerEntry {
   const found = findProgram("delegate", env);
   const isOnPath = found && Deno.realPathSync(found) === Deno.realPathSync(script);
-  const [command, ...args] = selfForm() === "source" ? delegateArgv() : isOnPath ? ["delegate"] : [script];
+  const [command, ...args] = selfForm() === "source" || isWindows
+    ? delegateArgv()
+    : isOnPath
+    ? ["delegate"]
+    : [script];
   return { command, args: [...args, "mcp"] };
 }
 

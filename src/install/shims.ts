@@ -51,8 +51,36 @@ if (existsSync(bundle)) {
   return `#!/usr/bin/env node
 ${SCRIPT_HEADER}
 // Starts the executable beside this file, or the next best copy.
-import { spawn${bundle ? ", spawnSync" : ""} } from "node:child_process";
-${bundle ? 'import { existsSync } from "node:fs";\n' : ""}import { fileURLToPath } from "node:url";
+${
+  bundle
+    ? 'import { spawnSync } from "node:child_process";\nimport { existsSync } from "node:fs";\n'
+    : ""
+}${BECOME}
+await become(script.replace(/\\.mjs$/, ""));
+${viaBundle ?? ""}await become("delegate");
+console.error("${name}: ${MISSING}");
+process.exit(3);
+`;
+}
+
+/** The npm package's command, which Windows can start. `denos` are patterns for its Deno, from the command's folder. */
+export function nodeLauncher(denos: string[]): string {
+  return `#!/usr/bin/env node
+import { globSync } from "node:fs";
+import { join } from "node:path";
+${BECOME}
+const here = join(script, "..");
+for (const deno of globSync(${JSON.stringify(denos.map((path) => `${path}{.exe,}`))}, { cwd: here })) {
+  await become(join(here, deno), ...${JSON.stringify(denoArgs)}, join(here, "lib/delegate.mjs"));
+}
+console.error("delegate: the Deno that it was installed with is gone; install Delegate again");
+process.exit(3);
+`;
+}
+
+/** The start of a Node script that hands over to another program. */
+const BECOME = `import { spawn } from "node:child_process";
+import { fileURLToPath } from "node:url";
 
 const script = fileURLToPath(import.meta.url);
 const env = { ...process.env, DELEGATE_SCRIPT: script, DELEGATE_WRAPPER_PID: String(process.pid) };
@@ -68,13 +96,7 @@ function become(program, ...args) {
   });
   return new Promise((resolve) => child.on("error", resolve));
 }
-
-await become(script.replace(/\\.mjs$/, ""));
-${viaBundle ?? ""}await become("delegate");
-console.error("${name}: ${MISSING}");
-process.exit(3);
 `;
-}
 
 /**
  * The files of a skill's `scripts/` folder that people commit, by name. `bundle` is the way from there to

@@ -23,6 +23,8 @@ export interface ProcessSpec {
   args: string[];
   cwd: string;
   env: Record<string, string>;
+  /** On Windows: its arguments go into the command line as they are, since cmd.exe reads that in its own way. */
+  isUnquoted?: boolean;
   /** Without this its input is empty. */
   stdin?: "piped";
   stdout(bytes: Uint8Array): void;
@@ -63,6 +65,7 @@ export function supervise(containment: Containment, spec: ProcessSpec): Supervis
     cwd: spec.cwd,
     env: spec.env,
     clearEnv: true,
+    windowsRawArguments: spec.isUnquoted,
     detached: containment.detached,
     stdin: spec.stdin ?? "null",
     stdout: "piped",

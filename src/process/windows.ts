@@ -1,6 +1,6 @@
 import type { Env } from "../system/context.ts";
 import { bestEffort, DelegateError } from "../system/errors.ts";
-import { stat } from "../system/files.ts";
+import { listNames, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
 import type { Platform } from "./types.ts";
@@ -9,9 +9,20 @@ const EXTENDED_LIMIT_INFORMATION = 9;
 const LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
 const PROCESS_SET_QUOTA_AND_TERMINATE = 0x101;
 
-/** The argv behind an npm `.cmd` shim. Running the shim itself would let cmd.exe interpret our arguments. */
+/** Cursor's shim has PowerShell start the newest of the releases beside it, each with a Node of its own. */
+function bundledRelease(folder: string): string[] | undefined {
+  const releases = listNames(join(folder, "versions")).sort((a, b) =>
+    b.localeCompare(a, "en", { numeric: true })
+  );
+  return [folder, ...releases.map((name) => join(folder, "versions", name))]
+    .map((dir) => [join(dir, "node.exe"), join(dir, "index.js")]).find((argv) => argv.every(stat));
+}
+
+/** The argv behind a `.cmd` shim of npm's or Cursor's. Running the shim itself would let cmd.exe interpret our arguments. */
 export function commandBehindShim(path: string, env: Env): string[] {
   const target = /"%~?dp0%?\\([^"]+)"\s+%\*/.exec(Deno.readTextFileSync(path))?.[1];
+  const bundled = !target && bundledRelease(dirname(path));
+  if (bundled) return bundled;
   if (!target) {
     throw new DelegateError(
       `${path} is not an npm shim: put the CLI's .exe on PATH instead`,

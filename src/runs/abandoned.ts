@@ -12,8 +12,8 @@ import { SUPERVISOR_COMMAND } from "./supervisor.ts";
 
 /** Has the run's guard start `tidyAbandoned`, should we be killed. */
 export function tidyIfKilled({ containment, outcome: { dir }, job: { context } }: Run): void {
-  const { PATH, TMPDIR } = context.env;
-  const order = JSON.stringify({ abandoned: dir, context: { cwd: "/", env: { PATH, TMPDIR } } });
+  const { PATH, HOME, TMPDIR } = context.env;
+  const order = JSON.stringify({ abandoned: dir, context: { cwd: "/", env: { PATH, HOME, TMPDIR } } });
   const command = [...delegateArgv(), SUPERVISOR_COMMAND].map(shellWord).join(" ");
   containment.ifKilled?.(`printf %s ${shellWord(order)} | ${command}`);
 }

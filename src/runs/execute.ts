@@ -16,8 +16,8 @@ import type { RunOptions } from "./options.ts";
 import { findRun } from "./find.ts";
 
 /** The variables that any program needs, which `cleanEnv` leaves. */
-const BASIC_VARIABLES = "PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR " +
-  "SystemRoot SystemDrive USERPROFILE APPDATA LOCALAPPDATA TEMP TMP PATHEXT COMSPEC";
+export const BASIC_VARIABLES: string[] = ("PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR " +
+  "SystemRoot SystemDrive USERPROFILE APPDATA LOCALAPPDATA TEMP TMP PATHEXT COMSPEC").split(" ");
 
 /** A worktree's set-up. One from a config is confined, and is only for a worktree with no dependencies. */
 export function setupFor(
@@ -54,7 +54,7 @@ async function jobFor(request: ResolvedRequest, options: RunOptions, context: Co
     },
     fallbacks: await Promise.all(fallbacks.map(assign)),
     inheritedNames: request.cleanEnv
-      ? [...BASIC_VARIABLES.split(" "), first.agent.homeVariable ?? [], ...keepEnv].flat()
+      ? [...BASIC_VARIABLES, first.agent.homeVariable ?? [], ...keepEnv].flat()
       : undefined,
     escalation: request.escalation && await assign(request.escalation),
     waitForReset: request.waitForReset,

@@ -2,6 +2,7 @@ import { type Context, homeDir } from "../system/context.ts";
 import { stat } from "../system/files.ts";
 import { findOwnTempDirs } from "../system/own_temp.ts";
 import { isAbsolute, isWindows, join, resolve } from "../system/path.ts";
+import { spacelessHome } from "../workspace/worktree/places.ts";
 
 /** The store's name under the temporary directory, where it goes when its usual one is read-only. */
 export const TEMP_STORE = "delegate-store";
@@ -16,10 +17,13 @@ export function preferredStore({ cwd, env }: Context): string | undefined {
   return home && resolve(cwd, home, below, "delegate");
 }
 
-/** Every directory that may hold this user's runs. */
+/** Every directory that may hold this user's runs, or their copies. */
 export function allStores(context: Context): string[] {
   const preferred = preferredStore(context);
-  return [...preferred ? [preferred] : [], ...findOwnTempDirs(TEMP_STORE, context.env)];
+  return [
+    ...preferred ? [preferred, ...spacelessHome(preferred, context.env)] : [],
+    ...findOwnTempDirs(TEMP_STORE, context.env),
+  ];
 }
 
 /** The folders of a store that hold users' text and files. */

@@ -12,7 +12,17 @@ export interface Context {
 
 /** This process's own context, for a door to pass down. */
 export function processContext(): Context {
-  return { cwd: Deno.cwd(), env: Deno.env.toObject() };
+  const env = Deno.env.toObject();
+  const upper = (): Env =>
+    Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value]));
+  return { cwd: Deno.cwd(), env: isWindows ? upper() : env };
+}
+
+/** A variable that Windows spells in its own way, as in `Path`. It ignores the case of names. */
+export function variable(env: Env, name: string): string | undefined {
+  return isWindows
+    ? Object.entries(env).find(([key]) => key.toUpperCase() === name.toUpperCase())?.[1]
+    : env[name];
 }
 
 /** The variables that are set, as a child process takes them. */

@@ -23,3 +23,10 @@ export function isInside(directory: string, path: string): boolean {
   const way = relative(directory, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
+
+/** An absolute path as a POSIX tool on Windows spells it: `/c/Users` for `C:\Users`. */
+export function asPosix(path: string): string {
+  return isWindows
+    ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)
+    : path;
+}

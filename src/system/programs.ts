@@ -1,4 +1,4 @@
-import { type Env, homeDir } from "./context.ts";
+import { type Env, homeDir, variable } from "./context.ts";
 import { bestEffort } from "./errors.ts";
 import { delimiter, isAbsolute, isWindows, join } from "./path.ts";
 
@@ -6,7 +6,7 @@ import { delimiter, isAbsolute, isWindows, join } from "./path.ts";
 export function* findPrograms(name: string, env: Env): Generator<string, undefined> {
   const endings = isWindows ? [".exe", ".cmd"] : [""];
   // Bash also finds what lies in a `~/bin` that was quoted.
-  const directories = (env.PATH ?? "").split(delimiter)
+  const directories = (variable(env, "PATH") ?? "").split(delimiter)
     .map((directory) => directory.replace(/^~(?=\/|$)/, () => homeDir(env) ?? "~"));
   const paths = isAbsolute(name) ? [name] : directories.filter(isAbsolute)
     .flatMap((directory) => endings.map((ending) => join(directory, name + ending)));

@@ -126,7 +126,7 @@ test("in place: what the user wrote after a run was lost is no part of it", asyn
   });
   const { changes, warnings } = await w.ok("undo", id);
   assert.deepEqual(changes, [{ path: "b.txt", kind: "deleted" }]);
-  assert.match(warnings[0], /after the run was lost.*"later.txt", "notes.txt"/);
+  assert.match(warnings.join(), /after the run was lost.*"later.txt", "notes.txt"/);
   await w.ok("clean");
   assert.deepEqual([w.read("notes.txt"), readText(join(dir, "earlier/notes.txt"))], ["anew\n", "notes\n"]);
 });

@@ -4,17 +4,22 @@ import { join } from "node:path";
 import { subjects, World as AgentWorld } from "../agents/world.ts";
 import { PaneWorld } from "../panes/world.ts";
 import { reports } from "../protocol/world.ts";
-import { opening, print } from "../relay/world.ts";
+import { finish, opening, print } from "../relay/world.ts";
 import { CLAUDE_SANDBOX } from "../support/programs.ts";
 import { executables, readText } from "../support/scratch.ts";
 
 /** The system programs that the examples need. */
 export const PROGRAMS = ["tmux", ...CLAUDE_SANDBOX];
 
+const REVIEW = { summary: "Fine.", findings: [] };
+
 /** Adds a file that holds its prompt, unless it was started to read. */
 const work = (cli) => `${print(opening(cli))}
 case " $* " in *" read-only "* | *" plan "*) cat > /dev/null ;; *) cat > "$(mktemp work-XXXXXX)" ;; esac
-${reports(cli)}`;
+{ echo "$*"; cat "$(printf '%s\\n' "$@" | grep 'schema.json$')"; } 2> /dev/null | grep -q findings || { ${
+  reports(cli)
+}; exit; }
+${finish(cli, JSON.stringify(REVIEW), { structured_output: REVIEW })}`;
 
 export class ReaderWorld extends PaneWorld {
   #others = new AsyncDisposableStack();

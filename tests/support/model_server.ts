@@ -1,9 +1,9 @@
 // A scripted model on loopback. One script serves every CLI: the request's path picks the wire format.
-import { anthropicMessages } from "./wire/anthropic_messages.ts";
-import type { Reply, WireFormat } from "./wire/format.ts";
+import { anthropicMessages } from "../../src/doctor/self_test/anthropic_messages.ts";
+import { type Action, replyFor } from "../../src/doctor/self_test/format.ts";
 import { gemini } from "./wire/gemini.ts";
 import { openaiChat } from "./wire/openai_chat.ts";
-import { openaiResponses } from "./wire/openai_responses.ts";
+import { openaiResponses } from "../../src/doctor/self_test/openai_responses.ts";
 
 const FORMATS = [anthropicMessages, openaiResponses, openaiChat, gemini];
 
@@ -32,10 +32,7 @@ export interface ModelRequest {
 
 /** What the model does with one request. An HTTP error stays, answering every retry, unless it is `once`. */
 export type Turn =
-  | Reply
-  | { write: string; content: string }
-  | { shell: string }
-  | { report: unknown }
+  | Action
   | { status: number; message?: string; once?: boolean; error?: object; headers?: Record<string, string> }
   | { hang: true }
   | ((request: ModelRequest) => Turn | Promise<Turn>);
@@ -43,13 +40,6 @@ export type Turn =
 function failure(status, { message = `scripted HTTP ${status}`, error = {}, headers = {} } = {}) {
   const body = { type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message, ...error } };
   return Response.json(body, { status, headers });
-}
-
-function replyFor(turn, format: WireFormat): Reply {
-  if ("write" in turn) return format.write(turn.write, turn.content);
-  if ("shell" in turn) return format.shell(turn.shell);
-  if ("report" in turn) return format.report?.(turn.report) ?? { text: JSON.stringify(turn.report) };
-  return turn;
 }
 
 /**

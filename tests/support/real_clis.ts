@@ -1,5 +1,6 @@
 // The real agent CLIs: fetched from their makers' npm packages, and pointed at a scripted model.
 import { join } from "node:path";
+import { SCRIPTABLE } from "../../src/doctor/self_test/model.ts";
 import { exists, type Scratch } from "./scratch.ts";
 
 const CACHE = join(import.meta.dirname!, "../../node_modules/.cache/real-clis");
@@ -16,38 +17,16 @@ export const REAL_CLIS: Record<string, RealCli> = {
   claude: {
     npm: "@anthropic-ai/claude-code@2.1.361",
     setUp: (url, { retries }) => ({
-      env: {
-        ANTHROPIC_BASE_URL: url,
-        ANTHROPIC_API_KEY: "dummy",
-        DISABLE_AUTOUPDATER: "1",
-        DISABLE_TELEMETRY: "1",
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-        ...(!retries && { CLAUDE_CODE_MAX_RETRIES: "0" }),
-      },
+      env: { ...SCRIPTABLE.claude.redirect(url).env, ...(!retries && { CLAUDE_CODE_MAX_RETRIES: "0" }) },
     }),
   },
   codex: {
     npm: "@openai/codex@0.183.0",
-    setUp: (url, { retries }) => ({
-      env: { MOCK_API_KEY: "dummy" },
-      files: {
-        ".codex/config.toml": [
-          'model_provider = "mock"',
-          "check_for_update_on_startup = false",
-          "analytics.enabled = false",
-          "features.plugins = false",
-          // A scratch home lies under /tmp, where the sandbox would let a worker write to it.
-          "sandbox_workspace_write.exclude_slash_tmp = true",
-          "[model_providers.mock]",
-          'name = "mock"',
-          `base_url = "${url}/v1"`,
-          'wire_api = "responses"',
-          'env_key = "MOCK_API_KEY"',
-          ...(retries ? [] : ["request_max_retries = 0", "stream_max_retries = 0"]),
-          "",
-        ].join("\n"),
-      },
-    }),
+    setUp(url, { retries }) {
+      const { env, files } = SCRIPTABLE.codex.redirect(url);
+      const limits = retries ? "" : "request_max_retries = 0\nstream_max_retries = 0\n";
+      return { env, files: { ".codex/config.toml": files![".codex/config.toml"] + limits } };
+    },
   },
   opencode: {
     npm: "opencode-ai@1.19.5",

@@ -96,6 +96,15 @@ export function claudeReader(): Reader & { always: Handlers } {
       },
       command_lifecycle: ({ state, command_uuid: id }) =>
         state === "started" && firstText(id) ? [{ type: "received", id }] : [],
+      // With stream input its sandbox asks about each host that is not allowed, and waits.
+      control_request({ request_id }) {
+        const response = {
+          subtype: "success",
+          request_id,
+          response: { behavior: "deny", message: "Not allowed." },
+        };
+        return [{ type: "approval", refusal: `${JSON.stringify({ type: "control_response", response })}\n` }];
+      },
       api_retry({ error, error_status, attempt }) {
         const status = firstNumber(error_status);
         const isRejected = error === "authentication_failed" || status === 401;

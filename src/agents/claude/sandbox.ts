@@ -1,7 +1,7 @@
 // The policy, as settings for Claude Code's sandbox and as rules for its file tools.
 import { variablesOf } from "../../confine/limits.ts";
 import type { Policy } from "../../confine/policy.ts";
-import { isInside, isWindows } from "../../system/path.ts";
+import { asPosix, isInside } from "../../system/path.ts";
 import { shellWord } from "../../system/text.ts";
 import { readableText, visibleFile } from "../shared/cli_files.ts";
 import { treeDirs } from "../shared/project_dirs.ts";
@@ -14,10 +14,9 @@ export function topOf(settings: Settings): string {
 
 /** A rule for a path and all below it. Its pattern is gitignore's, from the root of the file system. */
 export function pathRule(tool: "Read" | "Edit", path: string): string {
-  const posix = isWindows
-    ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)
-    : path;
-  return `${tool}(/${posix.replace(/[\\*?[\]]/g, "\\$&")}${visibleFile(path)?.isDirectory ? "/**" : ""})`;
+  return `${tool}(/${asPosix(path).replace(/[\\*?[\]]/g, "\\$&")}${
+    visibleFile(path)?.isDirectory ? "/**" : ""
+  })`;
 }
 
 /** Those paths with none of the `exceptions` below them. To the CLI a denial is final, however deep the exception. */

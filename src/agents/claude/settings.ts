@@ -1,6 +1,6 @@
 // Claude Code merges the user's and the project's settings with ours. This keeps them from undoing a level.
 import { type Context, homeDir } from "../../system/context.ts";
-import { isInside, join, resolve } from "../../system/path.ts";
+import { asPosix, isInside, isWindows, join, resolve } from "../../system/path.ts";
 import type { RawEvent } from "../events.ts";
 import { readableJson, userSettings, visibleFile } from "../shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "../shared/project_dirs.ts";
@@ -44,6 +44,8 @@ const WIDENING = [
 /** The settings of the machine's administrator. */
 export const MANAGED_FILE: string = Deno.build.os === "darwin"
   ? "/Library/Application Support/ClaudeCode/managed-settings.json"
+  : isWindows
+  ? "C:\\Program Files\\ClaudeCode\\managed-settings.json"
   : "/etc/claude-code/managed-settings.json";
 
 /** Claude Code's own directory. */
@@ -95,7 +97,7 @@ export function untrustedSettings(context: Place): string[] {
 function rulesIn(files: SettingsFile[], kind: keyof Rules): string[] {
   return files.flatMap(({ base, content }) =>
     [content?.permissions?.[kind]].flat().filter((rule) => typeof rule === "string")
-      .map((rule) => rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(/${base}/`))
+      .map((rule) => rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(/${asPosix(base)}/`))
   );
 }
 
@@ -109,7 +111,7 @@ export function withProjectRestrictions(own: Rules, context: Context): Rules {
   // The sandbox takes its own lists from these rules too.
   const hidden = (tool: string, list: string): string[] =>
     files.flatMap(({ content }) => content?.sandbox?.filesystem?.[list] ?? []).map(String)
-      .map((path) => `${tool}(${path.startsWith("~") ? path : `/${resolve(context.cwd, path)}`})`);
+      .map((path) => `${tool}(${path.startsWith("~") ? path : `/${asPosix(resolve(context.cwd, path))}`})`);
   const deny = [...own.deny ?? [], ...hidden("Read", "denyRead"), ...hidden("Edit", "denyWrite")];
   return withRestrictions({ ...own, deny }, files);
 }

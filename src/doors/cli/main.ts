@@ -3,7 +3,7 @@ import { DelegateError } from "../../system/errors.ts";
 import type { Invocation } from "../../system/invocation.ts";
 import { quote } from "../../system/text.ts";
 import { answer, callCommand, type Reply } from "./command.ts";
-import { commands, listedCommands } from "./table.ts";
+import { commands, HEADINGS, listedCommands } from "./table.ts";
 
 function mainCommands(): ReturnType<typeof listedCommands> {
   return listedCommands().filter(([name]) => !name.includes(" "));
@@ -20,17 +20,17 @@ async function unknownCommand(word: string): Promise<DelegateError> {
 }
 
 function overview(): Reply {
-  const lines = mainCommands().map(([name, [summary]]) => `  ${name.padEnd(13)}${summary}\n`);
+  const lines = mainCommands().map(([name, [summary]]) =>
+    `${name in HEADINGS ? `\n${HEADINGS[name]}:\n` : ""}  ${name.padEnd(13)}${summary}\n`
+  );
   const text = `Usage: delegate COMMAND [OPTIONS]
 
 Hands a task to a coding-agent CLI, runs it safely, and says what it changed.
-
-Commands:
 ${lines.join("")}
 Every command takes --json and --help. --version prints the version.
 
 Example:
-  delegate run "fix the failing test" --verify "npm test"
+  delegate init && delegate run "fix the failing test"
 `;
   return { value: { help: text }, text };
 }

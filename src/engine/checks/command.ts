@@ -26,12 +26,13 @@ interface Argv {
   path: string;
   args: string[];
   env?: Record<string, string>;
+  isUnquoted?: boolean;
 }
 
-/** How the system's shell runs a command line. */
+/** How the system's shell runs a command line. Windows PowerShell would ban `npm.ps1`, and has no `&&`. */
 function throughShell(command: string): Argv {
   return isWindows
-    ? { path: "powershell.exe", args: ["-NoProfile", "-Command", command] }
+    ? { path: "cmd.exe", args: ["/d", "/s", "/c", `"${command}"`], isUnquoted: true }
     : { path: "/bin/sh", args: ["-c", command] };
 }
 

@@ -1,6 +1,6 @@
 // The one policy, for a worker, a pane, the checks or a set-up.
 import { planCaches } from "../../confine/caches.ts";
-import { holds, isWithin, namesIn, realPaths } from "../../confine/places.ts";
+import { holds, isWithin, namesIn, realPaths, systemTempDirs } from "../../confine/places.ts";
 import { MASK_MARKER, type Policy } from "../../confine/policy.ts";
 import { isAllowed } from "../../confine/proxy.ts";
 import { hostsOfRegistry } from "../../confine/registries.ts";
@@ -23,7 +23,7 @@ function temporaryDirs(env: Env): Pick<Policy, "writable" | "env"> {
     realPaths(dirs).filter((dir) => !home.some((path) => holds(dir, path)));
   const TMPDIR = usable([tempDir(env)]).length ? undefined : ownTempDir("delegate-tmp", env);
   return {
-    writable: usable([...isWindows ? [] : ["/tmp"], TMPDIR ?? tempDir(env)]),
+    writable: usable([...isWindows ? [] : ["/tmp"], ...systemTempDirs(), TMPDIR ?? tempDir(env)]),
     env: TMPDIR ? { TMPDIR } : {},
   };
 }

@@ -2,7 +2,7 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import { locateCli, packagedVersion, printedVersion, whyOutdated } from "../../agents/installed.ts";
 import type { Agent, Program, Settings } from "../../agents/types.ts";
-import { NAMESPACES_FIX, namespaceTrial } from "../../confine/namespaces.ts";
+import { sandboxTrial } from "../../confine/namespaces.ts";
 import { lastLines, oneLine } from "../../system/text.ts";
 import type { Attachments } from "../types.ts";
 import { type Asker, probeVersion, type VersionAnswer } from "./probe.ts";
@@ -49,12 +49,12 @@ async function findSandboxFault(
   { agent: { sandbox }, settings, ask }: Candidate,
   program: Program,
 ): Promise<string | undefined> {
-  const trial = Deno.build.os === "linux" && sandbox?.isUsed(settings) && namespaceTrial(settings.env);
+  const trial = sandbox?.isUsed(settings) && sandboxTrial(settings.env);
   if (!trial) return undefined;
   let answer = await ask({ path: trial.path }, trial.args);
   if (answer.exit?.code && sandbox?.trial) answer = await ask(program, sandbox.trial);
   if (!answer.exit?.code) return undefined;
-  return `${NAMESPACES_FIX} (${oneLine(lastLines(answer.stderr).at(-1) ?? answer.error!)})`;
+  return `${trial.fix} (${oneLine(lastLines(answer.stderr).at(-1) ?? answer.error!)})`;
 }
 
 /** Finds the CLI, and checks its release and its sandbox. */

@@ -15,7 +15,8 @@ export function hasUnread(dir: string): boolean {
 export class Steering {
   #inBrief: Message[];
   #passedOn: Set<string>;
-  #isIdle = false;
+  /** Whether the worker's stdin is still open. */
+  takesInput = false;
 
   constructor(private run: WorkerRun) {
     const { job, outcome } = run;
@@ -39,8 +40,9 @@ export class Steering {
   take(event: WorkerEvent, session: Session): void {
     if (event.type === "tool_start") this.confirmBrief();
     if (event.type === "received" && this.#passedOn.has(event.id)) markRead(this.run.outcome.dir, event.id);
+    if (event.type === "approval" && this.takesInput) session.send(event.refusal);
     if (event.type !== "idle") return;
-    this.#isIdle = true;
+    this.takesInput = false;
     session.endInput();
   }
 
@@ -49,7 +51,7 @@ export class Steering {
     const { job, outcome: { dir, transcript } } = this.run;
     if (!job.steerable || session.isStopping || transcript.finished) return;
     for (const { id, text } of messagesOf(dir).filter(({ id }) => !this.#passedOn.has(id))) {
-      if (!message || this.#isIdle) {
+      if (!message || !this.takesInput) {
         return session.stop(failure("steered", "the worker was stopped for a message"));
       }
       this.#passedOn.add(id);

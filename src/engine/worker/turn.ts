@@ -70,6 +70,7 @@ async function dispatch(
     return failure("worker_error", `cannot start ${program.path}: ${messageOf(error)}`);
   }
   outcome.dispatched = true;
+  steering.takesInput = launch.message !== undefined;
   if (launch.stdin !== undefined) session.send(launch.stdin);
   if (launch.stdin !== undefined && !launch.message) session.endInput();
   const end = await monitor(run, session, () => steering.passOn(session, launch));

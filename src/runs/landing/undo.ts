@@ -94,7 +94,6 @@ export async function undo(ref: string, options: RestoreOptions): Promise<Restor
   const wasShared = record.view === "in_place" && !record.request?.worktree && !record.tasks &&
     !record.candidates;
   const warnings = [
-    ...warningsOn(run),
     ...wasShared
       ? [
         "the run worked in place, where writers cannot be told apart: what others saved during it is undone too",
@@ -102,6 +101,7 @@ export async function undo(ref: string, options: RestoreOptions): Promise<Restor
       : [],
     ...dryRun ? [] : await unstage(run, edits.filter(({ kept }) => kept), root, options),
     ...warnOfLeftOut(leftOut),
+    ...warningsOn(run),
     ...warnOf(
       "restored as git stores them",
       edits.filter(({ before }) => before?.inexact).map(({ path }) => plain(path)),

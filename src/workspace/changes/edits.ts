@@ -1,5 +1,6 @@
 import { type Edit, sameBytes, type Version } from "../edit.ts";
-import { fileReader, type FileState, gitMode, SYMLINK } from "../file_state.ts";
+import { exactReader } from "./letter_case.ts";
+import { type FileState, gitMode, SYMLINK } from "../file_state.ts";
 import type { GitContext } from "../git/context.ts";
 import { findEntry, GITLINK, type IndexEntry } from "../git/index.ts";
 import { covers, type GitPath } from "../git/path.ts";
@@ -35,7 +36,7 @@ function modeBefore(entry: IndexEntry, after: FileState | undefined, trustsMode:
 
 /** Which of the files that were captured at the start differ now. Git has no say in that. */
 export function findCapturedEdits(start: TreeStart, scope: Scope): Edit[] {
-  const look = fileReader(start.repo.root, scope.dir);
+  const look = exactReader(start.repo.root, scope.dir, start.config);
   const edits: Edit[] = [];
   start.captured.forEach((before, path) => {
     if (covers(start.children, path)) return;
@@ -55,7 +56,7 @@ export async function findEdits(
   scope: Scope,
 ): Promise<Edit[]> {
   const { captured, prefix } = start;
-  const look = fileReader(start.repo.root, scope.dir);
+  const look = exactReader(start.repo.root, scope.dir, start.config);
   const edits: Edit[] = [];
   const clean: IndexEntry[] = [];
   for (const path of new Set(suspects.filter((path) => !captured.has(path)))) {

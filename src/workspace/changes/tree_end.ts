@@ -13,6 +13,7 @@ import { mayBeDirectory, tryStat } from "../readable.ts";
 import { differing } from "../watched_files.ts";
 import { findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
 import { findIgnoredEdits } from "./ignored_files.ts";
+import { respelledPaths } from "./letter_case.ts";
 import { ignoredSignature, inGroups, type Scope, type TreeStart } from "./tree_start.ts";
 import { readTreeStatus } from "./tree_status.ts";
 
@@ -99,6 +100,7 @@ export async function endTree(start: TreeStart, scope: Scope): Promise<TreeEnd> 
   const suspects = [
     ...againstStart.tracked.filter(({ code }) => code[1] !== ".").map(({ path }) => path),
     ...againstStart.untracked,
+    ...await respelledPaths(repo, start.index, start.config),
     // `git add --force` makes an ignored file part of the work.
     ...sameIndex
       ? []

@@ -1,6 +1,7 @@
 import { join } from "../../system/path.ts";
 import { unlessWorkspaceFails } from "../errors.ts";
-import { fileReader, signature } from "../file_state.ts";
+import { signature } from "../file_state.ts";
+import { exactReader, respelledPaths } from "./letter_case.ts";
 import { findNestedRepo, readConfig } from "../git/config.ts";
 import { repoContext } from "../git/context.ts";
 import { entryAt, GITLINK, readIndex } from "../git/index.ts";
@@ -39,9 +40,10 @@ export async function startTree(repo: Repo, prefix: GitPath, scope: Scope): Prom
     readConfig(repo),
     readGitState(repo),
   ]);
-  const look = fileReader(repo.root, scope.dir);
+  const look = exactReader(repo.root, scope.dir, config);
   const isOurs = (path: GitPath): boolean => covers(scope.exempt, prefix + path);
   const dirty = status.tracked.flatMap(({ path, from }) => from ? [path, from] : [path]);
+  dirty.push(...await respelledPaths(repo, index, config));
   const nested: GitPath[] = [];
   for (const path of status.untracked) (path.endsWith("/") ? nested : dirty).push(path);
   for (const number of index.unwatched) {

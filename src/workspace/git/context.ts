@@ -1,5 +1,5 @@
 // The directory, environment and settings that each of our git commands runs with.
-import { definedIn, type Env } from "../../system/context.ts";
+import { definedIn, type Env, variable } from "../../system/context.ts";
 import { findProgram } from "../../system/programs.ts";
 import type { Repo } from "../types.ts";
 
@@ -62,7 +62,7 @@ export function repoContext(repo: Repo, settings: Setting[] = []): GitContext {
 
 /** Git with neither the user's config nor the system's, for work on our own files. */
 export function isolatedContext(cwd: string, env: Env, variables: Record<string, string>): GitContext {
-  const needed = definedIn({ PATH: env.PATH, SYSTEMROOT: env.SYSTEMROOT });
+  const needed = definedIn({ PATH: variable(env, "PATH"), SYSTEMROOT: variable(env, "SYSTEMROOT") });
   return {
     program: findProgram("git", env),
     cwd,

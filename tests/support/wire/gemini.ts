@@ -1,4 +1,4 @@
-import { dataEvent, USAGE, type WireFormat } from "./format.ts";
+import { dataEvent, USAGE, type WireFormat } from "../../../src/doctor/self_test/format.ts";
 
 /** Google's Gemini API, with the Gemini CLI's tools. */
 export const gemini: WireFormat = {

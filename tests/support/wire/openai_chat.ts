@@ -1,4 +1,4 @@
-import { dataEvent, USAGE, type WireFormat } from "./format.ts";
+import { dataEvent, USAGE, type WireFormat } from "../../../src/doctor/self_test/format.ts";
 
 const usage = {
   prompt_tokens: USAGE.input,

@@ -1,6 +1,7 @@
+import { objectsIn } from "../../agents/shared/values.ts";
 import { namedEvent, type Reply, USAGE, type WireFormat } from "./format.ts";
 
-function outputItem(reply: Reply, id) {
+function outputItem(reply: Reply, id: string): object {
   if ("text" in reply) {
     const content = [{ type: "output_text", text: reply.text }];
     return { type: "message", id: `msg_${id}`, role: "assistant", content };
@@ -22,7 +23,7 @@ export const openaiResponses: WireFormat = {
   },
   shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
   toolResults: (body) =>
-    body.input.filter((item) => item.type?.endsWith("_output")).map((item) => item.output),
+    objectsIn(body.input).filter((item) => item.type?.endsWith("_output")).map((item) => item.output),
   stream(reply, id) {
     const { input, output } = USAGE;
     const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };

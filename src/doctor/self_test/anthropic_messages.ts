@@ -1,3 +1,4 @@
+import { objectsIn } from "../../agents/shared/values.ts";
 import { namedEvent, USAGE, type WireFormat } from "./format.ts";
 
 /** Anthropic's Messages API, with Claude Code's tools. */
@@ -8,8 +9,10 @@ export const anthropicMessages: WireFormat = {
   shell: (command) => ({ tool: "Bash", input: { command } }),
   report: (value) => ({ tool: "StructuredOutput", input: value }),
   toolResults: (body) =>
-    body.messages.flatMap((message) => message.content).filter((block) => block.type === "tool_result")
-      .map((block) => block.content),
+    objectsIn(objectsIn(body.messages).flatMap(({ content }) => content)).filter(({ type }) =>
+      type === "tool_result"
+    )
+      .map(({ content }) => content),
   stream(reply, id, { model }) {
     const [block, delta, stopReason] = "text" in reply
       ? [{ type: "text", text: "" }, { type: "text_delta", text: reply.text }, "end_turn"]
