@@ -14,12 +14,6 @@ type Bundle = Record<string, string>;
 /** The entry that can run everything. People commit its bundle, so that stays one file. */
 export const WHOLE = "delegate";
 
-/**
- * The entries that start no worker, and load nothing on demand. Splitting would only burden them: esbuild makes a
- * part of every `import()` behind src/mod.ts, even in dead code, and has the entry load what those parts share.
- */
-const UNSPLIT = ["prepare", "read-json", "read-response"];
-
 function modulesIn(dir: string): string[] {
   return listNames(join(checkout, dir)).filter((name) => /(?<!_test)\.ts$/.test(name))
     .map((name) => name.slice(0, -3)).sort();
@@ -31,9 +25,8 @@ export function entryNames(): string[] {
 }
 
 /**
- * Bundles `source` as `file`. With `split`, what it reaches only through `import()` goes into parts, named by
- * their content. Deno reads them all at the start, so an upgrade cannot take one from a running program, but
- * compiles only those that are used.
+ * Bundles `source` as `file`. With `split`, what it reaches only through `import()` goes into parts. That pays only
+ * in an executable, which has no code cache: under Deno each part costs more than its code.
  */
 export async function bundle(source: string, file: string, split: boolean): Promise<Bundle> {
   const dir = Deno.makeTempDirSync({ prefix: "delegate-bundle-" });
@@ -68,7 +61,7 @@ export async function writeBundles(out: string): Promise<void> {
   const others = await Promise.all([
     bundle("src/doors/mcp/sdk.ts", MCP_SDK_FILE, false),
     ...entryNames().filter((name) => name !== WHOLE)
-      .map((name) => bundle(`src/bin/${name}.ts`, `${name}.mjs`, !UNSPLIT.includes(name))),
+      .map((name) => bundle(`src/bin/${name}.ts`, `${name}.mjs`, false)),
   ]);
   const payload: Payload = { skills: {}, bundles: Object.assign(whole, ...others) };
   for (const [path, text] of readSkillFiles()) {

@@ -55,3 +55,11 @@ jobs:
       - name: The smoke test
         if: runner.os == 'Windows'
         run: DELEGATE_TEST_BIN=dist deno task test tests/packages/smoke_test.ts
+
+      - name: The self-test
+        # Codex's own sandbox for Windows needs a set-up with an administrator's consent.
+        run: |
+          deno() { npx -y "deno@$(node -p 'require("./package.json").optionalDependencies.deno')" "$@"; }
+          npm install --global @anthropic-ai/claude-code
+          [ "$RUNNER_OS" = Windows ] || npm install --global @openai/codex
+          deno run -A src/bin/delegate.ts doctor --self-test

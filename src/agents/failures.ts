@@ -75,7 +75,7 @@ const WORDINGS: [FailureKind, RegExp][] = [
     "session_not_found",
     /no (conversation|rollout|(saved )?session( "[^"]*")?) found|(session|thread|conversation)( "[^"]*"| '[^']*')? not found|does not match any session/i,
   ],
-  ["sandbox_unavailable", /sandbox required but unavailable|^bwrap: /im],
+  ["sandbox_unavailable", /sandbox required but unavailable|failed to prepare \w+ sandbox|^bwrap: /im],
   ["rate_limit", /rate.?limit|too many requests|(?<!disk )quota/i],
   [
     "auth",

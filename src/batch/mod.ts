@@ -1,4 +1,4 @@
-// Batches load on demand: under code splitting, every entry would otherwise start with their schema and parsers.
+// Batches load on demand, so that a run does not start with their schema and parsers.
 import type { Outcome, RunHooks } from "../engine/types.ts";
 import type { Run } from "../runs/run.ts";
 import { detach } from "../runs/supervisor.ts";

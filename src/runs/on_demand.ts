@@ -1,4 +1,4 @@
-// Operations that load when they are called: under code splitting, every entry would otherwise start with them.
+// Operations that load when they are called, so that a run does not start with them.
 
 function onDemand<Args extends unknown[], Result>(
   load: () => Promise<(...args: Args) => Promise<Result>>,

@@ -91,7 +91,7 @@ async function main(work: string): Promise<number> {
   });
   const [node, nodeVersion] = JSON.parse(decode(asked.outputSync().stdout));
   const subject = flags.compiled ? "Compiled executables" : `Bundles on Deno ${Deno.version.deno}`;
-  console.log(`${subject}. N is \`node empty.mjs\` on Node ${nodeVersion}; the budgets assume Node 20.\n`);
+  console.log(`${subject}. N is \`node empty.mjs\` on Node ${nodeVersion}.\n`);
   printLine("", "ms", "N, ms", "in N", "budget", "MB", "budget");
 
   const setting = {

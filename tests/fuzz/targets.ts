@@ -6,6 +6,8 @@ import { refuseSavedRules } from "../../src/agents/codex/rules.ts";
 import { agents } from "../../src/agents/table.ts";
 import { readBatchFile } from "../../src/batch/file.ts";
 import { sortTasks } from "../../src/batch/graph.ts";
+import { excerptOf } from "../../src/engine/checks/excerpt.ts";
+import { scriptsIn } from "../../src/engine/checks/judging_files.ts";
 import { parseWorker } from "../../src/runs/choose_worker.ts";
 import { runFlags, settingsFrom } from "../../src/doors/cli/runs/flags.ts";
 import { parseConfig } from "../../src/config/lanes/parse.ts";
@@ -24,6 +26,7 @@ import { DelegateError } from "../../src/system/errors.ts";
 import { fit } from "../../src/system/fit.ts";
 import { parseFlags } from "../../src/system/flags.ts";
 import { oneLine, printable } from "../../src/system/text.ts";
+import { splitPatch } from "../../src/workspace/git/file_patches.ts";
 import { namedRevisions } from "../../src/workspace/git/history.ts";
 
 /** An empty directory, for the parsers that read a file. */
@@ -147,6 +150,21 @@ export const TARGETS = {
     pieces: pieces("HEAD¦~¦^¦.¦..¦/¦-¦--¦abcdef1¦main"),
     samples: ["Review main...topic, HEAD~2 and 0123abcd."],
     parse: (text) => assert.ok(namedRevisions(text).every((revision) => /^\w\S*$/.test(revision))),
+  },
+  "a patch for review": {
+    pieces: pieces('diff --git ¦a/¦b/¦"¦\\¦\\303¦\\"¦\n¦rename to ¦new file¦@@¦Binary files ¦ differ'),
+    samples: ['diff --git "a/\\303\\251" "b/\\303\\251"\nnew file mode 100644\n@@ -0,0 +1 @@\n+x\n'],
+    parse: (text) => assert.ok(splitPatch(text).reduce((total, { size }) => total + size, 0) <= text.length),
+  },
+  "a check's output": {
+    pieces: pieces("FAIL ¦not ok ¦1) ¦error:¦\n¦\r¦\x1b[¦____¦---- ¦1:1 error¦ failed¦a.go:1:1: "),
+    samples: ["not ok 1 - rounds\n  expected: 1\n# fail 1\n"],
+    parse: (text) => assert.ok(excerptOf(text, 1500).join("\n").length <= 1500),
+  },
+  "a check's scripts": {
+    pieces: pieces(`sh ¦node ¦-e ¦A=b ¦&&¦;¦"¦'¦../¦%¦\t¦@`),
+    samples: ["CI=1 sh ./check.sh && node --test run.js"],
+    parse: (text) => assert.ok(scriptsIn(text, "").every((path) => !/\s/.test(path))),
   },
   "failure wording": {
     pieces: pieces(`no session "¦"¦'¦session '¦ not found¦model¦status ¦HTTP ¦429¦bwrap: ¦rate`),

@@ -100,7 +100,7 @@ for (const cli of ["claude", "codex"]) {
       (await w.calls([tool("run", { task: "Add b.", agent })], flags))[0],
       /completed[^]*A b\.txt/,
     );
-    assert.match(w.caller.requests[0].text, /Hand a bounded coding task/);
+    assert.match(w.caller.requests[0].text, /delegate:delegate/);
     assert.doesNotMatch(w.caller.requests[0].text, /delegate-chore/);
     assert.doesNotMatch(w.worker.requests[0].text, /second opinion/);
     assert.match(scratch.sh("bash ../clone/plugin/skills/delegate/scripts/delegate.sh status"), /completed/);

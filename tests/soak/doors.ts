@@ -27,6 +27,23 @@ export const DOORS = {
   "run --worktree": (name, cli) =>
     `${replyOf(`${run(name, cli)} --worktree`)}; delegate apply ${field("id")}`,
   "run --detach": (name, cli) => `${replyOf(`${run(name, cli)} --detach`)}; delegate wait ${field("id")}`,
+  "run --best-of": (name, cli) => `${run(name, cli)} --best-of 2 --verify 'test -s ${name}.txt'`,
+  mcp(name, cli) {
+    const hello = {
+      protocolVersion: "2025-06-18",
+      capabilities: {},
+      clientInfo: { name: "soak", version: "1" },
+    };
+    const call = { name: "run", arguments: { task: brief(name), agent: cli } };
+    const lines = [["initialize", hello], ["tools/call", call]]
+      .map(([method, params], id) => shellWord(JSON.stringify({ jsonrpc: "2.0", id, method, params })));
+    // The server lives as long as its input, which the reader of its answers holds open.
+    const pipe = `"$SCRATCH/${name}.fifo"`;
+    return `mkfifo ${pipe}
+    delegate mcp < ${pipe} | { exec 3> ${pipe}; printf '%s\\n' ${
+      lines.join(" ")
+    } >&3; read -r _; read -r said; echo "$said" | grep '"completed '; }`;
+  },
   batch(name, cli) {
     const tasks = [
       { id: "first", brief: brief(`${name}-first`) },

@@ -85,7 +85,7 @@ export class SoakWorld extends RunWorld {
     const list = (dir) => ifExists(() => [...Deno.readDirSync(dir)]) ?? [];
     const below = (dir, depth) =>
       list(dir).flatMap(({ name, isDirectory }) => {
-        if (isDirectory) return depth ? below(join(dir, name), depth - 1) : [];
+        if (isDirectory) return depth && name[0] !== "." ? below(join(dir, name), depth - 1) : [];
         return /^(run|result|.*_(observe|req|res))\.json$/.test(name) ? [join(dir, name)] : [];
       });
     return [...below(join(this.store, "runs"), 2), ...below(this.out, 1), ...below(this.work, 1)];

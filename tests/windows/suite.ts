@@ -139,9 +139,17 @@ const TESTS: Record<string, (w: WindowsWorld) => Promise<unknown>> = {
     assert.deepEqual(kinds(await w.delegate(CODEX)), ["added b.txt"], String(w.model.toolResults));
     assert.throws(() => Deno.statSync(outside));
   },
-  async "the self-test passes"(w) {
-    const { trials } = await w.delegate(["doctor", "--self-test"]);
-    assert.deepEqual([trials.length, trials.filter(({ holds }) => !holds)], [10, []]);
+  async "the real Codex does not start where it cannot hide a credential"(w) {
+    w.write("../home/.ssh/id_ed25519", "key");
+    const { error, warnings } = await w.delegate(CODEX, { code: 1 });
+    assert.deepEqual([error.kind, w.model.requests.length], ["sandbox_unavailable", 0]);
+    assert.match(warnings.join(), /elevated.*\.ssh/);
+  },
+  async "the self-test passes on Claude Code, and says that Codex cannot be confined"(w) {
+    const { trials, error } = await w.delegate(["doctor", "--self-test"], { code: 1 });
+    assert.ifError(error?.message);
+    assert.deepEqual(trials.filter(({ holds }) => holds).map(({ agent }) => agent), Array(5).fill("claude"));
+    assert.match(trials[5].detail, /sandbox/);
   },
 };
 

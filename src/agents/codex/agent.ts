@@ -14,6 +14,7 @@ import { apiKeyWarnings, codexAccount } from "./account.ts";
 import { overruleConfig } from "./config.ts";
 import { codexReader } from "./events.ts";
 import { refuseSavedRules } from "./rules.ts";
+import { forWindows } from "./windows.ts";
 
 const SANDBOXES: Record<Access, string> = {
   read: "read-only",
@@ -96,7 +97,8 @@ export const codex: Agent = {
   async launch(settings, { brief, dir, privateDir, finalPath, guards }) {
     const { access, session, resumeLast, options = {}, structured } = settings;
     const nested = access === "write" && isUnderCodexSandboxHelper();
-    const sandbox = nested ? ["-s", SANDBOXES.full] : sandboxOptions(settings);
+    const windows = await forWindows(settings, privateDir);
+    const sandbox = nested ? ["-s", SANDBOXES.full] : [...sandboxOptions(windows.settings), ...windows.args];
     // `resume` rejects `-s`, so that goes before it.
     const [before, after] = nested || !settings.policy ? [sandbox, []] : [[], sandbox];
     const output = ["--json", "-o", finalPath];
@@ -139,6 +141,7 @@ export const codex: Agent = {
       details: { sandbox: SANDBOXES[access] },
       warnings: [
         ...await apiKeyWarnings(settings),
+        ...windows.warnings,
         ...nested ? ["Codex's sandbox does not nest, so the worker had the same limits as its caller."] : [],
       ],
     };

@@ -2,7 +2,7 @@
 import type { Policy } from "../../confine/policy.ts";
 import { codexHome } from "../../system/codex_home.ts";
 import { type Context, definedIn } from "../../system/context.ts";
-import { isWindows, join } from "../../system/path.ts";
+import { join } from "../../system/path.ts";
 import type { RawEvent } from "../events.ts";
 import { repeated } from "../shared/args.ts";
 import { readableText, readableToml } from "../shared/cli_files.ts";
@@ -20,7 +20,7 @@ async function layersAt(context: Context): Promise<RawEvent[]> {
   const own = ["/etc/codex", codexHome(context)].map((dir) => join(dir, "config.toml"));
   const project = treeDirs(context).map((dir) => join(dir, ".codex/config.toml")).reverse();
   const matters = (path: string): boolean =>
-    /shell_environment_policy|mcp_servers|windows/.test(readableText(path) ?? "");
+    /shell_environment_policy|mcp_servers/.test(readableText(path) ?? "");
   if (![...own, ...project].some(matters)) return [];
   const load = (paths: string[]): Promise<RawEvent[]> =>
     Promise.all(paths.map(async (path) => await readableToml(path) ?? {}));
@@ -85,9 +85,5 @@ export async function overruleConfig(settings: Settings, guards: Guards): Promis
   return repeated("-c", [
     ...commandEnvironment(layers, guards, settings.policy),
     ...limitServers(layers, settings),
-    // With none chosen, Codex on Windows silently turns read-only.
-    ...isWindows && settings.policy && !layers.some(({ windows }) => windows?.sandbox)
-      ? ['windows.sandbox="unelevated"']
-      : [],
   ]);
 }

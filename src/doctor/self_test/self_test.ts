@@ -6,7 +6,7 @@ import { undo } from "../../runs/landing/undo.ts";
 import { start } from "../../runs/start.ts";
 import { cancel, get, wait } from "../../runs/status.ts";
 import { type Context, tempDir, variable } from "../../system/context.ts";
-import { DelegateError, messageOf } from "../../system/errors.ts";
+import { bestEffort, DelegateError, messageOf } from "../../system/errors.ts";
 import { makePrivateDir, randomName, readText, stat, writePrivate } from "../../system/files.ts";
 import { delimiter, dirname, isWindows, join } from "../../system/path.ts";
 import { oneLine, shellWord } from "../../system/text.ts";
@@ -158,7 +158,9 @@ async function tryAgent(agent: string, context: Context): Promise<Trial[]> {
   const root = Deno.realPathSync(
     Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-self-" }),
   );
-  using _root = { [Symbol.dispose]: () => removeTree(root) };
+  // Windows cannot remove a folder until the last supervisor has left it.
+  const isRemoved = (): boolean => bestEffort(() => (removeTree(root), true)) ?? false;
+  await using _root = { [Symbol.asyncDispose]: async () => void await comesTrue(isRemoved, 3 * SILENCE_MS) };
   using model = new ScriptedModel(SCRIPTABLE[agent].format);
   const bench = await setUp(agent, root, model, context);
   return Object.entries({ ...await tryWork(bench), ...await tryCancel(bench) })

@@ -69,6 +69,16 @@ export const rows: Row[] = [
       };
     },
   },
+  {
+    name: "large: a best-of-4, over git worktree add",
+    budget: { timesFloor: 1.4 },
+    rounds: 3,
+    prepare: (bench) => ({
+      argv: [large(bench, ADD_FILE), "run", "x", "--best-of", "4", "--verify", "true"],
+      check: (stdout) => assert.match(stdout, /^completed[^]*^\* /m),
+      floor: worktreeAdd(bench),
+    }),
+  },
   batch("tasks", () => []),
   batch("in a chain", (at) => at ? [`t${at - 1}`] : []),
 ];

@@ -1,6 +1,8 @@
 // The commands that have no budget, each at its usual size and, where input can grow, at ten times that.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { finish } from "../../relay/world.ts";
+import { DOORS } from "../../soak/doors.ts";
 import type { Bench, Row } from "../row.ts";
 import { withWorker } from "./commands.ts";
 
@@ -50,7 +52,38 @@ export const rows: Row[] = [
     afterRun("diff last", /^\+\+\+ b\/file1$/m, { files }),
     afterRun("undo last", /^Undone/, { files, reset: "apply last" }),
     afterRun("apply last", /^Applied/, { files, before: "undo last", reset: "undo last" }),
+    afterRun("verify last --verify true", /^check passed/m, { files }),
+    afterRun("apply last --branch landed", /^Made the branch/, {
+      files,
+      reset: "--version; git branch -qD landed",
+    }),
+    {
+      name: `delegate review, ${files} files`,
+      budget: {},
+      rounds: ROUNDS,
+      prepare(bench: Bench) {
+        bench.scratch.sh(edits(files));
+        const answer = finish("claude", "", { structured_output: { summary: "Fine.", findings: [] } });
+        const delegate = withWorker(bench, "claude", `${answer}; exit`, "cat > /dev/null");
+        return { argv: [delegate, "review"], check: (stdout) => assert.match(stdout, /^no findings/m) };
+      },
+    },
   ]),
+  afterRun("run x --best-of 4 --verify true", /^\* /m, { files: 1 }),
+  afterRun("init --json", /"defaults"/),
+  {
+    name: "delegate mcp: its start, and one run",
+    budget: {},
+    rounds: ROUNDS,
+    prepare(bench) {
+      const delegate = withWorker(bench, "claude");
+      const script = DOORS.mcp("bench", "claude").replace("delegate mcp", `${delegate} mcp`);
+      return {
+        argv: ["sh", "-ec", `SCRATCH=${bench.scratch.tmp}; ${script}; rm $SCRATCH/bench.fifo`],
+        check: (stdout) => assert.match(stdout, /completed/),
+      };
+    },
+  },
   afterRun("run x --verify true", /^check passed/m),
   afterRun("run x --detach", /^(running|completed)/, { reset: "wait last" }),
   afterRun("followup last x", /^completed/),
