@@ -3,7 +3,7 @@ import { findCli } from "../agents/installed.ts";
 import { usualAgents } from "../agents/load.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
-import { isWindows } from "../system/path.ts";
+import { isInside, isWindows } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
 import { delegateArgv, selfForm } from "../system/self.ts";
 import { allowSkill, claudeConfig, disallowSkill } from "./callers/claude.ts";
@@ -72,7 +72,11 @@ export async function register(
     keys.length ? await loginVariables(context) : [],
   ];
   const changes: FileChange[] = [];
-  const warnings: string[] = [];
+  const warnings = keys.length && !site.global && isInside(site.root, context.script)
+    ? [
+      "this copy of Delegate lies in the project, where a sandboxed agent could change the server: install it globally",
+    ]
+    : [];
   for (const key of keys) {
     const old = await CALLERS[key].entry(site, context);
     if (old && !isOurs(old) && !options.force) {

@@ -76,7 +76,7 @@ test("init tries the checks in the sandbox, and writes nothing without a yes", a
   assert.deepEqual([run.status, run.attempts.length, commands(run)], ["completed", 2, ["go test ./..."]]);
 });
 
-test("init in a terminal asks, and takes the answer", async (w) => {
+test("init in a terminal asks, takes the answer, and then offers the MCP server", async (w) => {
   w.write(CONFIG, config({ allowNet: "example.invalid" }));
   for (const [answer, ending] of [["n", /Nothing was trusted/], ["y", /Trusted\./]]) {
     const { stdout } = await w.run(join(w.system, "socat"), [
@@ -85,10 +85,11 @@ test("init in a terminal asks, and takes the answer", async (w) => {
       "-",
       `EXEC:${join(executables, "delegate")} init,pty,setsid,ctty`,
     ], {
-      stdin: `${answer}\n`,
+      stdin: `${answer}\n${answer}\n`,
     });
     assert.match(stdout, /allowNet: \["example\.invalid"\][^]*Trust this\?/);
     assert.match(stdout, ending);
+    assert.equal(exists(join(w.repo, ".mcp.json")), answer === "y");
   }
 });
 

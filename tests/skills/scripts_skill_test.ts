@@ -113,7 +113,7 @@ Deno.test("the htmldoc worker is given the template, which needs nothing from el
 });
 
 Deno.test("the manual's table of types is the one that the scripts use", () => {
-  const manual = readText(`${import.meta.dirname}/../../docs/scripts.md`);
+  const manual = readText(`${import.meta.dirname}/../../docs/models.md`);
   const rows = manual.split("\n").filter((line) => /^\| `delegate-.*_MODEL/.test(line))
     .map((line) => Array.from(line.matchAll(/`(.*?)`/g), ([, cell]) => cell).slice(1));
   assert.deepEqual(
