@@ -1,4 +1,4 @@
-/** Why a call was refused, or could not be carried out. Each door maps these to exit codes of its own. */
+/** Why a call was refused, or could not be carried out. */
 export type ErrorKind =
   /** The arguments, or a file that the user wrote, are wrong. */
   | "usage"
@@ -12,6 +12,17 @@ export type ErrorKind =
   | "storage"
   /** What was asked for does not exist, or did not happen. */
   | "unavailable";
+
+/** How `delegate` and `relay` exit on an error. 2 is a refusal of the call as it was made. */
+export const EXIT_CODES: Record<ErrorKind, number> = {
+  usage: 2,
+  invalid_model: 2,
+  cycle: 2,
+  missing_program: 3,
+  conflict: 1,
+  storage: 1,
+  unavailable: 1,
+};
 
 /** An error that the caller can act on. A door prints its message as one line, with no stack. */
 export class DelegateError extends Error {

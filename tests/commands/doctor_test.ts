@@ -166,8 +166,8 @@ Deno.test("doctor tells current, edited, outdated and damaged skills apart, and 
     const { skills: [here], found } = await doctor(scratch);
     return { ...here, found };
   };
-  const follow = async ({ lines: [line] }) => {
-    const { code, stderr } = await scratch.run("delegate", line.split(" ").slice(1));
+  const follow = async ({ lines }) => {
+    const { code, stderr } = await scratch.run("delegate", lines.at(-1).split(" ").slice(1));
     assert.equal(code, 0, stderr);
     const { status, edited } = await check();
     assert.deepEqual([status, edited], ["current", []]);

@@ -30,7 +30,8 @@ test("text that a slow command pipes in during the run is mentioned too", "claud
 test("with no task and an idle pipe it says what it waits for", "claude", async (w) => {
   const feed = `until grep -qs Waiting ../said; do sleep 0.05; done; echo Fix.`;
   const run = await w.run("/bin/sh", ["-c", `{ ${feed}; } | ${DELEGATE} run 2> ../said`]);
-  assert.deepEqual([run.code, w.read("../said")], [0, "Waiting for the brief on stdin…\n"]);
+  assert.equal(run.code, 0);
+  assert.match(w.read("../said"), /^Waiting for the brief on stdin…\ndelegate: run \w+ has started\n$/);
 });
 
 test("under nohup a closing terminal cancels nothing", "claude", async (w) => {

@@ -148,7 +148,7 @@ export class Scratch {
       signal,
       stdout: new TextDecoder().decode(stdout),
       // The line that names a new run is no complaint.
-      stderr: new TextDecoder().decode(stderr).replace(/^delegate: run \w+ has started\n/m, ""),
+      stderr: new TextDecoder().decode(stderr).replace(/^delegate: run \w+ has started\n/gm, ""),
     }));
     return { child, done };
   }

@@ -1,4 +1,4 @@
-import { DelegateError, type ErrorKind, messageOf } from "../../system/errors.ts";
+import { DelegateError, EXIT_CODES, messageOf } from "../../system/errors.ts";
 import { describeFlags, type Flags, type FlagTable, parseFlags } from "../../system/flags.ts";
 import type { Invocation } from "../../system/invocation.ts";
 import { print, printError } from "../../system/stdio.ts";
@@ -39,17 +39,6 @@ const commonFlags = {
   json: { help: "Print one JSON value." },
   help: { short: "-h", help: "Show this help." },
 } satisfies FlagTable;
-
-/** 2 is a refusal of the call as it was made. */
-const EXIT_CODES: Record<ErrorKind, number> = {
-  usage: 2,
-  invalid_model: 2,
-  cycle: 2,
-  missing_program: 3,
-  conflict: 1,
-  storage: 1,
-  unavailable: 1,
-};
 
 /** Refuses words that a command has no use for, which are more likely a mistake than noise. */
 export function atMost(count: number, words: string[], advice: string = "see --help"): string[] {

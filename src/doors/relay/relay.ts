@@ -1,6 +1,6 @@
 import { checkRequest, execute, type Outcome, resolve } from "../../mod.ts";
 import { callerSandboxAdvice } from "../../system/caller_sandbox.ts";
-import { bestEffort, DelegateError, type ErrorKind, messageOf } from "../../system/errors.ts";
+import { bestEffort, DelegateError, EXIT_CODES, messageOf } from "../../system/errors.ts";
 import { parseFlags } from "../../system/flags.ts";
 import { listenForInterrupt } from "../../system/interrupt.ts";
 import type { Invocation } from "../../system/invocation.ts";
@@ -16,17 +16,6 @@ import { abortedBy, finalText, resultOf, type Verdict, verdictOf } from "./resul
 import { settingsFrom } from "./settings.ts";
 import { summaryOf } from "./summary.ts";
 import { usage } from "./usage.ts";
-
-/** 2 is a refusal of the call as it was made. */
-const EXIT_CODES: Record<ErrorKind, number> = {
-  usage: 2,
-  invalid_model: 2,
-  cycle: 2,
-  missing_program: 3,
-  conflict: 1,
-  storage: 1,
-  unavailable: 1,
-};
 
 function complain(message: string): void {
   printError(`relay: ${printable(message)}\n`);
