@@ -5,6 +5,7 @@ import { writePrivate } from "../system/files.ts";
 import { isWindows, join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
 import { decode, oneLine } from "../system/text.ts";
+import { endsWithin } from "../system/timers.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { codexSandbox } from "./codex.ts";
 import { privateDir } from "./limits.ts";
@@ -54,16 +55,22 @@ async function whyUnusable(
       ...{ readOnly: [], hidden, readable: [], caches: [], masks: [], withheld: [] },
     };
     const wrapped = held.use(await sandbox.wrap(TRIAL, { cwd, policy }, context));
-    const signal = AbortSignal.timeout(TRIAL_MS);
-    const { stdout, stderr } = await new Deno.Command(wrapped.path, {
+    const stop = new AbortController();
+    const answer = new Deno.Command(wrapped.path, {
       args: wrapped.args,
       cwd,
       env: { ...definedIn(context.env), ...wrapped.env },
       clearEnv: true,
-      signal,
+      signal: stop.signal,
     }).output();
+    if (!await endsWithin(answer, TRIAL_MS)) {
+      // Its end is not awaited, as a child of it may keep the pipes open.
+      stop.abort();
+      return "timed out";
+    }
+    const { stdout, stderr } = await answer;
     if (decode(stdout) === "ready\n") return undefined;
-    return signal.aborted ? "timed out" : decode(stderr).trim().split("\n").pop() || "it ran nothing";
+    return decode(stderr).trim().split("\n").pop() || "it ran nothing";
   } catch (error) {
     if (systemCode(error) || isDelegateError(error)) return messageOf(error);
     throw error;

@@ -142,6 +142,15 @@ test("with no sandbox, or one that cannot start, the worker never starts", async
   await assertRefused(/cannot start \(No permissions to create a namespace\)/);
 });
 
+test("a sandbox whose trial hangs is given up, though its child keeps the output open", async (world) => {
+  const hang = `#!/bin/sh\n(until [ -e "$SCRATCH/over" ] || [ ! -d "$SCRATCH" ]; do sleep 0.1; done) & wait`;
+  for (const name of ["bwrap", "sandbox-exec"]) world.write(`../bin/${name}`, hang, 0o755);
+  const { code, stderr } = await world.launch(verifying("true")).done;
+  world.write("../over", "");
+  assert.equal(code, 2);
+  assert.match(stderr, /cannot start \(timed out\)/);
+});
+
 test("--verify-unsandboxed and --full-access need no sandbox, and leave no process", async (world) => {
   world.hide("bwrap", "sandbox-exec");
   world.dropRoot();

@@ -42,7 +42,7 @@ export const DOORS = {
     return `mkfifo ${pipe}
     delegate mcp < ${pipe} | { exec 3> ${pipe}; printf '%s\\n' ${
       lines.join(" ")
-    } >&3; read -r _; read -r said; echo "$said" | grep '"completed '; }`;
+    } >&3; read -r _; read -r said; echo "$said"; echo "$said" | grep -q '"completed '; }`;
   },
   batch(name, cli) {
     const tasks = [

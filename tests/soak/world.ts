@@ -10,6 +10,7 @@ import { executables, exists, readText } from "../support/scratch.ts";
 /** It leaves a child in its group and one outside it, both deaf to SIGTERM, and edits as it goes. */
 const worker = (cli) => `#!/bin/sh
 if [ "$1" = --version ]; then echo 1.0.0; exit; fi
+if [ "$1" = sandbox ]; then echo 'a stand-in has no sandbox' >&2; exit 1; fi
 name=$(sed -n 's/.*Write \\([a-z0-9-]*\\)\\..*/\\1/p' | head -n 1)
 ${print(opening(cli))}
 (trap '' TERM; exec sleep 300) &
