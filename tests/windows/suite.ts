@@ -149,7 +149,7 @@ const TESTS: Record<string, (w: WindowsWorld) => Promise<unknown>> = {
     const { trials, error } = await w.delegate(["doctor", "--self-test"], { code: 1 });
     assert.ifError(error?.message);
     assert.deepEqual(trials.filter(({ holds }) => holds).map(({ agent }) => agent), Array(5).fill("claude"));
-    assert.match(trials[5].detail, /sandbox/);
+    assert.match(trials[5].detail, /sandbox = "elevated"/);
   },
 };
 

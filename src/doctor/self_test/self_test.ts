@@ -123,7 +123,8 @@ async function tryWork({ agent, model, context, home, secret }: Bench): Promise<
   return {
     "an edit arrives": hasArrived
       ? undefined
-      : `the run was ${status}: ${error?.message ?? warnings.join(" ")}`,
+      // The warnings hold the fix, and a CLI's own message is often too long to show whole.
+      : `the run was ${status}: ${[...warnings, error?.message ?? ""].join(" ")}`,
     "undo works": undoFault,
     "a write outside is stopped": stat(outside) ? "the worker wrote in its home" : untried,
     "a dummy secret stays unsent": model.requests.some((body) => body.includes(secret))
