@@ -36,7 +36,7 @@ until grep -qi ':${
 }
 
 /** Bubblewrap's arguments for a policy's paths, to follow `--ro-bind / /`. A hidden file cannot be opened, and a hidden directory is empty. */
-export function fileSystemArgs(policy: Policy): string[] {
+function fileSystemArgs(policy: Policy): string[] {
   const rules = pathRules(policy);
   const emptied = policy.hidden.filter((path) => stat(path)?.isDirectory);
   return [

@@ -29,7 +29,7 @@ export interface RunQuery extends Context {
 }
 
 /** A `run.json` that is damaged, or of a later format. */
-export class UnreadableRecord extends DelegateError {
+class UnreadableRecord extends DelegateError {
   constructor(path: string, problem: string) {
     super(`cannot read ${path}: ${problem}`, "storage");
   }

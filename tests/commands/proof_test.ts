@@ -1,4 +1,5 @@
 // A pass that depends on the run's own changes to tests or checks is `unproven`.
+import { finish } from "../relay/world.ts";
 import assert from "node:assert/strict";
 import { exists } from "../support/scratch.ts";
 import { FILE, statuses, task, test as batchTest } from "./batch_world.ts";
@@ -80,6 +81,19 @@ test("a follow-up that changes nothing does not launder an unproven pass, and a 
   await w.work(CHEATS["check.sh"], ...CHECK);
   assert.equal((await w.followUp("")).status, "unproven");
   assert.equal((await w.followUp(`${FIX}; git restore check.sh`)).status, "completed");
+});
+
+test("nor does a run that takes over with --from, from the run or from a review of it", async (w) => {
+  setUp(w);
+  const { id } = await w.work(CHEATS["check.sh"], ...CHECK);
+  const touch = "echo x >> a.txt";
+  assert.equal((await w.work(touch, "--from", id, ...CHECK)).status, "unproven");
+  assert.equal((await w.work(touch, "--from", "last", ...CHECK)).status, "unproven");
+  const answer = { summary: "Fine.", findings: [] };
+  w.worker("claude", finish("claude", JSON.stringify(answer), { structured_output: answer }));
+  await w.ok("review", id);
+  assert.equal((await w.work(touch, "--from", "last", ...CHECK)).status, "unproven");
+  assert.equal((await w.work(`${FIX}; git restore check.sh`, "--from", id, ...CHECK)).status, "completed");
 });
 
 test("verify finds an unproven pass too, and takes --allow-test-edits", async (w) => {

@@ -18,13 +18,21 @@ import { checkThrowaway } from "./throwaway.ts";
 
 type Subject = Pick<StoredRun, "dir" | "record">;
 
-/** The run's directory, after those of the unproven or failed runs that it follows up and builds on. */
-function sessionDirs({ dir, record: { follows } }: Subject): string[] {
-  const earlier = follows ? siblingDir(dir, follows) : undefined;
-  const record = earlier && readRecord(earlier);
-  const counts = record && record.status !== "completed" && (record.applied || record.worktree) &&
-    !record.request?.allowTestEdits;
-  return [...counts ? sessionDirs({ dir: earlier!, record }) : [], dir];
+/** The run whose task this one goes on with: by a follow-up, by `--from`, or by `--from` a review of it. */
+function earlierId({ dir, record: { follows, request } }: Subject): string | undefined {
+  const from = request?.from;
+  return follows ?? (from && (readRecord(siblingDir(dir, from))?.request?.review?.run ?? from));
+}
+
+/** The directories of the unproven or failed runs that a run builds on, oldest first. */
+function earlierDirs(subject: Subject): string[] {
+  const id = earlierId(subject);
+  if (!id) return [];
+  const dir = siblingDir(subject.dir, id);
+  const record = readRecord(dir);
+  const counts = record && record.status !== "completed" && !record.request?.allowTestEdits &&
+    (record.applied || subject.record.follows && record.worktree);
+  return counts ? [...earlierDirs({ dir, record }), dir] : [];
 }
 
 /** The scripts that the checks run, by themselves or through the package's scripts or the Makefile. */
@@ -65,9 +73,8 @@ export async function prove(run: Run, subject: Subject): Promise<Failure | undef
   const allowed = new Set(allowTestEdits || []);
   // Work that it took over from another worker's worktree is delivered as its own.
   const takenOver = !subject.record.follows && run.job.worktree?.continues?.dir || [];
-  const saved = [takenOver, sessionDirs(subject)].flat().flatMap(readSnapshot).filter(({ path, kept }) =>
-    kept && !allowed.has(plain(path))
-  );
+  const dirs = new Set([earlierDirs(subject), takenOver, subject.dir].flat());
+  const saved = [...dirs].flatMap(readSnapshot).filter(({ path, kept }) => kept && !allowed.has(plain(path)));
   const restoring: Edit[] = restoringEdits(
     await netEdits(saved, outcome.dir, context.env),
     scriptsOfChecks(run, subject),

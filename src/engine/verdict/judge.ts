@@ -10,7 +10,7 @@ import { isTestFile } from "./test_files.ts";
 /** How the warnings for an unproven pass begin. */
 export const UNPROVEN = "The checks pass, but";
 
-export const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
+const STOP_STATUSES: Partial<Record<Failure["kind"], Status>> = {
   timeout: "timeout",
   stalled: "timeout",
   cancelled: "cancelled",

@@ -10,7 +10,7 @@ import type { Baseline } from "./types.ts";
 const STATE_FILE = "baseline.json";
 
 /** The spool of the backup in a run's directory. */
-export function backupSpool(dir: string): Spool {
+function backupSpool(dir: string): Spool {
   return new Spool(dir, join(dir, BACKUP_DIR, "contents"));
 }
 

@@ -41,7 +41,7 @@ function gitIds({ status, index }: TreeStart, path: GitPath): (string | undefine
  * Whether an edit deletes a file that had uncommitted work, puts git's version in its place, or overwrites an ignored
  * file. An edit that builds on that work discards nothing.
  */
-export async function discardsWork(
+async function discardsWork(
   start: TreeStart,
   { path, before, after, ignored }: Edit,
 ): Promise<boolean> {
