@@ -146,6 +146,10 @@ for (const eslint of ["eslint@10", "eslint@9"]) {
     w.write("own.ts", "export const one = 1;\n");
     w.write("Makefile", "test:\n");
     w.write(".prettierrc", '{ "singleQuote": true, "proseWrap": "always" }\n');
+    // Prettier reads every file whole, which for compiled executables takes minutes.
+    if (Deno.env.has("DELEGATE_TEST_BIN")) {
+      w.write(".prettierignore", "**/skills/*/scripts/*\n!**/skills/*/scripts/*.*\n");
+    }
     w.sh(`${tools}/.bin/prettier --write .`);
     await ok("install", "--all", "--mcp", "--allow");
     await ok("init", "--yes");
