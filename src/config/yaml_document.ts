@@ -10,7 +10,7 @@ import {
   parseDocument,
   visit,
 } from "yaml";
-import { DelegateError, messageOf } from "../system/errors.ts";
+import { catching, DelegateError, messageOf } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
 import { type KeyPath, limitTokens, locationIn, MAX_NESTING, type UserDocument } from "./document.ts";
 
@@ -66,13 +66,18 @@ export function parseYaml(file: string, text: string): UserDocument {
   if (deep) refuse(deep.index, NESTED);
   const tokens = new Lexer().lex(text);
   limitTokens(file, () => !tokens.next().done);
-  const document = parseDocument(text, {
-    schema: "failsafe",
-    customTags: ["null"],
-    merge: true,
-    prettyErrors: false,
-    uniqueKeys: false,
-  });
+  // The library's parser recurses once for each level that a line closes.
+  const document = catching(
+    (error) => error instanceof RangeError,
+    () =>
+      parseDocument(text, {
+        schema: "failsafe",
+        customTags: ["null"],
+        merge: true,
+        prettyErrors: false,
+        uniqueKeys: false,
+      }),
+  ) ?? refuse(0, NESTED);
   const [problem] = [...document.errors, ...document.warnings];
   if (problem?.code === "RESOURCE_EXHAUSTION") refuse(problem.pos[0], NESTED);
   if (problem) refuse(problem.pos[0], invalidAt(text, problem.pos[0], problem.message));

@@ -105,6 +105,7 @@ test("a fault is refused with its place, before any worker starts", async (w) =>
     ["# later\n", /empty/],
     [`{"tasks": ${"[".repeat(100_000)}`, /nested deeper than the limit/],
     [`tasks: ${"[".repeat(100_000)}`, /nested deeper than the limit/],
+    [`${"id: ".repeat(15_000)}}\n`, /nested deeper than the limit/],
   ];
   for (const [text, pattern] of cases) await w.refuses(["batch", w.write("../plan", text)], pattern);
   assert.deepEqual(w.runs(), []);

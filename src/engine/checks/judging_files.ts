@@ -27,8 +27,8 @@ const TOML_CHECKS =
 const RUST_TESTS = /^#\[cfg\(test\)\]\s*(pub )?mod /m;
 /** A script is what stands first in a command, or after the program that runs it. */
 const SCRIPTS = [
-  /(?:^|[;&|(\n\t"])\s*@?(?:\w+=\S*\s+)*["']?([\w./@-]+)/g,
-  /\b(?:(?:ba|z|da)?sh|source|node|tsx|ts-node|bun|deno run|python[\d.]*|ruby|perl|php|pwsh)\s+(?:-\S+\s+)*["']?([\w./@-]+)/g,
+  /(?:^|[;&|(\n\t"]) *@?(?:\w+=\S{0,1024} +){0,20}["']?([\w./@-]{1,1024})/g,
+  /\b(?:(?:ba|z|da)?sh|source|node|tsx|ts-node|bun|deno run|python[\d.]*|ruby|perl|php|pwsh)\s+(?:-\S+\s+){0,20}["']?([\w./@-]{1,1024})/g,
 ];
 
 const textOf = (version: Version | undefined): string => decodeLossily(version?.read() ?? new Uint8Array());
