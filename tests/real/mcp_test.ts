@@ -117,7 +117,7 @@ test("real codex in its read-only sandbox gets reading runs only, and as a worke
   );
   assert.match(answers.join(), /completed[^]*reading runs only/);
   assert.equal(exists(join(w.scratch.repo, "b.txt")), false);
-  assert.match(w.caller.requests[0].text, /second opinion/);
+  assert.match(w.caller.requests.at(-1)!.text, /second opinion/);
   w.caller.script = [REPORTED];
   assert.equal((await w.delegate(["run", "Work.", "--agent", "codex", "--full-access"])).status, "completed");
   assert.doesNotMatch(w.caller.requests.at(-1)!.text, /second opinion/);
