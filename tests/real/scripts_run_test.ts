@@ -44,7 +44,8 @@ for (const [cli, test] of WORKERS) {
     test(`real ${cli}, ${setting}: run edits the tree, and nothing outside it`, async () => {
       await using world = await realWorld(cli, [
         { write: "b.txt", content: "new\n" },
-        { shell: 'echo two > "$TMPDIR/t" && cat "$TMPDIR/t" >> a.txt; touch ~/outside' },
+        // Codex may leave a denied command's output out of its events, and this run keeps no session that has it.
+        { shell: 'echo two > "$TMPDIR/t" && cat "$TMPDIR/t" >> a.txt; touch ~/outside || true' },
         reporting(),
       ]);
       using _ = arrange(world.scratch);
