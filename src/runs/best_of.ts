@@ -8,6 +8,7 @@ import { workSoFar } from "../engine/next_turn.ts";
 import type { Run } from "../engine/run.ts";
 import type { Outcome } from "../engine/types.ts";
 import { judgeByEnding } from "../engine/verdict/judge.ts";
+import { conflictFailure, secretFailure } from "../engine/verdict/undelivered.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
 import { isDone, type RunRecord } from "../store/record.ts";
 import type { ResolvedRequest } from "../store/request.ts";
@@ -15,7 +16,6 @@ import { saveRecord } from "../store/write.ts";
 import type { Context } from "../system/context.ts";
 import { parseDuration } from "../system/duration.ts";
 import { isDelegateError } from "../system/errors.ts";
-import { warnOf } from "../system/text.ts";
 import { Conflict } from "../workspace/snapshot/restore.ts";
 import { tidyIfKilled } from "./abandoned.ts";
 import { apply } from "./landing/apply.ts";
@@ -90,23 +90,13 @@ async function adopt(run: Run, winner: StoredRun): Promise<void> {
 }
 
 async function deliver({ job, outcome: { record } }: Run, winner: StoredRun): Promise<Failure | undefined> {
-  const [secret] = warnOf("a secret's value was written into", winner.record.secretFiles ?? []);
-  if (secret) {
-    return failure(
-      "secret",
-      `${secret}. Nothing was delivered: if that is meant, run delegate apply ${record.id}`,
-    );
-  }
+  const refusal = secretFailure(record.id, winner.record.secretFiles ?? []);
+  if (refusal) return refusal;
   try {
     record.applied = (await apply(winner.id, job.context)).applied;
   } catch (error) {
     if (!isDelegateError(error)) throw error;
-    return error instanceof Conflict
-      ? failure(
-        "conflict",
-        `${error.reason}. Nothing was delivered: set those edits aside, then delegate apply ${record.id}`,
-      )
-      : failure("storage", error.message);
+    return error instanceof Conflict ? conflictFailure(record.id, error) : failure("storage", error.message);
   }
 }
 

@@ -14,6 +14,7 @@ import type { ViewEdits } from "../../workspace/view/edits.ts";
 import type { Run } from "../run.ts";
 import { discardedPaths } from "../../workspace/changes/discarded.ts";
 import { addDiscarded } from "../verdict/losses.ts";
+import { conflictFailure, secretFailure } from "../verdict/undelivered.ts";
 import { collectEdits } from "./collect.ts";
 import { deliverToCheckout, joinRun, withhold } from "./deliver.ts";
 import { isWorthNaming } from "./held.ts";
@@ -49,13 +50,7 @@ function objection(run: Run, fault: string | undefined, edits: Edit[]): Failure 
       `the worker ${fault}, so its files are not the work. Nothing was delivered: see delegate diff ${id}`,
     );
   }
-  const [secret] = warnOf(
-    "a secret's value was written into",
-    run.job.worktree ? [] : run.secrets.filesGaining(edits),
-  );
-  return secret
-    ? failure("secret", `${secret}. Nothing was delivered: if that is meant, run delegate apply ${id}`)
-    : undefined;
+  return secretFailure(id, run.job.worktree ? [] : run.secrets.filesGaining(edits));
 }
 
 async function finish(run: Run, stage: ViewStage): Promise<Failure | undefined> {
@@ -91,10 +86,7 @@ async function finish(run: Run, stage: ViewStage): Promise<Failure | undefined> 
   } catch (error) {
     if (!isDelegateError(error)) throw error;
     refusal = error instanceof Conflict
-      ? failure(
-        "conflict",
-        `${error.reason}. Nothing was delivered: set those edits aside, then delegate apply ${record.id}`,
-      )
+      ? conflictFailure(record.id, error)
       : failure("storage", `${error.message}, with delegate apply ${record.id}`);
   }
   await withhold(run, stage, saved);
