@@ -73,6 +73,24 @@ test("an undo killed half-way leaves whole files, and either command finishes th
   }
 });
 
+test("a killed delivery's staging folder goes with the next run or refusal, and a live one stays", async (w) => {
+  const leave = (name) => w.write(`.delegate-restore-${name}/.gitignore`, "*\n");
+  const left = () => w.sh("ls -A").match(/(?<=^\.delegate-restore-).*/gm);
+  leave("live");
+  using guard = Deno.openSync(join(w.repo, ".delegate-restore-live/.gitignore"));
+  guard.lockSync(true);
+  leave("dead");
+  await w.work("echo two > a.txt");
+  assert.deepEqual(left(), ["live"]);
+  leave("dead");
+  assert.match((await w.run("delegate", ["apply", "last"])).stderr, /in the checkout already/);
+  assert.deepEqual(left(), ["live"]);
+  await w.ok("undo", "last");
+  w.sh("mkdir .delegate-restore-empty");
+  assert.match((await w.run("delegate", ["undo", "last"])).stderr, /not in the checkout/);
+  assert.deepEqual(left(), ["live"]);
+});
+
 test("of several undos at once, one does the work", async (w) => {
   await w.work("echo two > a.txt");
   const ends = await Promise.all([1, 2, 3, 4].map(() => w.run("delegate", ["undo", "last"])));

@@ -38,7 +38,7 @@ function isHarmless(edit: Edit, { tree: { root, origin, repo }, baseline }: View
 
 /** Delivers the checks' rewrites of the run's own files as part of the run, and their other writes apart from it. */
 export async function finishChecks(run: Run, stage: ViewStage): Promise<CheckWrites> {
-  const { job: { context: { env, cwd } }, outcome: { record, dir: runDir } } = run;
+  const { job: { context: { env, cwd } }, outcome: { dir: runDir } } = run;
   const { dir, tree: { root } } = stage;
   using base = await reachTree(run, stage.tree);
   const { edits } = await collect(run, stage, base.path);
@@ -52,7 +52,7 @@ export async function finishChecks(run: Run, stage: ViewStage): Promise<CheckWri
   if (rewritten.size) await deliver(run, stage, base.path);
   try {
     using _lock = others.length ? await lockRepo(runDir) : undefined;
-    await applyRun(apart, base.path, env, { cwd, name: record.id, skipUnsaved: true });
+    await applyRun(apart, base.path, env, { cwd, skipUnsaved: true });
   } catch (error) {
     if (!(error instanceof Conflict)) throw error;
     others = [];

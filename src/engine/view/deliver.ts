@@ -56,7 +56,6 @@ export async function deliverToCheckout(run: Run, stage: ViewStage, saved?: Save
   await applyRun(dir, root, env, {
     cwd,
     beforeWriting,
-    name: record.id,
     renames: saved?.changes.filter(({ from }) => from),
   });
   if (adapted) moveSaved(adaptedDir, dir);

@@ -37,7 +37,7 @@ export function collect(
 /** Applies a stage's snapshot to its tree, and adds it to the run's. */
 export async function deliver(run: Run, stage: ViewStage, base: string, saved?: Saved): Promise<void> {
   if (stage.tree.root === stage.tree.origin) return await deliverToCheckout(run, stage, saved);
-  await applyRun(stage.dir, base, run.job.context.env, { name: run.outcome.record.id });
+  await applyRun(stage.dir, base, run.job.context.env);
   await joinRun(run, stage, saved);
 }
 

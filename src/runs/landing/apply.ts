@@ -14,6 +14,7 @@ import { netEdits } from "../../workspace/snapshot/fold.ts";
 import { locateEdits } from "../../workspace/snapshot/presence.ts";
 import { readWholeSnapshot, type SavedEdit } from "../../workspace/snapshot/read.ts";
 import { Conflict, editsToApply, restoreEdits } from "../../workspace/snapshot/restore.ts";
+import { removeAbandonedStaging } from "../../workspace/snapshot/staging_dir.ts";
 import { removeTree } from "../../workspace/worktree/remove_tree.ts";
 import { findRun } from "../find.ts";
 import { recoverLost } from "../recover.ts";
@@ -111,7 +112,7 @@ async function writeRuns(runs: StoredRun[], landing: Landing): Promise<Outcome> 
   const edits = await combinedEdits(runs, landing);
   const changes = await whileRestoring(dryRun ? [] : runs, async () => {
     const written = await restoreEdits(scratch, root, edits, env, {
-      ...{ cwd, skipUnsaved, dryRun, name: runs.at(-1)!.id, renames: runs.flatMap(renamesOf) },
+      ...{ cwd, skipUnsaved, dryRun, renames: runs.flatMap(renamesOf) },
       marked: landing.markers ? marked : undefined,
       beforeWriting: (_, tops) => (leftOut = tops, Promise.resolve()),
     });
@@ -202,6 +203,7 @@ export async function apply(refs: string | string[], options: ApplyOptions): Pro
   const [root, other] = new Set(await Promise.all(named.map((run) => checkoutOf(run, options))));
   if (other) throw new DelegateError("these runs are of several repositories: apply them one by one");
   using _lock = await lockRepo(named[0].dir);
+  removeAbandonedStaging(root);
   const all = named.map(reread);
   const runs = all.filter(hasWork);
   const scratch = Deno.makeTempDirSync({ dir: all[0].dir, prefix: "landing-" });

@@ -34,12 +34,12 @@ export function wasCutShort({ dir }: StoredRun): boolean {
 
 /** A lost run goes in or out as a whole, so the turns that it delivered come out first. */
 export async function takeBackTurns(
-  { id, dir }: StoredRun,
+  { dir }: StoredRun,
   root: string,
   { cwd, env }: Context,
 ): Promise<Change[]> {
   const earlier = runFile(dir, "delivered");
-  const undone = await undoRun(earlier, root, env, { cwd, name: id });
+  const undone = await undoRun(earlier, root, env, { cwd });
   remove(earlier);
   return undone;
 }

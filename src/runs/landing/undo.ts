@@ -13,6 +13,7 @@ import { Commits } from "../../workspace/landing/commits.ts";
 import { locateEdits } from "../../workspace/snapshot/presence.ts";
 import { readSnapshot, readWholeSnapshot } from "../../workspace/snapshot/read.ts";
 import { undoRun } from "../../workspace/snapshot/restore.ts";
+import { removeAbandonedStaging } from "../../workspace/snapshot/staging_dir.ts";
 import { findRun } from "../find.ts";
 import { recoverLost } from "../recover.ts";
 import { selectPaths } from "../select.ts";
@@ -71,6 +72,7 @@ export async function undo(ref: string, options: RestoreOptions): Promise<Restor
   }
   const root = await checkoutOf(found, options);
   using _lock = await lockRepo(dir);
+  removeAbandonedStaging(root);
   const run = reread(found);
   const { record } = run;
   const { cwd, env, only, skipUnsaved, dryRun } = options;

@@ -1,11 +1,9 @@
 import type { Env } from "../../system/context.ts";
 import { DelegateError } from "../../system/errors.ts";
-import { remove, writePrivate } from "../../system/files.ts";
-import { basename, join } from "../../system/path.ts";
+import { remove } from "../../system/files.ts";
 import { warnOf } from "../../system/text.ts";
 import { directoryKind } from "../directory_kinds.ts";
 import { type Edit, holdSameBytes, isOfFile } from "../edit.ts";
-import { failureReason } from "../errors.ts";
 import { fileReader } from "../file_state.ts";
 import { type GitPath, plain } from "../git/path.ts";
 import type { Change } from "../types.ts";
@@ -14,6 +12,7 @@ import { listChanges, listIgnored } from "./list_changes.ts";
 import { readWholeSnapshot, type SavedEdit } from "./read.ts";
 import { followRenames, planRestore, type Step } from "./restore_plan.ts";
 import { writeDirectories, writeSteps } from "./restore_write.ts";
+import { makeStagingDir } from "./staging_dir.ts";
 
 /** A refusal to apply or undo because of `paths`. Nothing was changed. */
 export class Conflict extends DelegateError {
@@ -38,8 +37,6 @@ export interface RestoreOptions {
   over?: string;
   /** The user's working directory, which stays even if a deletion empties it. */
   cwd?: string;
-  /** The run's id, where its directory has another name. */
-  name?: string;
   /** Which edits to make. Default: all that are not held back. */
   choose?(edit: SavedEdit): boolean;
   /** The files that the run renamed. What others did to the old one moves with it. */
@@ -50,23 +47,6 @@ export interface RestoreOptions {
   dryRun?: boolean;
   /** Called once it is known what will be written, with the ignored paths that are left out since they conflict. */
   beforeWriting?(steps: Step[], leftOut: Set<GitPath>): Promise<void>;
-}
-
-/** A folder on the tree's own file system, so that files can be renamed into place. Git does not see it. */
-function makeStage(root: string, name: string): string {
-  const stage = join(root, `.delegate-restore-${name}`);
-  remove(stage);
-  try {
-    Deno.mkdirSync(stage, { mode: 0o700 });
-    writePrivate(join(stage, ".gitignore"), "*\n");
-    return stage;
-  } catch (error) {
-    remove(stage);
-    throw new DelegateError(
-      `cannot write in ${root} (${failureReason(error)}): fix that and try again`,
-      "storage",
-    );
-  }
 }
 
 function reversed(runDir: string): SavedEdit[] {
@@ -86,8 +66,7 @@ export async function restoreEdits(
   root: string,
   edits: SavedEdit[],
   env: Env,
-  { skipUnsaved, cwd = root, name = basename(runDir), renames = [], marked, dryRun, beforeWriting }:
-    RestoreOptions,
+  { skipUnsaved, cwd = root, renames = [], marked, dryRun, beforeWriting }: RestoreOptions,
   mayLeaveOut: (top: GitPath) => boolean = () => true,
 ): Promise<Change[]> {
   const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
@@ -100,7 +79,7 @@ export async function restoreEdits(
   }
   if (!edits.length) return [];
   using held = new DisposableStack();
-  const stage = dryRun ? undefined : held.adopt(makeStage(root, name), remove);
+  const staging = dryRun ? undefined : held.use(makeStagingDir(root));
   const scratch = held.adopt(Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" }), remove);
   const files = await followRenames(
     edits.filter((edit) => edit.kept && isOfFile(edit)),
@@ -129,9 +108,9 @@ export async function restoreEdits(
     );
   }
   const steps = plan.steps.filter((step) => !isLeftOut(step));
-  if (stage) {
+  if (staging) {
     await beforeWriting?.(steps, leftOut);
-    writeSteps(root, steps, stage, cwd);
+    writeSteps(root, steps, staging.path, cwd);
     writeDirectories(root, edits.filter((edit) => !isOfFile(edit) && !isLeftOut(edit)), cwd);
   }
   const sorted = steps.toSorted((a, b) => a.path < b.path ? -1 : 1);

@@ -91,17 +91,17 @@ function prune(root: string, deleted: GitPath[], cwd: string): void {
 }
 
 /**
- * Carries out every step, or none. Both sides of each file are written in `stage` first, so a full disk stops us
+ * Carries out every step, or none. Both sides of each file are written in `staging` first, so a full disk stops us
  * before anything has changed, and a kill leaves each file whole: either as it was or as it should be.
  */
-export function writeSteps(root: string, steps: Step[], stage: string, cwd: string): void {
+export function writeSteps(root: string, steps: Step[], staging: string, cwd: string): void {
   const deleted = steps.filter(({ after }) => !after).map(({ path }) => path);
   const writer = new Writer(root, deleted);
   let current = "";
   const each = (action: (step: Step, staged: string) => void): void =>
     steps.forEach((step, at) => {
       current = step.path;
-      action(step, join(stage, String(at)));
+      action(step, join(staging, String(at)));
     });
   try {
     each(({ before, after }, staged) => {
