@@ -1,9 +1,9 @@
 import { DelegateError } from "../system/errors.ts";
 import { join, resolve } from "../system/path.ts";
+import { tryReadText } from "../system/readable.ts";
 import type { Reader } from "./events.ts";
 import { classify } from "./failures.ts";
 import { option, plainPrompt, repeated } from "./shared/args.ts";
-import { readableText } from "./shared/cli_files.ts";
 import { failed, message } from "./shared/make_event.ts";
 import { listOption, textOption } from "./shared/options.ts";
 import { projectDirs } from "./shared/project_dirs.ts";
@@ -95,7 +95,7 @@ export const aider: Agent = {
     }
     for (const dir of access === "read" ? projectDirs(settings) : []) {
       for (const [name, setting] of Object.entries(COMMAND_SETTINGS)) {
-        const found = setting.exec(readableText(join(dir, name)) ?? "")?.[1];
+        const found = setting.exec(tryReadText(join(dir, name)) ?? "")?.[1];
         if (!found) continue;
         throw new DelegateError(
           `${

@@ -9,7 +9,7 @@ import { namedProgram } from "./shared/named_program.ts";
 import { refuseProjectCommands } from "./shared/project_commands.ts";
 import { EFFORT_RULE, modelRule, SESSION_RULE } from "./shared/value_rules.ts";
 import { firstText, objectsIn } from "./shared/values.ts";
-import { homePath, namesIn, ownFolder } from "./shared/footprint.ts";
+import { homePath, ownFolder, variablesIn } from "./shared/footprint.ts";
 import type { Agent } from "./types.ts";
 
 function failureOf({ subtype, error }: RawEvent): Failure | undefined {
@@ -82,7 +82,7 @@ export const commandcode: Agent = {
         home,
         "settings.json providers.json mcp.json AGENTS.md agents/ commands/ cron/ mods/ skills/",
       ),
-      variables: ["COMMAND_CODE_API_KEY", ...namesIn(home, "providers.json")],
+      variables: ["COMMAND_CODE_API_KEY", ...variablesIn(home, "providers.json")],
     };
   },
   options: {

@@ -3,9 +3,10 @@ import type { PathPattern } from "../confine/glob.ts";
 import { codexHome } from "../system/codex_home.ts";
 import { type Context, homeDir } from "../system/context.ts";
 import { join } from "../system/path.ts";
+import { tryReadJson, tryReadText } from "../system/readable.ts";
 import { claudeHome, MANAGED_FILE } from "./claude/settings.ts";
 import type { RawEvent } from "./events.ts";
-import { readableJson, readableText, readableToml } from "./shared/cli_files.ts";
+import { tryReadToml } from "./shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "./shared/project_dirs.ts";
 
 function texts(value: unknown): string[] {
@@ -20,7 +21,7 @@ function from(base: string, path: string, { env }: Context): PathPattern {
 
 /** `base` is what the file's own paths start from, and `dirs` what a rule's relative path may. */
 function claudePatterns(path: string, base: string, dirs: string[], context: Context): PathPattern[] {
-  const { permissions, sandbox } = readableJson(path) ?? {};
+  const { permissions, sandbox } = tryReadJson(path) ?? {};
   const rules = texts(permissions?.deny).flatMap((rule) => /^Read\((.+)\)$/s.exec(rule)?.[1] ?? []);
   const credentials = [sandbox?.credentials?.files].flat().map((file) => file?.path);
   return [
@@ -37,8 +38,8 @@ function claudePatterns(path: string, base: string, dirs: string[], context: Con
 }
 
 async function codexPatterns(paths: string[], root: string, context: Context): Promise<PathPattern[]> {
-  const matters = paths.some((path) => /["'](deny|none)["']|deny_read/.test(readableText(path) ?? ""));
-  const layers = matters ? await Promise.all(paths.map(async (path) => await readableToml(path) ?? {})) : [];
+  const matters = paths.some((path) => /["'](deny|none)["']|deny_read/.test(tryReadText(path) ?? ""));
+  const layers = matters ? await Promise.all(paths.map(async (path) => await tryReadToml(path) ?? {})) : [];
   const isDenied = (access: unknown): boolean => access === "deny" || access === "none";
   // The profiles in force: the default ones, and those that they extend.
   const names = new Set(layers.flatMap((layer) => texts(layer.default_permissions)));

@@ -1,9 +1,9 @@
 import { join } from "../system/path.ts";
+import { tryReadJson } from "../system/readable.ts";
 import type { Reader, WorkerEvent } from "./events.ts";
 import { type Failure, failure, unknownModel } from "./failures.ts";
 import { askAtHome } from "./shared/account.ts";
 import { option } from "./shared/args.ts";
-import { readableJson } from "./shared/cli_files.ts";
 import { fileToolsOnly } from "./shared/file_tools.ts";
 import { denied, failed, message, usageOf } from "./shared/make_event.ts";
 import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
@@ -15,7 +15,7 @@ import type { Access, Agent } from "./types.ts";
 const MODES: Record<Access, string> = { read: "auto", write: "accept-edits", full: "dangerous" };
 
 function readExport(path: string): WorkerEvent[] {
-  const exported = readableJson(path);
+  const exported = tryReadJson(path);
   if (!exported) return [];
   const steps = objectsIn(exported.steps);
   const total = (name: string): number | null =>

@@ -2,7 +2,7 @@
 import { type Env, homeDir } from "../system/context.ts";
 import { dirname, join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
-import { readableJson } from "./shared/cli_files.ts";
+import { tryReadJson } from "../system/readable.ts";
 import type { Agent, Ask, Program, Settings } from "./types.ts";
 
 /** The program of the CLI's usual name: on PATH, or else where its installer puts it. */
@@ -21,7 +21,7 @@ export async function locateCli(agent: Agent, settings: Settings, ask: Ask): Pro
 
 /** The version of a CLI that npm installed, which is known without starting it. */
 export function packagedVersion({ releases }: Agent, path: string): string | undefined {
-  const manifest = readableJson(join(dirname(Deno.realPathSync(path)), "..", "package.json"));
+  const manifest = tryReadJson(join(dirname(Deno.realPathSync(path)), "..", "package.json"));
   return releases && manifest?.name === releases.npm ? manifest.version : undefined;
 }
 

@@ -6,7 +6,7 @@ import { failed, paragraphs, toolEnd, toolStart } from "./shared/make_event.ts";
 import { addDirs, allMessages, listOption } from "./shared/options.ts";
 import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
 import { firstNumber, firstText, objectsIn } from "./shared/values.ts";
-import { homePath, namesIn, ownFolder } from "./shared/footprint.ts";
+import { homePath, ownFolder, variablesIn } from "./shared/footprint.ts";
 import type { Agent, Settings } from "./types.ts";
 
 const NOT_FOR_READING = "Bash,Write,Edit,Agent,AgentSwarm,Skill,CronCreate,CronDelete,CreateGoal,mcp__*";
@@ -66,7 +66,7 @@ export const kimi: Agent = {
     const home = homePath(settings, ".kimi-code", "KIMI_CODE_HOME");
     return {
       ...ownFolder(home, "config.toml mcp.json AGENTS.md bin/ plugins/ skills/"),
-      variables: ["KIMI_API_KEY", "KIMI_MODEL_API_KEY", ...namesIn(home, "config.toml")],
+      variables: ["KIMI_API_KEY", "KIMI_MODEL_API_KEY", ...variablesIn(home, "config.toml")],
     };
   },
   options: { addDirs, allMessages },

@@ -6,7 +6,7 @@ import { option, plainPrompt } from "./shared/args.ts";
 import { hasFileToolsOnly } from "./shared/file_tools.ts";
 import { allMessages, provider, trustProject } from "./shared/options.ts";
 import { modelRule, SESSION_RULE } from "./shared/value_rules.ts";
-import { homePath, merged, namesIn, ownFolder } from "./shared/footprint.ts";
+import { homePath, merged, ownFolder, variablesIn } from "./shared/footprint.ts";
 import { cloudLogins, providerKeys } from "./shared/providers.ts";
 import { join } from "../system/path.ts";
 import type { Agent, Launch, LaunchContext, Settings } from "./types.ts";
@@ -62,7 +62,7 @@ export const omp: Agent = {
           ".env config.yml models.yml mcp.json AGENTS.md RULES.md SYSTEM.md agents/ commands/ extensions/ hooks/ rules/ skills/ tools/",
         ),
       ),
-      variables: [...providerKeys(settings), ...namesIn(home, "models.yml")],
+      variables: [...providerKeys(settings), ...variablesIn(home, "models.yml")],
       credentials: cloudLogins(settings),
     };
   },

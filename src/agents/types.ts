@@ -98,6 +98,8 @@ export interface Launch {
   files?: Record<string, string | Uint8Array>;
   /** The files that the CLI keeps for itself at the top of the work tree, which are no part of the changes. */
   ownFiles?: string[];
+  /** Removes what its sandbox leaves behind where a command is killed. */
+  tidy?(): void;
   /** What holds the worker to its access level; null if nothing does. */
   enforcedBy: string | null;
   warnings?: string[];

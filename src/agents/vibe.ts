@@ -8,7 +8,7 @@ import { failed, message, toolCall } from "./shared/make_event.ts";
 import { listOption, trustProject } from "./shared/options.ts";
 import { COUNT_RULE, SESSION_RULE, TEXT_RULE } from "./shared/value_rules.ts";
 import { firstText, objectsIn } from "./shared/values.ts";
-import { homePath, namesIn, ownFolder } from "./shared/footprint.ts";
+import { homePath, ownFolder, variablesIn } from "./shared/footprint.ts";
 import type { Access, Agent, Settings } from "./types.ts";
 
 const AGENTS: Record<Access, string> = { read: "plan", write: "accept-edits", full: "auto-approve" };
@@ -70,7 +70,7 @@ export const vibe: Agent = {
         home,
         ".env config.toml hooks.toml trusted_folders.toml AGENTS.md agents/ plugins/ prompts/ skills/ tools/",
       ),
-      variables: ["MISTRAL_API_KEY", ...namesIn(home, "config.toml")],
+      variables: ["MISTRAL_API_KEY", ...variablesIn(home, "config.toml")],
     };
   },
   options: {

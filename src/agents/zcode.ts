@@ -1,15 +1,15 @@
 import { type Env, homeDir } from "../system/context.ts";
 import { join, resolve } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
+import { tryStat } from "../system/readable.ts";
 import type { Reader } from "./events.ts";
 import { option } from "./shared/args.ts";
-import { visibleFile } from "./shared/cli_files.ts";
 import { details, message, usageOf } from "./shared/make_event.ts";
 import { modeOption, textOption } from "./shared/options.ts";
 import { refuseProjectCommands } from "./shared/project_commands.ts";
 import { nameRule } from "./shared/value_rules.ts";
 import { firstNumber, firstText } from "./shared/values.ts";
-import { homePath, merged, namesIn, ownFolder } from "./shared/footprint.ts";
+import { homePath, merged, ownFolder, variablesIn } from "./shared/footprint.ts";
 import type { Agent, Settings } from "./types.ts";
 
 const WRITING_TOOLS = "Bash,Write,Edit,ApplyPatch,ExitPlanMode";
@@ -29,7 +29,7 @@ function cliFile(settings: Settings): { source: string; path: string } | undefin
     flag: textOption(settings, "program"),
     env: env.ZCODE_CLI,
     path: findProgram("zcode", env),
-    bundle: appBundles(env).find(visibleFile),
+    bundle: appBundles(env).find(tryStat),
   }).find(([, path]) => path) ?? [];
   return path ? { source: source!, path: resolve(cwd, path) } : undefined;
 }
@@ -80,7 +80,11 @@ export const zcode: Agent = {
       ownFolder(homePath(settings, ".zcode"), "AGENTS.md skills/"),
       ownFolder(homePath(settings, ".zcode/cli"), "config.json plugins/"),
     ),
-    variables: ["ZCODE_API_KEY", "ZAI_API_KEY", ...namesIn(homePath(settings, ".zcode/cli"), "config.json")],
+    variables: [
+      "ZCODE_API_KEY",
+      "ZAI_API_KEY",
+      ...variablesIn(homePath(settings, ".zcode/cli"), "config.json"),
+    ],
   }),
   options: {
     permissionMode: modeOption({ plan: "read", yolo: "write" }),
@@ -93,7 +97,7 @@ export const zcode: Agent = {
     const file = cliFile(settings)?.path ?? found;
     if (!file) return undefined;
     // The app's CLI is a script for Node.
-    const isScript = /\.[cm]?js$/.test(file) && visibleFile(file);
+    const isScript = /\.[cm]?js$/.test(file) && tryStat(file);
     const path = findProgram(isScript ? "node" : file, settings.env);
     return path ? { path, args: isScript ? [file] : [] } : undefined;
   },

@@ -48,7 +48,7 @@ export async function historyOf(plan: Plan, context: Context): Promise<History> 
   const usable = members.filter(({ record }) =>
     isDone(record.status) && (record.changes || record.access === "read")
   );
-  const byFingerprint = new Map(usable.toReversed().map((run) => [run.record.partOf!.fingerprint, run]));
+  const byFingerprint = new Map(usable.toReversed().map((run) => [run.record.partOf!.fingerprint!, run]));
   // Limits and rights are left out: raising a timeout must not redo what finished within the old one.
   // Stored runs carry this text's hash, so its form is fixed.
   const fingerprint = ({ id, brief, asked, settings }: PlannedTask, needed: string[]): string => {

@@ -1,6 +1,6 @@
 // From a batch file to the requests of its tasks.
 import { findAgent, isAgentKey } from "../agents/load.ts";
-import { faultAt, type KeyPath } from "../config/document.ts";
+import { atKey, faultAt, type KeyPath } from "../config/document.ts";
 import { isAllowed } from "../confine/proxy.ts";
 import type { Grants } from "../engine/types.ts";
 import { allowances, defaultAccess } from "../runs/access.ts";
@@ -9,7 +9,7 @@ import { configuredFor } from "../runs/configured.ts";
 import { checkCombination, checkRequest, resolve } from "../runs/resolve.ts";
 import type { ResolvedSettings, RunSettings } from "../store/request.ts";
 import type { Context } from "../system/context.ts";
-import { DelegateError, ifExists, isDelegateError } from "../system/errors.ts";
+import { DelegateError, ifExists } from "../system/errors.ts";
 import { existingDirectory } from "../system/files.ts";
 import { dirname, resolve as resolvePath } from "../system/path.ts";
 import { quote, shellWord } from "../system/text.ts";
@@ -160,13 +160,7 @@ async function planTasks(
   granted: Granted,
 ): Promise<Pick<Plan, "tasks" | "final">> {
   const { document, defaults = {}, verify } = batch;
-  const at = async <T>(keys: KeyPath, action: () => T | Promise<T>): Promise<T> => {
-    try {
-      return await action();
-    } catch (error) {
-      throw isDelegateError(error) ? faultAt(document, keys, error.message) : error;
-    }
-  };
+  const at = <T>(keys: KeyPath, action: () => T | Promise<T>): Promise<T> => atKey(document, keys, action);
   const access = granted.fullAccess ? "full" : "write";
   const { setup, timeout } = defaults;
   const cwd = await at(["defaults"], () => (checkHosts(defaults, granted), directoryOf(defaults, granted)));

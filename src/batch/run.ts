@@ -20,7 +20,7 @@ import { type Gathered, runCombination } from "./combine.ts";
 import { allNeeds } from "./graph.ts";
 import { awaitEarlierRuns, historyOf, holdFile } from "./history.ts";
 import type { Plan } from "./plan.ts";
-import { type Entry, hasWork, isLayer, Schedule } from "./schedule.ts";
+import { type Entry, hasOwnChanges, isLayer, Schedule } from "./schedule.ts";
 
 const SAVE_MS = 250;
 const NAMED_TASKS = 5;
@@ -43,7 +43,7 @@ function shortfall(entries: Entry[]): Failure | undefined {
 /** The tasks' warnings, each said once with the tasks that it holds for. */
 function warningsOf(entries: Entry[]): string[] {
   const all = entries.flatMap(({ id, run, landed }) =>
-    (run ? landed && hasWork(run) ? [LANDED] : run.record.warnings : []).map((text) => ({ id, text }))
+    (run ? landed && hasOwnChanges(run) ? [LANDED] : run.record.warnings : []).map((text) => ({ id, text }))
   );
   return Array.from(Map.groupBy(all, ({ text }) => text), ([text, those]) => {
     const more = those.length > NAMED_TASKS ? ` and ${those.length - NAMED_TASKS} more` : "";

@@ -22,13 +22,13 @@ export interface Entry extends PlannedTask {
 }
 
 /** Whether a run's changes are its own work. A reading run may have seen the user's edits. */
-export function hasWork({ record }: StoredRun): boolean {
+export function hasOwnChanges({ record }: StoredRun): boolean {
   return record.access !== "read" && Boolean(record.changes?.length);
 }
 
 /** Whether a task has changes to lay over the checkout. */
 export function isLayer(entry: Entry): entry is Entry & { run: StoredRun } {
-  return isDone(entry.state.status) && !entry.landed && hasWork(entry.run!);
+  return isDone(entry.state.status) && !entry.landed && hasOwnChanges(entry.run!);
 }
 
 function waiting({ id, needs, agent }: PlannedTask): TaskState {
@@ -52,9 +52,9 @@ export class Schedule {
       const earlier = history.finished(entry, this.#neededRuns(entry));
       if (!earlier) continue;
       const landed = this.#needed(entry).every(({ landed }) => landed) &&
-        (!hasWork(earlier) || history.isInCheckout(earlier));
+        (!hasOwnChanges(earlier) || history.isInCheckout(earlier));
       // Work that has left the checkout and was cleaned away has to be done again.
-      if (!landed && hasWork(earlier) && !hasSnapshot(earlier.dir)) continue;
+      if (!landed && hasOwnChanges(earlier) && !hasSnapshot(earlier.dir)) continue;
       entry.landed = landed;
       this.#finish(entry, earlier, true);
     }
@@ -94,11 +94,11 @@ export class Schedule {
     const entries = [...this.entries.values()];
     const builtOn = new Set<string>();
     for (const { id, run, needs } of entries.toReversed()) {
-      if (builtOn.has(id) || (run && hasWork(run))) needs.forEach((need) => builtOn.add(need));
+      if (builtOn.has(id) || (run && hasOwnChanges(run))) needs.forEach((need) => builtOn.add(need));
     }
     for (const entry of entries) {
       const { id, run } = entry;
-      if (!run || hasWork(run) || builtOn.has(id)) continue;
+      if (!run || hasOwnChanges(run) || builtOn.has(id)) continue;
       if (
         run.record.partOf!.checkout === this.history.checkout && this.#needed(entry).every(({ run }) => run)
       ) continue;
@@ -115,8 +115,7 @@ export class Schedule {
   }
 
   #backoff({ agent }: Entry): Backoff {
-    if (!this.#backoffs.has(agent)) this.#backoffs.set(agent, new Backoff());
-    return this.#backoffs.get(agent)!;
+    return this.#backoffs.getOrInsertComputed(agent, () => new Backoff());
   }
 
   /** Why a task will never start, if that is certain by now. */

@@ -9,7 +9,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type * as z from "zod/mini";
-import { DelegateError } from "../system/errors.ts";
+import { DelegateError, isDelegateError } from "../system/errors.ts";
 import { quote } from "../system/text.ts";
 
 /** The keys and list positions that lead to a value. */
@@ -138,4 +138,17 @@ export function validated<T>(
   const letters = key?.toLowerCase().replace(/[-_]/g, "") ?? "";
   const problem = Object.hasOwn(barred, letters) ? barred[letters] : issue.message;
   throw faultAt(document, [...issue.path as KeyPath, ...key === undefined ? [] : [key]], problem);
+}
+
+/** Runs `action`, and puts a refusal at a key's place in the file. */
+export async function atKey<T>(
+  document: UserDocument,
+  path: KeyPath,
+  action: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw isDelegateError(error) ? faultAt(document, path, error.message) : error;
+  }
 }

@@ -5,7 +5,7 @@ import { stat, writePrivate } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
 import { encode } from "../system/text.ts";
-import { owning, privateDir, shellArgv, variablesOf } from "./limits.ts";
+import { owning, privateDir, shellArgv, variablesOf } from "./command.ts";
 import { pathRules, type Policy } from "./policy.ts";
 import { proxyVariables, serveNetwork } from "./proxy.ts";
 import { socketFilter } from "./seccomp.ts";

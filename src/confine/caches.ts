@@ -3,7 +3,7 @@ import type { Env } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
 import { makePrivateDir, stat } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { holds, placeFinder, placeOf, realPaths } from "./places.ts";
+import { holds, placeFinder, placeOf, realPaths, spellingOf } from "./places.ts";
 import type { RegistryName } from "./registries.ts";
 
 interface Cache {
@@ -90,11 +90,9 @@ export interface CachePlan {
 /** The caches to lay a layer over, and the variables that send the others' writes elsewhere. */
 export function planCaches(plan: CachePlan): { layered: string[]; env: Record<string, string> } {
   const { env, root, spare } = plan;
-  // npm reads its variables in either case.
-  const nameOf = (variable: string): string =>
-    env[variable.toUpperCase()] ? variable.toUpperCase() : variable;
+
   const caches = CACHES.filter(({ pinnedBy }) => !pinnedBy || stat(join(root, pinnedBy))).flatMap((cache) => {
-    const variable = cache.variable && nameOf(cache.variable);
+    const variable = cache.variable && spellingOf(cache.variable, env);
     const [path] = [...variable ? placeOf(`$${variable}`, env) : [], ...placeOf(cache.place, env)];
     return path && !plan.isWritable(path) ? [{ ...cache, variable, path }] : [];
   });

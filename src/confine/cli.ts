@@ -1,6 +1,6 @@
 // A CLI that has a sandbox of its own for commands. Its process, with its hooks and MCP servers, is only kept from writing.
-import { bestEffort } from "../system/errors.ts";
 import type { Argv, Namespace } from "./namespace.ts";
+import { realPaths } from "./places.ts";
 
 /** Where the process may write, and what stays read-only below that. A path that is missing is left out. */
 export interface Writes {
@@ -16,7 +16,7 @@ export function withWritesLimited(
   writes: Writes,
 ): Argv {
   const binds = (option: string, paths: string[]): [string, string][] =>
-    paths.flatMap((path) => bestEffort(() => Deno.realPathSync(path)) ?? []).map((path) => [path, option]);
+    realPaths(paths).map((path) => [path, option]);
   // A later mount covers an earlier one, so each goes after those above it.
   const mounts = [
     ...new Map([...binds("--ro-bind", writes.readOnly), ...binds("--bind-try", writes.writable)]),

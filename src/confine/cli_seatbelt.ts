@@ -1,6 +1,6 @@
 // Seatbelt around a whole CLI. Which services a login needs is not known, so all is allowed that is not denied here.
 import type { Env } from "../system/context.ts";
-import { owning, variablesOf } from "./limits.ts";
+import { owning, variablesOf } from "./command.ts";
 import type { Policy } from "./policy.ts";
 import { proxyVariables, serveNetwork } from "./proxy.ts";
 import { fileRules } from "./seatbelt.ts";

@@ -1,7 +1,6 @@
 // What a sandbox denied, as the flags that would allow it. No sandbox reports that, so it is read from programs' errors.
-import { bestEffort } from "../system/errors.ts";
-import { stat } from "../system/files.ts";
 import { dirname, isAbsolute, isInside, resolve } from "../system/path.ts";
+import { nearestDirectory } from "../system/readable.ts";
 import { shellWord } from "../system/text.ts";
 import { isWithin } from "./places.ts";
 import type { Policy } from "./policy.ts";
@@ -24,12 +23,6 @@ const WRITE_ERROR = /Read-only file system|EROFS|Operation not permitted/i;
 const STORE_ERROR = /currently linked from the store at \\?"(\/[^"]+)\/v\d+\\?"/;
 /** A shell says this before every command, of a start-up file that exports a secret. */
 const START_UP_FILE = /sh: \S+\/\.(bashrc|bash_profile|profile|zshenv): /;
-
-function nearestDirectory(path: string): string {
-  return dirname(path) === path || bestEffort(() => stat(path))?.isDirectory
-    ? path
-    : nearestDirectory(dirname(path));
-}
 
 /** The flag that opens a path, if the policy hides it. */
 export function flagToRead(path: string, { hidden, readable, writable }: Policy): string[] {

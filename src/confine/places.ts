@@ -1,8 +1,10 @@
 // The paths that the tables name.
 import { type Env, homeDir } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
-import { delimiter, isAbsolute, join, sep } from "../system/path.ts";
+import { basename, delimiter, isAbsolute, join, sep } from "../system/path.ts";
+import { tryListNames } from "../system/readable.ts";
 import { decode } from "../system/text.ts";
+import { directoryKind } from "../workspace/directory_kinds.ts";
 
 /** Each base's variable, and its default below the home. */
 const BASES: Record<string, [variable: string, usual: string]> = {
@@ -27,9 +29,21 @@ export function realPaths(paths: string[]): string[] {
   return [...new Set(paths.flatMap((path) => bestEffort(() => Deno.realPathSync(path)) ?? []))];
 }
 
-/** The names in a directory; none if we cannot list it. */
-export function namesIn(dir: string): string[] {
-  return bestEffort(() => Array.from(Deno.readDirSync(dir), ({ name }) => name)) ?? [];
+/** The paths in a directory; none if we cannot list it. */
+export function pathsIn(dir: string): string[] {
+  return tryListNames(dir).map((name) => join(dir, name));
+}
+
+/** The files that untracked paths stand for: of a directory, those at its top, unless a tool made it. */
+export function looseFiles(paths: string[]): string[] {
+  return paths.flatMap((path) =>
+    !/[\\/]$/.test(path) ? [path] : directoryKind(basename(path)) ? [] : pathsIn(path)
+  );
+}
+
+/** A variable's name as the environment spells it. npm reads its variables in either case. */
+export function spellingOf(variable: string, env: Env): string {
+  return env[variable.toUpperCase()] ? variable.toUpperCase() : variable;
 }
 
 /** The real paths of the places that exist. Most do not, and one listing tells that faster than many errors. */
@@ -39,7 +53,7 @@ export function placeFinder(env: Env): (places: string[]) => string[] {
     const [base, first] = place.split("/");
     if (!base || !first) return true;
     if (!listings.has(base)) {
-      listings.set(base, new Set(placeOf(base, env).flatMap(namesIn).map((name) => name.toLowerCase())));
+      listings.set(base, new Set(placeOf(base, env).flatMap(tryListNames).map((name) => name.toLowerCase())));
     }
     return listings.get(base)!.has(first.toLowerCase());
   };

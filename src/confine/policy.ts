@@ -37,3 +37,9 @@ export function pathRules({ readable, writable, readOnly, hidden }: Policy): Pat
     a.path.length - b.path.length
   );
 }
+
+/** The policy that allows and hides nothing, for the trial of a sandbox. */
+export const BARE_POLICY: Policy = {
+  ...{ writable: [], readOnly: [], hidden: [], readable: [], caches: [] },
+  ...{ masks: [], withheld: [], env: {}, allowNet: [] },
+};

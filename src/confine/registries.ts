@@ -3,7 +3,8 @@ import type { Env } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { join } from "../system/path.ts";
-import { namesIn, placeOf } from "./places.ts";
+import { tryListNames } from "../system/readable.ts";
+import { pathsIn, placeOf } from "./places.ts";
 
 interface Registry {
   /** The files by which a project is known to use it. */
@@ -103,8 +104,8 @@ export function hostsOfRegistry(name: RegistryName, dirs: string[], env: Env): s
 
 /** The registries of the project in `dirs` and in their folders. One with no manifest yet may use any. */
 export function registryHosts(dirs: string[], env: Env): string[] {
-  const folders = dirs.flatMap((dir) => [dir, ...namesIn(dir).map((name) => join(dir, name))]);
-  const files = folders.flatMap(namesIn);
+  const folders = dirs.flatMap((dir) => [dir, ...pathsIn(dir)]);
+  const files = folders.flatMap(tryListNames);
   const all = Object.keys(REGISTRIES) as RegistryName[];
   const used = all.filter((name) => files.some((file) => REGISTRIES[name].manifest.test(file)));
   return [...new Set((used.length ? used : all).flatMap((name) => hostsOfRegistry(name, dirs, env)))];

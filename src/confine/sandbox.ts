@@ -1,6 +1,6 @@
 import { callerSandbox } from "../system/caller_sandbox.ts";
 import { type Context, definedIn, type Env, tempDir } from "../system/context.ts";
-import { DelegateError, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
+import { DelegateError, isRefusal, messageOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import { isWindows, join } from "../system/path.ts";
 import { findProgram } from "../system/programs.ts";
@@ -8,10 +8,10 @@ import { decode, oneLine } from "../system/text.ts";
 import { endsWithin } from "../system/timers.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { codexSandbox } from "./codex.ts";
-import { privateDir } from "./limits.ts";
+import { privateDir } from "./command.ts";
 import { systemTempDirs } from "./places.ts";
+import { BARE_POLICY } from "./policy.ts";
 import { seatbelt } from "./seatbelt.ts";
-import type { Policy } from "./policy.ts";
 import type { Sandbox } from "./types.ts";
 
 /** Where a sandbox is tried, and with which hosts. */
@@ -50,9 +50,12 @@ async function whyUnusable(
     // Some releases of Codex can hide one file, but not two.
     const hidden = ["a", "b"].map((name) => join(TMPDIR, name));
     for (const path of hidden) writePrivate(path, "");
-    const policy: Policy = {
-      ...{ writable: [TMPDIR, ...systemTempDirs()], env: { TMPDIR }, allowNet },
-      ...{ readOnly: [], hidden, readable: [], caches: [], masks: [], withheld: [] },
+    const policy = {
+      ...BARE_POLICY,
+      writable: [TMPDIR, ...systemTempDirs()],
+      hidden,
+      env: { TMPDIR },
+      allowNet,
     };
     const wrapped = held.use(await sandbox.wrap(TRIAL, { cwd, policy }, context));
     const stop = new AbortController();
@@ -72,7 +75,7 @@ async function whyUnusable(
     if (decode(stdout) === "ready\n") return undefined;
     return decode(stderr).trim().split("\n").pop() || "it ran nothing";
   } catch (error) {
-    if (systemCode(error) || isDelegateError(error)) return messageOf(error);
+    if (isRefusal(error)) return messageOf(error);
     throw error;
   }
 }

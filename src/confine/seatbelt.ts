@@ -1,4 +1,4 @@
-import { owning, shellArgv, variablesOf } from "./limits.ts";
+import { owning, shellArgv, variablesOf } from "./command.ts";
 import { type PathRule, pathRules, type Policy } from "./policy.ts";
 import { proxyVariables, serveProxy } from "./proxy.ts";
 import type { Sandbox } from "./types.ts";

@@ -6,12 +6,12 @@ export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
-function variable(env: Env, name: string): string | undefined {
+function proxySetting(env: Env, name: string): string | undefined {
   return env[name] || env[name.toUpperCase()] || undefined;
 }
 
 function isExempt(hostname: string, port: number, env: Env): boolean {
-  return (variable(env, "no_proxy") ?? "").toLowerCase().split(/[\s,]+/).some((entry) => {
+  return (proxySetting(env, "no_proxy") ?? "").toLowerCase().split(/[\s,]+/).some((entry) => {
     const name = entry.replace(/^\*?\./, "");
     return entry === "*" || [hostname, `${hostname}:${port}`].some((host) => `.${host}`.endsWith(`.${name}`));
   });
@@ -19,7 +19,7 @@ function isExempt(hostname: string, port: number, env: Env): boolean {
 
 /** The proxy that the user's variables name for a server; undefined if it is reached directly. */
 export function upstreamFor(hostname: string, port: number, isTunnel: boolean, env: Env): URL | undefined {
-  const named = variable(env, isTunnel ? "https_proxy" : "http_proxy") ?? variable(env, "all_proxy");
+  const named = proxySetting(env, isTunnel ? "https_proxy" : "http_proxy") ?? proxySetting(env, "all_proxy");
   if (!named || isLoopback(hostname) || isExempt(hostname, port, env)) return undefined;
   return URL.parse(named.includes("://") ? named : `http://${named}`) ?? undefined;
 }

@@ -4,7 +4,7 @@ import { loadPayload, type Payload } from "../install/payload.ts";
 import { planFiles } from "../install/plan.ts";
 import { findSite, LOCAL_DIR, locate, type Site } from "../install/site.ts";
 import type { Context } from "../system/context.ts";
-import { catching, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
+import { catching, isRefusal, messageOf } from "../system/errors.ts";
 import { stat } from "../system/files.ts";
 import { shellWord } from "../system/text.ts";
 import type { Checked, Observation } from "./observation.ts";
@@ -94,11 +94,6 @@ async function checkSite(
     findings.push({ id: "skills.damaged", level: "problem", message, fix: messageOf(error) });
   }
   return { state, findings };
-}
-
-/** Whether an error is a refusal, ours or the system's, rather than a bug. */
-function isRefusal(error: unknown): boolean {
-  return isDelegateError(error) || systemCode(error) !== undefined;
 }
 
 /** The caller's repository, and the home directory if there is one. */

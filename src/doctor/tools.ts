@@ -1,6 +1,6 @@
-import { findCli } from "../agents/installed.ts";
+import { findCli, isBefore } from "../agents/installed.ts";
 import { usualAgents } from "../agents/load.ts";
-import { NAMESPACES_FIX, namespaceTrial } from "../confine/namespaces.ts";
+import { NAMESPACES_FIX, namespaceTrial } from "../confine/trial.ts";
 import { callerSandbox } from "../system/caller_sandbox.ts";
 import { isNetworkDisabled } from "../system/codex_sandbox.ts";
 import type { Env } from "../system/context.ts";
@@ -78,7 +78,7 @@ async function checkTool(prober: Prober, tool: Tool): Promise<Checked<ToolState>
   });
   if (!path) return lacking(`${name} is not on PATH, so ${loss}.`, "Install it:");
   if (answer?.error) return lacking(`${path} ${answer.error}, so ${loss}.`, "Install it again:");
-  if (name === "git" && version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0) {
+  if (name === "git" && version && isBefore(version, OLDEST_GIT)) {
     return lacking(`git ${version} is too old to stop a worker's push.`, `Install ${OLDEST_GIT} or later:`);
   }
   return { state, findings: name === "bwrap" ? await checkNamespaces(prober, tool) : [] };

@@ -1,13 +1,14 @@
 // Whether runs here get a private view of the tree.
 import { MountError, openNamespace } from "../confine/namespace.ts";
-import { NAMESPACES_FIX } from "../confine/namespaces.ts";
+import { NAMESPACES_FIX } from "../confine/trial.ts";
 import { hasForeignPaths } from "../engine/view/obstacles.ts";
 import { preferredStore } from "../store/location.ts";
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
 import { tempDir } from "../system/context.ts";
 import { bestEffort } from "../system/errors.ts";
-import { remove, stat } from "../system/files.ts";
-import { dirname, isInside, join } from "../system/path.ts";
+import { remove } from "../system/files.ts";
+import { isInside, join } from "../system/path.ts";
+import { nearestDirectory } from "../system/readable.ts";
 import { toGitPath } from "../workspace/git/path.ts";
 import { findUsableRepo } from "../workspace/git/repo.ts";
 import { keepsAttributes } from "../workspace/view/syscalls.ts";
@@ -21,10 +22,6 @@ type Obstacle = [reason: string, fix: string];
 
 const MOVE_STORE =
   "Set DELEGATE_HOME to a directory outside the tree, on a file system such as ext4, XFS or Btrfs.";
-
-function nearestDirectory(path: string): string {
-  return stat(path) ? Deno.realPathSync(path) : nearestDirectory(dirname(path));
-}
 
 /** Mounts a view as a run would, with its upper directory on the store's file system. */
 async function tryView(

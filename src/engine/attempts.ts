@@ -8,12 +8,15 @@ import { saveRecord } from "../store/write.ts";
 import type { Context } from "../system/context.ts";
 import type { WorkerRun } from "./run.ts";
 
+/** The sum of those figures that are known, without the noise of binary fractions; null if none is. */
+export function totalOf(figures: unknown[]): number | null {
+  const value = figures.reduce<number | null>((total, figure) => sum(total, figure), null);
+  return value && Number(value.toFixed(9));
+}
+
 /** The sum of several usages. A figure that none of them has stays unknown. */
 export function totalUsage(usages: (Usage | null)[]): Usage | null {
-  const total = (figure: keyof Usage): number | null => {
-    const value = sum(...usages.map((usage) => usage?.[figure]));
-    return value && Number(value.toFixed(9));
-  };
+  const total = (figure: keyof Usage): number | null => totalOf(usages.map((usage) => usage?.[figure]));
   if (!usages.some(Boolean)) return null;
   return {
     inputTokens: total("inputTokens"),
@@ -29,7 +32,7 @@ function ownShare(agent: Agent, reported: Usage, before: Usage | null | undefine
   for (const figure of agent.capabilities.cumulative ?? []) {
     const [now, earlier] = [reported[figure], before?.[figure] ?? 0];
     // A total that has fallen was started afresh.
-    if (now !== null && now >= earlier) share[figure] = Number((now - earlier).toFixed(9));
+    if (now !== null && now >= earlier) share[figure] = totalOf([now, -earlier]);
   }
   return share;
 }

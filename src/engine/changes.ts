@@ -10,7 +10,7 @@ import { PATCH_FILE } from "../workspace/snapshot/names.ts";
 import { hasSnapshot } from "../workspace/snapshot/read.ts";
 import type { Comparison } from "../workspace/types.ts";
 import type { Run } from "./run.ts";
-import { stageInPlace } from "./stage.ts";
+import { stageInPlace } from "./in_place.ts";
 import { addDiscarded } from "./verdict/losses.ts";
 
 function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
@@ -78,7 +78,7 @@ export async function noteChanges(run: Run): Promise<void> {
   await run.containment.killStrays();
   if (!baseline) return;
   const { start, repo: { root } } = baseline;
-  if (typeof start === "object") {
+  if (start) {
     const directories = start.status.ignored.filter((path) => directoryKind(path) === "dependency").map(
       plain,
     );

@@ -1,6 +1,6 @@
 // The job for a further turn: on another model, after an interruption, or to mend a failed check.
 import type { Failure, FailureKind } from "../agents/failures.ts";
-import type { RunRecord } from "../store/record.ts";
+import { failedOf, type RunRecord } from "../store/record.ts";
 import type { Assignment, WorkerJob } from "./types.ts";
 
 const UNSERVED: FailureKind[] = [
@@ -31,7 +31,7 @@ function editsSoFar({ changes }: RunRecord): string {
 
 /** What a worker is told of the checks that fail. */
 export function failedChecks({ checks }: RunRecord): string {
-  const failed = checks.filter(({ exitCode }) => exitCode !== 0);
+  const failed = failedOf(checks);
   if (!failed.length) return "";
   const shown = failed.map(({ command, exitCode, output }) =>
     `<check exit="${exitCode}">\n$ ${command}\n${output}\n</check>\n`
@@ -40,7 +40,10 @@ export function failedChecks({ checks }: RunRecord): string {
 }
 
 /** What is left of the caller's budget, in whole millionths; undefined if there is none. */
-export function budgetLeft({ maxBudgetUsd }: WorkerJob, { usage }: RunRecord): number | undefined {
+export function budgetLeft(
+  { maxBudgetUsd }: { maxBudgetUsd?: number },
+  { usage }: RunRecord,
+): number | undefined {
   return maxBudgetUsd && Number((maxBudgetUsd - (usage?.costUsd ?? 0)).toFixed(6));
 }
 

@@ -1,7 +1,7 @@
 // A subscription's limits: noting them, passing over a CLI that has reached one, and sleeping until one ends.
 import type { Failure } from "../agents/failures.ts";
 import { hasQuotas, readQuota, saveQuota } from "../store/quota.ts";
-import { saveRecord } from "../store/write.ts";
+import { updateRecord } from "../store/write.ts";
 import { bestEffort } from "../system/errors.ts";
 import { keyFor } from "../system/key.ts";
 import { awakeMs } from "../system/timers.ts";
@@ -79,7 +79,7 @@ export async function sleepUntil(
 ): Promise<void> {
   const note = (resumesAt?: string): void => {
     const waitingFor = resumesAt && `the usage limit to end, at ${resumesAt}`;
-    bestEffort(() => saveRecord(dir, Object.assign(record, { resumesAt, waitingFor })));
+    bestEffort(() => updateRecord(dir, record, { resumesAt, waitingFor }));
   };
   note(time);
   // A time is given to the second, and may have been rounded down.

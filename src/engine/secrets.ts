@@ -8,7 +8,7 @@ import type { Run } from "./run.ts";
 export async function learnSecrets(run: Run, loosePaths: string[]): Promise<void> {
   run.secrets.addFiles(loosePaths);
   const start = (await run.baseline)?.start;
-  if (typeof start === "object") run.secrets.commit ??= start.status.head;
+  if (start) run.secrets.commit ??= start.status.head;
 }
 
 /** Records which of the run's changed files gained a secret, which keeps `diff` from printing them. */

@@ -6,7 +6,7 @@ import { unlessGitFails } from "../workspace/errors.ts";
 import { dirtyLines } from "../workspace/git/status.ts";
 import { startBaseline, watchingTree } from "./changes.ts";
 import type { Run } from "./run.ts";
-import { stageInPlace } from "./stage.ts";
+import { stageInPlace } from "./in_place.ts";
 import type { Stage } from "./types.ts";
 import { type CheckWrites, finishChecks } from "./view/check_writes.ts";
 import { finishTurn } from "./view/finish.ts";

@@ -1,8 +1,8 @@
 import { type Failure, failure } from "../agents/failures.ts";
 import { readRecord } from "../store/read.ts";
 import { lockRepo } from "../store/repo_lock.ts";
-import { saveRecord } from "../store/write.ts";
-import { isDelegateError, messageOf, systemCode } from "../system/errors.ts";
+import { saveRecord, updateRecord } from "../store/write.ts";
+import { isRefusal, messageOf } from "../system/errors.ts";
 import { makePrivateDir, stat } from "../system/files.ts";
 import { join, relative } from "../system/path.ts";
 import { directoryKind } from "../workspace/directory_kinds.ts";
@@ -24,7 +24,7 @@ import { reachTree } from "./view/tree.ts";
 import { foldChanges, setChanges } from "./changes.ts";
 import { runCommand } from "./checks/command.ts";
 import type { Run } from "./run.ts";
-import { stageInPlace } from "./stage.ts";
+import { stageInPlace } from "./in_place.ts";
 import { doubtChecks } from "./unproven.ts";
 
 async function setUp(run: Run, command: string, isConfined?: boolean): Promise<Failure | undefined> {
@@ -57,7 +57,7 @@ async function takeOver(run: Run): Promise<Repo | null> {
   const repo = continues.worktree && stat(continues.worktree)
     ? await repoOf({ cwd: continues.worktree, env: run.job.context.env })
     : null;
-  if (repo) saveRecord(run.outcome.dir, Object.assign(run.outcome.record, { worktree: repo.root }));
+  if (repo) updateRecord(run.outcome.dir, run.outcome.record, { worktree: repo.root });
   return repo;
 }
 
@@ -95,7 +95,7 @@ export async function enterWorktree(run: Run): Promise<Failure | undefined> {
       for (const from of earlier) await applyRun(from, root, repo.env);
     });
   } catch (error) {
-    if (!systemCode(error) && !isDelegateError(error) && !(error instanceof MountError)) throw error;
+    if (!isRefusal(error) && !(error instanceof MountError)) throw error;
     return failure(
       error instanceof Conflict ? "conflict" : "setup_failed",
       `cannot prepare the worktree: ${messageOf(error)}`,

@@ -1,6 +1,6 @@
 import { definedIn, type Env, tempDir } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
-import { readText, remove } from "../system/files.ts";
+import { makeScratchDir, readText } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { selfDir, selfForm } from "../system/self.ts";
 
@@ -27,21 +27,18 @@ function readPayload(dir: string): Payload {
 /** The payload of the running program. Source has none, so it is built first. */
 export async function loadPayload(env: Env): Promise<Payload> {
   if (selfForm() !== "source") return readPayload(selfDir());
-  const out = Deno.makeTempDirSync({ dir: tempDir(env), prefix: "delegate-build-" });
-  try {
-    const args = ["task", "-q", "build", "--no-compile", "--out", out];
-    const { success } = await new Deno.Command(Deno.execPath(), {
-      args,
-      cwd: selfDir(),
-      env: definedIn(env),
-      clearEnv: true,
-      stderr: "inherit",
-    }).output();
-    if (!success) {
-      throw new DelegateError(`the checkout ${selfDir()} does not build: fix the error above`, "unavailable");
-    }
-    return readPayload(join(out, "lib"));
-  } finally {
-    remove(out);
+  using made = makeScratchDir(tempDir(env), "delegate-build-");
+  const out = made.path;
+  const args = ["task", "-q", "build", "--no-compile", "--out", out];
+  const { success } = await new Deno.Command(Deno.execPath(), {
+    args,
+    cwd: selfDir(),
+    env: definedIn(env),
+    clearEnv: true,
+    stderr: "inherit",
+  }).output();
+  if (!success) {
+    throw new DelegateError(`the checkout ${selfDir()} does not build: fix the error above`, "unavailable");
   }
+  return readPayload(join(out, "lib"));
 }

@@ -1,3 +1,4 @@
+import { isRepoTop } from "../agents/shared/project_dirs.ts";
 import { type Context, homeDir } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
 import { lstat, stat } from "../system/files.ts";
@@ -26,7 +27,7 @@ export const SHARED_DIR = ".agents/delegate";
 export const LOCAL_DIR = `${SHARED_DIR}/local`;
 
 function enclosingRepo(dir: string): string | undefined {
-  if (stat(join(dir, ".git"))) return dir;
+  if (isRepoTop(dir)) return dir;
   return dirname(dir) === dir ? undefined : enclosingRepo(dirname(dir));
 }
 

@@ -1,11 +1,12 @@
+import { outputWithInput } from "../process/input_pipe.ts";
 import { type Context, definedIn, type Env } from "../system/context.ts";
-import { decode, oneLine, quote } from "../system/text.ts";
+import { decode, encode, oneLine, quote } from "../system/text.ts";
+import { sleep } from "../system/timers.ts";
 import { readInput } from "./input.ts";
-import { outputFor } from "./pipe.ts";
 import { captureScreen, type Screen } from "./screen.ts";
 import { LAST_SENT } from "./send.ts";
 import { BlockedError } from "./submit.ts";
-import { PaneError, sleep, tmux } from "./tmux.ts";
+import { PaneError, tmux } from "./tmux.ts";
 
 const HISTORY_LINES = 50;
 
@@ -38,7 +39,7 @@ function showsKeyword(keyword: string, env: Env): (screen: Screen) => Promise<bo
     stderr: "piped",
   });
   return async (screen) => {
-    const { code, stderr } = await outputFor(grep, newOutput(screen));
+    const { code, stderr } = await outputWithInput(grep, [encode(newOutput(screen))]);
     if (code < 2) return code === 0;
     throw new PaneError(`invalid keyword ${quote(keyword)} (${oneLine(decode(stderr))}): escape it for grep`);
   };

@@ -1,11 +1,13 @@
 import { definedIn, type Env } from "../system/context.ts";
 import { catching } from "../system/errors.ts";
+import { openLockFile } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { decode, encode, oneLine, printable, quote } from "../system/text.ts";
+import { sleep } from "../system/timers.ts";
 import { beforeCursor, holdsOnly, type Input, readInput } from "./input.ts";
 import { captureScreen, type Screen } from "./screen.ts";
 import { sessionsRoot } from "./session.ts";
-import { loadBuffer, PaneError, sleep, tmux, unlessGone } from "./tmux.ts";
+import { loadBuffer, PaneError, tmux, unlessGone } from "./tmux.ts";
 
 const MAX_MESSAGE_BYTES = 1_000_000;
 /** A terminal in line mode silently drops the rest of a longer line. */
@@ -77,8 +79,7 @@ async function pollScreen(
 
 /** Keeps two senders from mixing their messages in one pane. */
 async function lockPane({ tty }: Screen, env: Env): Promise<Deno.FsFile> {
-  const path = join(sessionsRoot(env), `.typing${tty.replaceAll("/", "-")}`);
-  const file = Deno.openSync(path, { create: true, write: true, mode: 0o600 });
+  const file = openLockFile(join(sessionsRoot(env), `.typing${tty.replaceAll("/", "-")}`));
   await file.lock(true);
   return file;
 }

@@ -1,10 +1,10 @@
 // Calls to tmux. They use this process's own environment, since it names the server that we run under.
+import { outputWithInput } from "../process/input_pipe.ts";
 import { isInCodexSandbox } from "../system/codex_sandbox.ts";
 import { catching, DelegateError } from "../system/errors.ts";
 import { randomName } from "../system/files.ts";
 import { findProgram } from "../system/programs.ts";
-import { decode, oneLine } from "../system/text.ts";
-import { outputFor } from "./pipe.ts";
+import { decode, encode, oneLine } from "../system/text.ts";
 
 /** Tmux, or the program in a pane, did not do what was asked. */
 export class PaneError extends DelegateError {
@@ -64,16 +64,11 @@ export function tmux(...commands: string[][]): string {
 /** Puts text in a new buffer through a pipe, which has no size limit and shows in no process list. */
 export async function loadBuffer(text: string): Promise<string> {
   const name = `delegate-${randomName(10)}`;
-  outputOf(await outputFor(command([["load-buffer", "-b", name, "-"]], "piped"), text));
+  outputOf(await outputWithInput(command([["load-buffer", "-b", name, "-"]], "piped"), [encode(text)]));
   return name;
 }
 
 /** Text for an argument in which tmux would expand `#{…}` and run `#(…)`. */
 export function literal(text: string): string {
   return text.replaceAll("#", "##");
-}
-
-/** Waits, keeping the process alive, which the timers in src/system do not. */
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
 }

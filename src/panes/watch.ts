@@ -1,6 +1,6 @@
 import { findAgent } from "../agents/load.ts";
 import type { Context, Env } from "../system/context.ts";
-import { stat } from "../system/files.ts";
+import { openLockFile, stat } from "../system/files.ts";
 import { join, resolve } from "../system/path.ts";
 import { quote } from "../system/text.ts";
 import { TaskMonitor, type Verdict } from "./monitor.ts";
@@ -62,7 +62,7 @@ async function notify(
 ): Promise<Verdict | undefined> {
   const stay = Boolean(worker);
   const { dir, verdicts } = monitor;
-  using lock = Deno.openSync(join(dir, `.watching-${main}`), { create: true, write: true, mode: 0o600 });
+  using lock = openLockFile(join(dir, `.watching-${main}`));
   // Beside another watcher of the same main pane we only wait, so that it gets each notice once.
   let notifies = lock.tryLockSync(true);
   if (!notifies && stay) return;

@@ -1,5 +1,5 @@
 import { formatDuration } from "../system/duration.ts";
-import { isDelegateError, messageOf, systemCode } from "../system/errors.ts";
+import { isRefusal, messageOf } from "../system/errors.ts";
 import { decode } from "../system/text.ts";
 import { after } from "../system/timers.ts";
 import { type Exit, type ProcessSpec, supervise } from "./supervise.ts";
@@ -45,7 +45,7 @@ export async function ask(
     if (answer.timedOut) return { ...answer, error: `timed out after ${formatDuration(limitMs)}` };
     return { ...answer, exit, error: exit.code ? `failed with exit code ${exit.code}` : undefined };
   } catch (error) {
-    if (!systemCode(error) && !isDelegateError(error)) throw error;
+    if (!isRefusal(error)) throw error;
     return { ...answer, error: `could not start (${messageOf(error)})` };
   }
 }

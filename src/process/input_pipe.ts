@@ -18,3 +18,22 @@ export function inputPipe(child: Deno.ChildProcess): InputPipe {
     end: () => ended ??= writer.close().catch(unlessBroken),
   };
 }
+
+async function feed(child: Deno.ChildProcess, input: Iterable<Uint8Array>): Promise<void> {
+  const pipe = inputPipe(child);
+  try {
+    for (const chunk of input) if (chunk.length) await pipe.write(chunk);
+  } finally {
+    await pipe.end();
+  }
+}
+
+/** Runs a command, whose stdin must be piped, on some input. */
+export async function outputWithInput(
+  command: Deno.Command,
+  input: Iterable<Uint8Array>,
+): Promise<Deno.CommandOutput> {
+  const child = command.spawn();
+  const [output] = await Promise.all([child.output(), feed(child, input)]);
+  return output;
+}

@@ -1,6 +1,7 @@
 import { bestEffort } from "../system/errors.ts";
 import { listNames, readText } from "../system/files.ts";
 import { fromLibc } from "../system/libc.ts";
+import { sleep } from "../system/timers.ts";
 import { startGuard } from "./guard.ts";
 import type { Platform } from "./types.ts";
 
@@ -73,7 +74,7 @@ export const linux: Platform = {
         // Each one that dies hands us its own children.
         for (let pids; (pids = strays()).length && Date.now() < deadline; reap()) {
           for (const pid of pids) bestEffort(() => Deno.kill(pid, "SIGKILL"));
-          await new Promise((resolve) => setTimeout(resolve, 1));
+          await sleep(1);
         }
       },
     };

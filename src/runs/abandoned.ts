@@ -1,7 +1,6 @@
 // The base of a best-of whose supervisor was killed. Its attempts stop by themselves, and need it until they have.
 import type { Run } from "../engine/run.ts";
-import { siblingDir, storeOf } from "../store/files.ts";
-import { runEnded } from "../store/live.ts";
+import { storeOf } from "../store/files.ts";
 import { readRecord } from "../store/read.ts";
 import type { Context } from "../system/context.ts";
 import { delegateArgv } from "../system/self.ts";
@@ -18,9 +17,8 @@ export function tidyIfKilled({ containment, outcome: { dir }, job: { context } }
   containment.ifKilled?.(`printf %s ${shellWord(order)} | ${command}`);
 }
 
-/** Waits for the attempts of the lost run in `dir`, and removes its base. */
+/** Removes the base of the lost run in `dir`, once its attempts have let go of it. */
 export async function tidyAbandoned(dir: string, { env }: Context): Promise<void> {
-  const { id, repo, candidates = [] } = readRecord(dir)!;
-  for (const { runId } of candidates) if (runId) await runEnded(siblingDir(dir, runId));
+  const { id, repo } = readRecord(dir)!;
   await removeWorktree(repo!, worktreePath(repo!, storeOf(dir), baseName(id), env), env, { spare: false });
 }

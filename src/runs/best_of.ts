@@ -4,13 +4,13 @@ import { foldChanges } from "../engine/changes.ts";
 import { withBase } from "../engine/copies.ts";
 import { withRun } from "../engine/lifecycle.ts";
 import { cancellation } from "../engine/limits.ts";
-import { workSoFar } from "../engine/next_turn.ts";
+import { budgetLeft, workSoFar } from "../engine/next_turn.ts";
 import type { Run } from "../engine/run.ts";
 import type { Outcome } from "../engine/types.ts";
 import { judgeByEnding } from "../engine/verdict/judge.ts";
 import { conflictFailure, secretFailure } from "../engine/verdict/undelivered.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
-import { isDone, type RunRecord } from "../store/record.ts";
+import { failedOf, isDone, type RunRecord } from "../store/record.ts";
 import type { ResolvedRequest } from "../store/request.ts";
 import { saveRecord } from "../store/write.ts";
 import type { Context } from "../system/context.ts";
@@ -33,7 +33,7 @@ function linesOf({ lineCounts }: RunRecord): number {
 
 /** Lower is better. An attempt that changed nothing passes only because the checks already did. */
 function rankOf(record: RunRecord): number[] {
-  const failed = record.checks.filter(({ exitCode }) => exitCode !== 0).length;
+  const failed = failedOf(record.checks).length;
   return [failed, Number(!record.changes?.length), Number(record.status !== "completed"), linesOf(record)];
 }
 
@@ -55,20 +55,20 @@ async function attempt(run: Run, member: Member): Promise<StoredRun[]> {
 function escalated(
   request: ResolvedRequest,
   runs: StoredRun[],
-  { usage, startedAt }: RunRecord,
+  record: RunRecord,
 ): ResolvedRequest | undefined {
   const closest = best(runs.filter(({ record }) => record.error?.kind === "checks_failed"));
-  const { escalation, maxBudgetUsd = Infinity, timeout } = request;
-  const usd = Number((maxBudgetUsd - (usage?.costUsd ?? 0)).toFixed(6));
+  const { escalation, timeout } = request;
+  const usd = budgetLeft(request, record);
   const seconds = timeout
-    ? Math.floor((parseDuration(timeout, "timeout") - Date.now() + Date.parse(startedAt)) / 1000)
+    ? Math.floor((parseDuration(timeout, "timeout") - Date.now() + Date.parse(record.startedAt)) / 1000)
     : Infinity;
-  if (!escalation || !closest || usd <= 0 || seconds <= 0) return undefined;
+  if (!escalation || !closest || (usd ?? 1) <= 0 || seconds <= 0) return undefined;
   return {
     ...shareOf(request, escalation),
     task: `${request.task}\n${workSoFar(closest.record)}`,
     buildsOn: closest.id,
-    maxBudgetUsd: request.maxBudgetUsd && usd,
+    maxBudgetUsd: usd,
     timeout: timeout && `${seconds}s`,
   };
 }

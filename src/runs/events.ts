@@ -5,10 +5,11 @@ import { readLine } from "../engine/stream/read_line.ts";
 import { runFile } from "../store/files.ts";
 import { runEnded } from "../store/live.ts";
 import { readRecord, type StoredRun } from "../store/read.ts";
+import { sideBySideIn } from "../store/record.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError, ifExists } from "../system/errors.ts";
-import { readRange } from "../system/files.ts";
-import { decode } from "../system/text.ts";
+import { readTail } from "../system/files.ts";
+import { decode, joinBytes } from "../system/text.ts";
 import { findRun } from "./find.ts";
 
 /** A longer line is given by its size, so that memory stays bounded. */
@@ -64,9 +65,7 @@ async function* linesOf(
 ): AsyncGenerator<{ start: number; size: number; text?: string }> {
   let [pieces, start, size] = [[] as Uint8Array[], 0, 0];
   const take = (): { start: number; size: number; text?: string } => {
-    const bytes = new Uint8Array(size > MAX_LINE ? 0 : size);
-    pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-    const line = { start, size, text: size > MAX_LINE ? undefined : decode(bytes) };
+    const line = { start, size, text: size > MAX_LINE ? undefined : decode(joinBytes(pieces)) };
     [pieces, start, size] = [[], start + size, 0];
     return line;
   };
@@ -83,9 +82,7 @@ async function* linesOf(
 }
 
 function* stderrTail(dir: string): Generator<RunEvent> {
-  using file = ifExists(() => Deno.openSync(runFile(dir, "stderr")));
-  const size = file?.statSync().size ?? 0;
-  const lines = file ? decode(readRange(file, Math.max(0, size - STDERR_BYTES), size)).split("\n") : [];
+  const lines = readTail(runFile(dir, "stderr"), STDERR_BYTES).text.split("\n");
   for (const text of lines.filter((line) => line.trim())) yield { type: "output", stream: "stderr", text };
 }
 
@@ -98,7 +95,7 @@ export async function* rawLog(ref: string, options: LogOptions): AsyncGenerator<
 export async function* events(ref: string, options: LogOptions): AsyncGenerator<RunEvent> {
   const run = await findRun(ref, options);
   let { record } = run;
-  for (const { runId, agent, status } of record.candidates ?? record.reviewers ?? []) {
+  for (const { runId, agent, status } of sideBySideIn(record) ?? []) {
     yield { type: "notice", text: `${status} ${agent}${runId ? `: delegate logs ${runId}` : ""}` };
   }
   let [turn, reader] = [-1, undefined as Reader | undefined];

@@ -7,7 +7,7 @@ import type { Assignment, Outcome, WorkerJob, WorktreePlan } from "../engine/typ
 import type { ResolvedRequest, ResolvedSettings, Worker } from "../store/request.ts";
 import { type Context, tempDir } from "../system/context.ts";
 import { parseDuration } from "../system/duration.ts";
-import { remove } from "../system/files.ts";
+import { makeScratchDir } from "../system/files.ts";
 import { workToContinue } from "./follow_up.ts";
 import { workerPrompt } from "./prompt.ts";
 import { checkRequest } from "./resolve.ts";
@@ -103,15 +103,14 @@ export async function execute(
   }
   if (request.sideBySide) return await (await import("./best_of.ts")).runBestOf(request, options, context);
   using held = new DisposableStack();
+  const base = options.worktreePlan?.base;
+  if (base) held.use(await (await import("../workspace/worktree/lifecycle.ts")).lockCopy(base, false));
   const { from, type, task, cwd } = request;
   const { objective } = options;
   let { scratchDir } = options;
   const notes = [...options.notes ?? []];
   if (type?.history) {
-    scratchDir ??= held.adopt(
-      Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-review-" }),
-      remove,
-    );
+    scratchDir ??= held.use(makeScratchDir(tempDir(context.env), "delegate-review-")).path;
   }
   const history = type?.history
     ? await (await import("./review/history.ts")).provideHistory(

@@ -33,7 +33,7 @@ export async function inheritFromRun(ref: string, context: Context): Promise<Inh
   if (status === "running") {
     throw new DelegateError(`run ${id} is still running: \`delegate wait ${id}\` first`);
   }
-  if (record.partOf?.fingerprint === "" || record.reviewers) {
+  if (record.partOf && !record.partOf.fingerprint || record.reviewers) {
     throw new DelegateError(
       `run ${id} has no session of its own to go on with: use delegate run --from ${id}`,
     );

@@ -90,7 +90,7 @@ export async function runFor(
   const { record, dir } = run.outcome;
   const save = (): void => bestEffort(() => saveRecord(dir, record));
   const { door, script, steerable, objective, worktreePlan, subject } = options;
-  const partOf = { batch: record.id, fingerprint: "" };
+  const partOf = { batch: record.id };
   const ended = await runMember(
     { request, options: { door, script, steerable, objective, worktreePlan, subject, partOf } },
     run.job.context,

@@ -1,9 +1,9 @@
 // A run as callers see it.
 import { splitSections } from "../markdown/sections.ts";
 import { bodyOf, sectionNamed } from "../markdown/summary.ts";
-import { runFile, siblingDir } from "../store/files.ts";
-import { readEntries } from "../store/read.ts";
-import type { Attempt, RunRecord } from "../store/record.ts";
+import { runFile } from "../store/files.ts";
+import { entriesOfMembers, readEntries } from "../store/read.ts";
+import { type Attempt, type RunRecord, sideBySideIn } from "../store/record.ts";
 import { readText } from "../system/files.ts";
 
 const MAX_QUESTION = 4000;
@@ -58,13 +58,11 @@ export function toRun({ record, dir }: { record: RunRecord; dir: string }): Run 
 
 /** The turns that a run paid for, with those of its members. A batch has not paid for the tasks that it reused. */
 export function paidTurns(
-  { attempts, tasks, candidates, reviewers, dir }: Pick<
-    Run,
-    "attempts" | "tasks" | "candidates" | "reviewers" | "dir"
-  >,
+  run: Pick<Run, "attempts" | "tasks" | "candidates" | "reviewers" | "dir">,
 ): Turn[] {
-  const members = tasks?.filter(({ reused }) => !reused) ?? candidates ?? reviewers;
-  if (!members) return attempts;
-  const entries = members.flatMap(({ runId: id }) => id ? [{ id, dir: siblingDir(dir, id) }] : []);
-  return readEntries(entries).flatMap(({ record, dir }) => paidTurns({ ...record, dir })).toArray();
+  const members = run.tasks?.filter(({ reused }) => !reused) ?? sideBySideIn(run);
+  if (!members) return run.attempts;
+  return readEntries(entriesOfMembers(members, run.dir)).flatMap(({ record, dir }) =>
+    paidTurns({ ...record, dir })
+  ).toArray();
 }

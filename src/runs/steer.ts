@@ -1,9 +1,10 @@
 // Sends a message to a live run's worker.
-import { siblingDir } from "../store/files.ts";
 import { isRead, post, withdraw } from "../store/inbox.ts";
-import { isLive, readRecord, type RunEntry } from "../store/read.ts";
+import { entriesOfMembers, isLive, readRecord, type RunEntry } from "../store/read.ts";
+import { type MemberState, sideBySideIn } from "../store/record.ts";
 import type { Context } from "../system/context.ts";
 import { DelegateError } from "../system/errors.ts";
+import { sleep } from "../system/timers.ts";
 import { findRun } from "./find.ts";
 
 const POLL_MS = 50;
@@ -30,7 +31,7 @@ async function deliver(
         : "stopped before the worker confirmed the message";
       throw new DelegateError(reason, "unavailable");
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await sleep(POLL_MS);
   }
   return isRead(dir, message);
 }
@@ -48,14 +49,13 @@ export async function steer(
   const run = await findRun(ref, options);
   const { id, dir } = run;
   let { record } = run;
-  const members = (): { runId: string | null; status: string }[] | undefined =>
-    record.candidates ?? record.reviewers;
+  const members = (): MemberState[] | undefined => sideBySideIn(record);
   // Members are recorded as they start.
   while (
     record.status === "running" &&
     (members()?.length === 0 || members()?.some((it) => !it.runId && it.status === "running"))
   ) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await sleep(POLL_MS);
     record = readRecord(dir)!;
   }
   if (record.status !== "running") {
@@ -69,8 +69,7 @@ export async function steer(
   if (!record.steerable) {
     throw new DelegateError(`run ${id} was not started by delegate run, so it cannot be steered`);
   }
-  const targets =
-    members()?.flatMap(({ runId }) => runId ? [{ id: runId, dir: siblingDir(dir, runId) }] : []) ?? [run];
+  const targets = members() ? entriesOfMembers(members()!, dir) : [run];
   const delivered = (await Promise.all(targets.map((target) => deliver(target, text, options)))).includes(
     true,
   );

@@ -1,5 +1,5 @@
 // Tokens and cost, added up over runs.
-import { sum } from "../agents/shared/values.ts";
+import { totalOf } from "../engine/attempts.ts";
 import { allQuotas, type Quota } from "../store/quota.ts";
 import { readRuns, type RunQuery } from "../store/read.ts";
 import type { Attempt, RunRecord } from "../store/record.ts";
@@ -53,10 +53,7 @@ function firstDay(since: string | undefined): string {
 }
 
 function rowOf(key: string, turns: Turn[]): UsageRow {
-  const total = (figure: (turn: Turn, at: number) => unknown): number | null => {
-    const value = turns.reduce<number | null>((so, turn, at) => sum(so, figure(turn, at)), null);
-    return value && Number(value.toFixed(9));
-  };
+  const total = (figure: (turn: Turn, at: number) => unknown): number | null => totalOf(turns.map(figure));
   const runs = (some: Turn[]): number => new Set(some.map(({ record }) => record)).size;
   const costs = turns.map(({ attempt }) => costOf(attempt));
   const usd = (kind: string): number | null => total((_, at) => costs[at]?.kind === kind && costs[at].usd);

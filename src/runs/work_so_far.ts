@@ -28,9 +28,7 @@ async function editsOfTurn({ dir, record }: StoredRun, scratch: string, context:
   const folder = [runFile(dir, "round"), dir].find(hasBackup);
   if (!folder) return [];
   const { start, scope } = loadBackup(folder, context.env);
-  return typeof start === "string"
-    ? []
-    : (await endTree(start, { ...scope, dir: scratch, spool: new Spool(scratch) })).edits;
+  return (await endTree(start!, { ...scope, dir: scratch, spool: new Spool(scratch) })).edits;
 }
 
 /** Saves a live run's changes so far in `scratch`, as a finished run has them. */

@@ -4,7 +4,7 @@ import type { RunRecord } from "../store/record.ts";
 import { sizeOf } from "../store/retention.ts";
 import { isHalfRestored } from "../store/unapplied.ts";
 import type { Context, Env } from "../system/context.ts";
-import { isDelegateError, messageOf, systemCode } from "../system/errors.ts";
+import { isRefusal, messageOf } from "../system/errors.ts";
 import { lstat } from "../system/files.ts";
 import { basename } from "../system/path.ts";
 import { warnOf } from "../system/text.ts";
@@ -58,7 +58,7 @@ export async function removeUnlessNeeded(
     if (!reason) await removeWorktree(repo!, worktree!, env, { spare });
     return reason;
   } catch (error) {
-    if (!systemCode(error) && !isDelegateError(error)) throw error;
+    if (!isRefusal(error)) throw error;
     return messageOf(error);
   }
 }

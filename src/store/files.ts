@@ -1,4 +1,5 @@
 // The files in a run's directory. The workspace adds its snapshot and its patch.
+import { listNames } from "../system/files.ts";
 import { join } from "../system/path.ts";
 
 const NAMES = {
@@ -52,4 +53,10 @@ export function siblingDir(dir: string, id: string): string {
 /** The store that holds a run's directory. */
 export function storeOf(dir: string): string {
   return join(dir, "..", "..", "..");
+}
+
+/** The path for the next log of a check or a set-up. */
+export function nextLogFile(dir: string): string {
+  const logs = runFile(dir, "logs");
+  return join(logs, `${listNames(logs).length + 1}.log`);
 }

@@ -3,7 +3,7 @@ import { catching, DelegateError, ifExists, isMissing, messageOf, systemCode } f
 import { listNames } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { parseJson } from "../system/text.ts";
-import { runFile } from "./files.ts";
+import { runFile, siblingDir } from "./files.ts";
 import { allStores } from "./location.ts";
 import { keyFor } from "../system/key.ts";
 import { migrate } from "./migrate.ts";
@@ -117,4 +117,9 @@ export function* readEntries(
 /** The runs, newest first. */
 export function readRuns(query: RunQuery): Generator<StoredRun, undefined> {
   return readEntries(listRuns(query), query.onUnreadable);
+}
+
+/** Where the runs of some members are kept, given the directory of the run that they work for. */
+export function entriesOfMembers(members: { runId: string | null }[], dir: string): RunEntry[] {
+  return members.flatMap(({ runId: id }) => id ? [{ id, dir: siblingDir(dir, id) }] : []);
 }

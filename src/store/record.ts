@@ -184,7 +184,7 @@ export const recordSchema = z.object({
   /** While it sleeps through a usage limit: when that ends. */
   resumesAt: z.optional(text),
   /** For a member of another run: that run. For a batch's task, also what it was then, and a digest of the checkout. */
-  partOf: z.optional(z.object({ batch: text, fingerprint: text, checkout: z.optional(text) })),
+  partOf: z.optional(z.object({ batch: text, fingerprint: z.optional(text), checkout: z.optional(text) })),
 });
 
 export type RunRecord = z.infer<typeof recordSchema>;
@@ -210,9 +210,19 @@ export function isDone(status: string): boolean {
   return status === "completed" || status === "unproven";
 }
 
-/** The runs that work for a run: a batch's tasks, a best-of's attempts, or its reviewers. */
-export function membersOf(
-  { tasks, candidates, reviewers }: Pick<RunRecord, "tasks" | "candidates" | "reviewers">,
-): (TaskState | MemberState)[] {
-  return tasks ?? candidates ?? reviewers ?? [];
+/** The checks that did not pass. */
+export function failedOf(checks: Check[]): Check[] {
+  return checks.filter(({ exitCode }) => exitCode !== 0);
+}
+
+type Group = Pick<RunRecord, "tasks" | "candidates" | "reviewers">;
+
+/** The runs that do one task side by side for a run: a best-of's attempts, or its reviewers. */
+export function sideBySideIn({ candidates, reviewers }: Group): MemberState[] | undefined {
+  return candidates ?? reviewers;
+}
+
+/** The runs that work for a run: those, or a batch's tasks. */
+export function membersOf(group: Group): (TaskState | MemberState)[] {
+  return group.tasks ?? sideBySideIn(group) ?? [];
 }

@@ -1,5 +1,5 @@
 import { DelegateError } from "../system/errors.ts";
-import { makePrivateDir } from "../system/files.ts";
+import { openLockFile } from "../system/files.ts";
 import { join } from "../system/path.ts";
 import { keyFor } from "../system/key.ts";
 import { readRuns, type RunQuery, type StoredRun } from "./read.ts";
@@ -28,13 +28,7 @@ export function sessionBusy(sessionId: string): DelegateError {
 
 /** Holds a session for one run, since two would interleave their turns in its history. */
 export function holdSession(store: string, agent: string, sessionId: string): Disposable {
-  const folder = join(store, "sessions");
-  makePrivateDir(folder);
-  const lock = Deno.openSync(join(folder, keyFor(`${agent}-${sessionId}`)), {
-    write: true,
-    create: true,
-    mode: 0o600,
-  });
+  const lock = openLockFile(join(store, "sessions", keyFor(`${agent}-${sessionId}`)));
   if (lock.tryLockSync(true)) return lock;
   lock.close();
   throw sessionBusy(sessionId);

@@ -1,5 +1,5 @@
 import type { Context } from "../system/context.ts";
-import { DelegateError, isDelegateError, messageOf, systemCode } from "../system/errors.ts";
+import { DelegateError, isRefusal, messageOf } from "../system/errors.ts";
 import { makePrivateDir, randomName, remove, replaceJson, writePrivate } from "../system/files.ts";
 import { ownTempDir } from "../system/own_temp.ts";
 import { join } from "../system/path.ts";
@@ -38,7 +38,7 @@ export function createRun(root: string, id: string, context: Context): RunSlot {
     try {
       return claim(store(), root, id);
     } catch (error) {
-      if (!systemCode(error) && !isDelegateError(error)) throw error;
+      if (!isRefusal(error)) throw error;
       refusals.push(messageOf(error));
     }
   }
@@ -63,4 +63,9 @@ export function saveLastRecord(dir: string, record: RunRecord): void {
 /** Publishes a run's record. */
 export function saveRecord(dir: string, record: RunRecord): void {
   replaceJson(runFile(dir, "record"), record);
+}
+
+/** Changes a record, and publishes it. */
+export function updateRecord(dir: string, record: RunRecord, changes: Partial<RunRecord>): void {
+  saveRecord(dir, Object.assign(record, changes));
 }

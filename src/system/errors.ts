@@ -77,3 +77,25 @@ export function bestEffort<T>(action: () => T): T | undefined {
 export function isDelegateError(error: unknown): error is DelegateError {
   return error instanceof DelegateError;
 }
+
+/** Whether an error is a refusal, ours or the system's, rather than a bug. */
+export function isRefusal(error: unknown): boolean {
+  return isDelegateError(error) || systemCode(error) !== undefined;
+}
+
+/** A file operation failed for a reason outside our code, for which the system gave no code. */
+export class FileError extends Error {
+  override name = "FileError";
+}
+
+/** Whether the file system, or a program that works on it, caused an error. */
+export function isFileFault(error: unknown): boolean {
+  // Deno has no code for a name that is not UTF-8.
+  return error instanceof FileError || error instanceof Deno.errors.InvalidData ||
+    systemCode(error) !== undefined;
+}
+
+/** Whether a file operation worked. */
+export function succeeds(action: () => void): boolean {
+  return catching(isFileFault, () => (action(), true)) ?? false;
+}

@@ -1,6 +1,6 @@
 import { bestEffort, DelegateError, ifExists } from "./errors.ts";
-import { resolve } from "./path.ts";
-import { encode, parseJson, quote } from "./text.ts";
+import { dirname, resolve } from "./path.ts";
+import { decode, encode, parseJson, quote } from "./text.ts";
 
 /** Creates a directory, and any missing parents, for this user alone. */
 export function makePrivateDir(path: string): void {
@@ -83,4 +83,23 @@ export function readRange(file: Deno.FsFile, start: number, end: number): Uint8A
 /** Random lower-case letters and digits. */
 export function randomName(length: number): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(length)), (n) => (n % 36).toString(36)).join("");
+}
+
+/** The last `limit` bytes of a file as text, and the file's size. A missing file is empty. */
+export function readTail(path: string, limit: number): { text: string; size: number } {
+  using file = ifExists(() => Deno.openSync(path));
+  const size = file?.statSync().size ?? 0;
+  return { text: file ? decode(readRange(file, Math.max(0, size - limit), size)) : "", size };
+}
+
+/** Opens a private file, which is made if it is missing, to take a lock on. */
+export function openLockFile(path: string): Deno.FsFile {
+  makePrivateDir(dirname(path));
+  return Deno.openSync(path, { write: true, create: true, mode: 0o600 });
+}
+
+/** A new private directory in `parent`, which is removed when it is disposed of. */
+export function makeScratchDir(parent: string, prefix: string): Disposable & { path: string } {
+  const path = Deno.makeTempDirSync({ dir: parent, prefix });
+  return { path, [Symbol.dispose]: () => remove(path) };
 }

@@ -55,3 +55,15 @@ export function warnOf(what: string, paths: string[]): string[] {
 export function lastLines(text: string): string[] {
   return text.split(/\r?\n/).map((line) => line.trimEnd()).filter(Boolean).slice(-20);
 }
+
+/** Several runs of bytes as one. */
+export function joinBytes(parts: Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}
+
+/** A count and its noun, as in `1 commit` and `2 commits`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

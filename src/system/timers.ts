@@ -67,3 +67,8 @@ export function endsWithin(promise: Promise<unknown>, ms: number): Promise<boole
     throw error;
   });
 }
+
+/** Waits, and unlike the timers above keeps the process alive. */
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

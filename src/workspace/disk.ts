@@ -1,18 +1,17 @@
 // File operations on git's paths. Deno cannot name a file that is not UTF-8, so the shell handles those.
-import { systemCode } from "../system/errors.ts";
+import { FileError, systemCode } from "../system/errors.ts";
 import { randomName, remove } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
+import { tryLstat } from "../system/readable.ts";
 import { decode, oneLine } from "../system/text.ts";
-import { WorkspaceError } from "./errors.ts";
 import { type GitPath, isUtf8, octal, plain } from "./git/path.ts";
-import { tryLstat } from "./readable.ts";
 
 /** Runs `script` in `root`, with the path in `$p` and `other` in `$2`. */
 function shell(root: string, path: GitPath, script: string, other: string = ""): string {
   const args = ["-ec", `p=$(printf "./$1x"); p=\${p%x}\n${script}`, "sh", path.replace(/./gs, octal), other];
   const { success, stdout, stderr } = new Deno.Command("/bin/sh", { args, cwd: root, clearEnv: true })
     .outputSync();
-  if (!success) throw new WorkspaceError(oneLine(decode(stderr)));
+  if (!success) throw new FileError(oneLine(decode(stderr)));
   return decode(stdout).trim();
 }
 

@@ -1,6 +1,6 @@
 import { readRange } from "../system/files.ts";
+import { ifReadable } from "../system/readable.ts";
 import type { GitPath } from "./git/path.ts";
-import { ifReadable } from "./readable.ts";
 
 /** One side of an edit. */
 export interface Version {

@@ -1,13 +1,8 @@
 // The failures that come from a repository or its disk. Any other error is a bug of ours, and is thrown on.
-import { messageOf, systemCode } from "../system/errors.ts";
-
-/** An operation on the work tree failed, for a reason outside our code. */
-export class WorkspaceError extends Error {
-  override name = "WorkspaceError";
-}
+import { FileError, isFileFault, messageOf } from "../system/errors.ts";
 
 /** Git is missing, failed or took too long, or one of its files is damaged. */
-export class GitError extends WorkspaceError {
+export class GitError extends FileError {
   override name = "GitError";
 
   constructor(message: string, readonly exitCode?: number) {
@@ -15,16 +10,9 @@ export class GitError extends WorkspaceError {
   }
 }
 
-/** Whether git or the file system caused an error. */
-export function isWorkspaceFailure(error: unknown): boolean {
-  // Deno has no code for a name that is not UTF-8.
-  return error instanceof WorkspaceError || error instanceof Deno.errors.InvalidData ||
-    systemCode(error) !== undefined;
-}
-
-/** The message of such a failure. Any other error is thrown on. */
+/** The message of a failure of git's or the file system's. Any other error is thrown on. */
 export function failureReason(error: unknown): string {
-  if (isWorkspaceFailure(error)) return messageOf(error);
+  if (isFileFault(error)) return messageOf(error);
   throw error;
 }
 

@@ -1,11 +1,10 @@
-import { isMissing } from "../system/errors.ts";
+import { isFileFault, isMissing } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { join } from "../system/path.ts";
+import { ifReadable, mayBeDirectory } from "../system/readable.ts";
 import { encode } from "../system/text.ts";
 import type { Version } from "./edit.ts";
-import { isWorkspaceFailure } from "./errors.ts";
 import { type GitPath, isUtf8, octal, parents, plain } from "./git/path.ts";
-import { ifReadable, mayBeDirectory } from "./readable.ts";
 
 /** A larger file is fingerprinted, not copied. */
 export const MAX_FILE_BYTES = 50 * 2 ** 20;
@@ -43,7 +42,7 @@ function stateAt(file: string): FileState | undefined {
   try {
     info = Deno.lstatSync(file);
   } catch (error) {
-    if (!isWorkspaceFailure(error)) throw error;
+    if (!isFileFault(error)) throw error;
     // A file that we may not look at has not been deleted.
     return isMissing(error) ? undefined : unreadable();
   }

@@ -1,6 +1,6 @@
 import { sep } from "../system/path.ts";
+import { tryListNames, tryLstat } from "../system/readable.ts";
 import { signature } from "./file_state.ts";
-import { tryListNames, tryLstat } from "./readable.ts";
 
 /** Signatures of files, by their absolute path. */
 export type Signatures = Map<string, string>;

@@ -121,6 +121,9 @@ for (const how of ["cancel", "SIGKILL"]) {
         ...flags,
       ]);
       await w.hasStarted("claude", "codex");
+      // The attempts hold their base, so that its removal waits even for one that a killed run never recorded.
+      using base = Deno.openSync(w.sh(`echo ${w.store}/worktrees/*-base`).trim());
+      assert.equal(base.tryLockSync(true), false);
       if (how === "cancel") await w.text("cancel", "last");
       else child.kill(how);
       await done;

@@ -272,3 +272,18 @@ test("a kill in the middle of a delivery leaves a run that undo and apply comple
   await w.ok("apply", "last");
   assert.equal(tree(w.repo).size, count + 1);
 });
+
+test("Ctrl-C while git makes the patch does not cost the run its changes", async (w) => {
+  // It signals our process group, as a terminal does.
+  const git = `[ "$1" != fast-import ] || { kill -s INT -- -$PPID; sleep 0.2; }; exec ${w.system}/git "$@"`;
+  w.write("../bin/git", `#!/bin/sh\n${git}\n`, 0o755);
+  w.does(`echo two > a.txt\n${w.done}`);
+  const { stdout } = await w.run(join(w.system, "setsid"), [
+    join(executables, "delegate"),
+    "run",
+    "x",
+    "--json",
+  ]);
+  const { error, changes } = JSON.parse(stdout);
+  assert.deepEqual([error, changes, w.read("a.txt")], [null, [{ path: "a.txt", kind: "modified" }], "two\n"]);
+});

@@ -1,7 +1,7 @@
 // What macOS is given, as far as Linux can tell.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { sandboxTrial } from "../../src/confine/namespaces.ts";
+import { sandboxTrial } from "../../src/confine/trial.ts";
 import { seatbelt } from "../../src/confine/seatbelt.ts";
 import { macos } from "../../src/process/macos.ts";
 import { supervise } from "../../src/process/supervise.ts";

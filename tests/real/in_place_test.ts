@@ -39,3 +39,14 @@ for (const [cli, test] of WORKERS) {
     );
   });
 }
+
+needs([])("real codex: a cancelled command leaves none of its sandbox's empty folders", async () => {
+  await using world = await realWorld("codex", [{ shell: "echo > ready; trap '' TERM; sleep 60" }]);
+  const { scratch } = world;
+  const { id } = await world.delegate(["run", "Do it.", "--in-place", "--detach"]);
+  await until("the command runs", () => exists(join(scratch.repo, "ready")));
+  const left = () => [scratch.repo, scratch.tmp].filter((dir) => exists(join(dir, ".agents")));
+  assert.equal(left().length, 2);
+  assert.equal((await world.delegate(["cancel", id])).status, "cancelled");
+  assert.deepEqual(left(), []);
+});

@@ -1,7 +1,7 @@
 import { join } from "../../system/path.ts";
+import { tryReadText } from "../../system/readable.ts";
 import type { RawEvent, Reader } from "../events.ts";
 import { classify, type Failure, failure } from "../failures.ts";
-import { readableText } from "../shared/cli_files.ts";
 import { denied, details, message, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
 import { firstNumber, firstText, objectsIn, sum } from "../shared/values.ts";
 
@@ -74,7 +74,7 @@ export function agyReader(): Reader {
     },
     end({ context }) {
       const logPath = join(context.privateDir, LOG_FILE);
-      const log = readableText(logPath);
+      const log = tryReadText(logPath);
       return log === undefined ? [] : [details({ logPath, projectId: PROJECT_ID.exec(log)?.[1] })];
     },
   };

@@ -1,8 +1,8 @@
-import { type Context, homeDir } from "../../system/context.ts";
+import type { Context } from "../../system/context.ts";
 import { join, resolve } from "../../system/path.ts";
+import { tryReadJson } from "../../system/readable.ts";
 import type { Account, Credential } from "../shared/account.ts";
-import { readableJson } from "../shared/cli_files.ts";
-import { claudeHome } from "./settings.ts";
+import { claudeHome, claudeStateFile } from "./settings.ts";
 
 /** The variables that choose a cloud provider, and what its user should check when it refuses. */
 const CLOUDS: Record<string, string> = {
@@ -19,7 +19,7 @@ export function claudeAccount(context: Context): Account {
   const { cwd, env } = context;
   const home = claudeHome(context);
   const settings = [".claude/settings.local.json", ".claude/settings.json", join(home, "settings.json")]
-    .map((path) => ({ path: resolve(cwd, path), content: readableJson(resolve(cwd, path)) }));
+    .map((path) => ({ path: resolve(cwd, path), content: tryReadJson(resolve(cwd, path)) }));
   // A settings file's `env` replaces what the shell exported.
   const setting = (name: string, isOn: RegExp = /\S/): Credential => {
     const file = settings.find(({ content }) => content?.env?.[name] !== undefined);
@@ -28,8 +28,8 @@ export function claudeAccount(context: Context): Account {
   };
   const helper = settings.find(({ content }) => content?.apiKeyHelper);
   const login = join(home, ".credentials.json");
-  const state = resolve(cwd, env.CLAUDE_CONFIG_DIR || homeDir(env) || "/", ".claude.json");
-  const saved = readableJson(state);
+  const state = claudeStateFile(context);
+  const saved = tryReadJson(state);
   const clouds = Object.keys(CLOUDS).map((name) => setting(name, /^(1|true|yes|on)$/i));
   return {
     fix: Object.values(CLOUDS).find((_, at) => clouds[at].present),
@@ -41,7 +41,7 @@ export function claudeAccount(context: Context): Account {
       { ...setting("CLAUDE_CODE_OAUTH_TOKEN"), pays: "subscription" },
       {
         source: `the subscription in ${login}`,
-        present: Boolean(readableJson(login)?.claudeAiOauth?.accessToken),
+        present: Boolean(tryReadJson(login)?.claudeAiOauth?.accessToken),
         pays: "subscription",
       },
       {

@@ -1,9 +1,9 @@
 import { isWindows, join } from "../../system/path.ts";
+import { tryListNames, tryStat } from "../../system/readable.ts";
 import { shellWord } from "../../system/text.ts";
 import { REPORT_SCHEMA } from "../report_schema.ts";
 import { billingWarnings } from "../shared/account.ts";
 import { option } from "../shared/args.ts";
-import { visibleFile, visibleNames } from "../shared/cli_files.ts";
 import { planMode, requireSandbox } from "../shared/options.ts";
 import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
 import { firstText } from "../shared/values.ts";
@@ -107,9 +107,7 @@ export const claude: Agent = {
 
   hasSession(id, context) {
     const projects = join(claudeHome(context), "projects");
-    return ["", ...visibleNames(projects)].some((project) =>
-      visibleFile(join(projects, project, `${id}.jsonl`))
-    );
+    return ["", ...tryListNames(projects)].some((project) => tryStat(join(projects, project, `${id}.jsonl`)));
   },
 
   launch(settings, { brief, dir, privateDir }) {

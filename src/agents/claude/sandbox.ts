@@ -1,9 +1,9 @@
 // The policy, as settings for Claude Code's sandbox and as rules for its file tools.
-import { variablesOf } from "../../confine/limits.ts";
+import { variablesOf } from "../../confine/command.ts";
 import type { Policy } from "../../confine/policy.ts";
 import { asPosix, isInside } from "../../system/path.ts";
+import { tryReadText, tryStat } from "../../system/readable.ts";
 import { shellWord } from "../../system/text.ts";
-import { readableText, visibleFile } from "../shared/cli_files.ts";
 import { treeDirs } from "../shared/project_dirs.ts";
 import type { Settings } from "../types.ts";
 
@@ -14,9 +14,7 @@ export function topOf(settings: Settings): string {
 
 /** A rule for a path and all below it. Its pattern is gitignore's, from the root of the file system. */
 export function pathRule(tool: "Read" | "Edit", path: string): string {
-  return `${tool}(/${asPosix(path).replace(/[\\*?[\]]/g, "\\$&")}${
-    visibleFile(path)?.isDirectory ? "/**" : ""
-  })`;
+  return `${tool}(/${asPosix(path).replace(/[\\*?[\]]/g, "\\$&")}${tryStat(path)?.isDirectory ? "/**" : ""})`;
 }
 
 /** Those paths with none of the `exceptions` below them. To the CLI a denial is final, however deep the exception. */
@@ -67,7 +65,7 @@ export function shellPrelude(policy: Policy, { env }: Settings): string {
   const exports = Object.entries(variablesOf(policy)).map(([name, value]) =>
     `export ${name}=${shellWord(value)}`
   );
-  return [...env.CLAUDE_ENV_FILE ? [readableText(env.CLAUDE_ENV_FILE) ?? ""] : [], ...exports, ""].join("\n");
+  return [...env.CLAUDE_ENV_FILE ? [tryReadText(env.CLAUDE_ENV_FILE) ?? ""] : [], ...exports, ""].join("\n");
 }
 
 /** The files that it protects, even where they are missing. */

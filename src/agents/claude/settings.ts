@@ -1,8 +1,9 @@
 // Claude Code merges the user's and the project's settings with ours. This keeps them from undoing a level.
 import { type Context, homeDir } from "../../system/context.ts";
 import { asPosix, isInside, isWindows, join, resolve } from "../../system/path.ts";
+import { tryReadJson, tryStat } from "../../system/readable.ts";
 import type { RawEvent } from "../events.ts";
-import { readableJson, userSettings, visibleFile } from "../shared/cli_files.ts";
+import { userSettings } from "../shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "../shared/project_dirs.ts";
 import type { Settings } from "../types.ts";
 
@@ -53,6 +54,11 @@ export function claudeHome({ cwd, env }: Context): string {
   return resolve(cwd, env.CLAUDE_CONFIG_DIR || join(homeDir(env) ?? "/", ".claude"));
 }
 
+/** The file with its login's details, and with what it knows of each project. */
+export function claudeStateFile({ cwd, env }: Context): string {
+  return resolve(cwd, env.CLAUDE_CONFIG_DIR || homeDir(env) || "/", ".claude.json");
+}
+
 /** The user's own settings. Throws if they cannot be read. */
 export function userFile(context: Context): SettingsFile {
   const base = claudeHome(context);
@@ -68,15 +74,13 @@ function projectFiles(context: Context): SettingsFile[] {
     ...Array.from(tops, (dir) => [dir, "settings.local.json"]),
   ].flatMap(([dir, name]) => {
     const path = join(dir, ".claude", name);
-    return dir !== homeDir(env) && visibleFile(path)?.size
-      ? [{ base: cwd, content: readableJson(path) }]
-      : [];
+    return dir !== homeDir(env) && tryStat(path)?.size ? [{ base: cwd, content: tryReadJson(path) }] : [];
   });
 }
 
 function isTrusted(context: Place): boolean {
-  const { cwd, env } = context;
-  const state = readableJson(resolve(cwd, env.CLAUDE_CONFIG_DIR || homeDir(env) || "/", ".claude.json"));
+  const { cwd } = context;
+  const state = tryReadJson(claudeStateFile(context));
   return Object.entries<RawEvent | null>(state?.projects ?? {}).some(([path, project]) =>
     project?.hasTrustDialogAccepted &&
     [cwd, context.checkout ?? mainCheckout(context)].some((dir) => isInside(resolve(cwd, path), dir))
@@ -119,7 +123,7 @@ export function withProjectRestrictions(own: Rules, context: Context): Rules {
 /** Patterns for the commands that would run outside the sandbox. Lists are merged, so ours cannot empty theirs. */
 export function excludedCommands(context: Context): string[] {
   const files = [
-    readableJson(MANAGED_FILE),
+    tryReadJson(MANAGED_FILE),
     ...[userFile(context), ...projectFiles(context)].map(({ content }) => content),
   ];
   const patterns = files.flatMap((content) => content?.sandbox?.excludedCommands ?? []).map(String);

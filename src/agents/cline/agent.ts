@@ -1,9 +1,10 @@
 import { type Context, homeDir } from "../../system/context.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { join, resolve } from "../../system/path.ts";
+import { tryListNames } from "../../system/readable.ts";
 import type { RawEvent } from "../events.ts";
 import { option } from "../shared/args.ts";
-import { userSettings, visibleNames } from "../shared/cli_files.ts";
+import { userSettings } from "../shared/cli_files.ts";
 import { provider, trustProject } from "../shared/options.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 import { modelRule } from "../shared/value_rules.ts";
@@ -80,7 +81,7 @@ export const cline: Agent = {
     if (access === "read") ownSettings(settings);
     if (access === "full" || options.trustProject) return;
     const code = projectDirs(settings).flatMap((dir) => PROJECT_CODE.map((path) => join(dir, path)))
-      .find((path) => visibleNames(path).length);
+      .find((path) => tryListNames(path).length);
     if (!code) return;
     throw new DelegateError(
       `Cline would run the code in ${code}: review it, then pass --full-access, or cline-delegate's --approve`,

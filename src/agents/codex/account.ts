@@ -1,9 +1,10 @@
 import { codexHome } from "../../system/codex_home.ts";
 import type { Context, Env } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
+import { tryReadJson } from "../../system/readable.ts";
 import type { RawEvent } from "../events.ts";
 import { type Account, billingWarnings, variable } from "../shared/account.ts";
-import { readableJson, readableToml } from "../shared/cli_files.ts";
+import { tryReadToml } from "../shared/cli_files.ts";
 
 function providerAccount(name: string, provider: RawEvent, env: Env): Account {
   const key = provider.env_key;
@@ -27,7 +28,7 @@ function providerAccount(name: string, provider: RawEvent, env: Env): Account {
 
 /** Where `codex exec` takes its credential from. It ignores OPENAI_API_KEY, unless a provider names that. */
 export async function codexAccount(context: Context): Promise<Account> {
-  const config = await readableToml(join(codexHome(context), "config.toml"));
+  const config = await tryReadToml(join(codexHome(context), "config.toml"));
   if (!config) return { credentials: [] };
   const name = String(config.model_provider ?? "openai");
   const provider = config.model_providers?.[name];
@@ -36,7 +37,7 @@ export async function codexAccount(context: Context): Promise<Account> {
   }
   const file = join(codexHome(context), "auth.json");
   const store = config.cli_auth_credentials_store ?? "file";
-  const saved = store === "file" ? readableJson(file) : undefined;
+  const saved = store === "file" ? tryReadJson(file) : undefined;
   const isApiKey = saved?.auth_mode ? saved.auth_mode === "apikey" : saved?.OPENAI_API_KEY;
   return {
     credentials: [

@@ -1,3 +1,4 @@
+import { placeholderSweep } from "../../confine/codex.ts";
 import { codexHome } from "../../system/codex_home.ts";
 import { profileOptions } from "../../confine/codex_profile.ts";
 import { isUnderCodexSandboxHelper } from "../../system/codex_sandbox.ts";
@@ -138,6 +139,7 @@ export const codex: Agent = {
         : access === "full"
         ? null
         : `Codex's ${SANDBOXES[access]} sandbox`,
+      tidy: placeholderSweep(settings.policy?.writable ?? []),
       details: { sandbox: SANDBOXES[access] },
       warnings: [
         ...await apiKeyWarnings(settings),

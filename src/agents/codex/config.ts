@@ -3,9 +3,10 @@ import type { Policy } from "../../confine/policy.ts";
 import { codexHome } from "../../system/codex_home.ts";
 import { type Context, definedIn } from "../../system/context.ts";
 import { join } from "../../system/path.ts";
+import { tryReadText } from "../../system/readable.ts";
 import type { RawEvent } from "../events.ts";
 import { repeated } from "../shared/args.ts";
-import { readableText, readableToml } from "../shared/cli_files.ts";
+import { tryReadToml } from "../shared/cli_files.ts";
 import { mainCheckout, treeDirs } from "../shared/project_dirs.ts";
 import type { Guards, Settings } from "../types.ts";
 
@@ -20,10 +21,10 @@ async function layersAt(context: Context): Promise<RawEvent[]> {
   const own = ["/etc/codex", codexHome(context)].map((dir) => join(dir, "config.toml"));
   const project = treeDirs(context).map((dir) => join(dir, ".codex/config.toml")).reverse();
   const matters = (path: string): boolean =>
-    /shell_environment_policy|mcp_servers/.test(readableText(path) ?? "");
+    /shell_environment_policy|mcp_servers/.test(tryReadText(path) ?? "");
   if (![...own, ...project].some(matters)) return [];
   const load = (paths: string[]): Promise<RawEvent[]> =>
-    Promise.all(paths.map(async (path) => await readableToml(path) ?? {}));
+    Promise.all(paths.map(async (path) => await tryReadToml(path) ?? {}));
   const layers = await load(own);
   const trust = [...treeDirs(context), mainCheckout(context)]
     .map((dir) => layers[1].projects?.[dir]?.trust_level).find(Boolean);

@@ -2,9 +2,8 @@
 import { codexHome } from "../../system/codex_home.ts";
 import type { Context } from "../../system/context.ts";
 import { bestEffort } from "../../system/errors.ts";
-import { listNames, readRange } from "../../system/files.ts";
+import { listNames, readTail } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { decode } from "../../system/text.ts";
 
 const TAIL_BYTES = 1024 ** 2;
 
@@ -21,10 +20,7 @@ function findRollout(dir: string, thread: string): string | undefined {
 export function lastOfRollout(thread: string | undefined, context: Context): string[] {
   return bestEffort(() => {
     const path = thread && findRollout(join(codexHome(context), "sessions"), thread);
-    if (!path) return [];
-    using file = Deno.openSync(path);
-    const { size } = file.statSync();
-    return decode(readRange(file, Math.max(0, size - TAIL_BYTES), size)).split("\n");
+    return path ? readTail(path, TAIL_BYTES).text.split("\n") : [];
   }) ?? [];
 }
 

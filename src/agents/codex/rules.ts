@@ -2,8 +2,8 @@ import { codexHome } from "../../system/codex_home.ts";
 import type { Context } from "../../system/context.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { join } from "../../system/path.ts";
+import { tryListNames, tryReadText } from "../../system/readable.ts";
 import { quote } from "../../system/text.ts";
-import { readableText, visibleNames } from "../shared/cli_files.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 
 function configDirs(context: Context): string[] {
@@ -12,7 +12,7 @@ function configDirs(context: Context): string[] {
 
 /** A rule allows unless it says otherwise. */
 function allowsAnything(path: string): boolean {
-  const rules = (readableText(path) ?? "").replace(/^[ \t]*#.*/gm, "").split(/\bprefix_rule\s*\(/).slice(1);
+  const rules = (tryReadText(path) ?? "").replace(/^[ \t]*#.*/gm, "").split(/\bprefix_rule\s*\(/).slice(1);
   return rules.some((rule) => !/\bdecision\s*=\s*["'](prompt|forbidden)["']/.test(rule));
 }
 
@@ -20,7 +20,7 @@ function allowsAnything(path: string): boolean {
 export function refuseSavedRules(context: Context): void {
   const found = configDirs(context).map((dir) => join(dir, "rules"))
     .flatMap((dir) =>
-      visibleNames(dir).filter((name) => name.endsWith(".rules")).map((name) => join(dir, name))
+      tryListNames(dir).filter((name) => name.endsWith(".rules")).map((name) => join(dir, name))
     )
     .find(allowsAnything);
   if (!found) return;

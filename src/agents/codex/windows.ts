@@ -2,7 +2,7 @@
 import { codexHome } from "../../system/codex_home.ts";
 import { isInside, isWindows, join } from "../../system/path.ts";
 import { warnOf } from "../../system/text.ts";
-import { readableToml } from "../shared/cli_files.ts";
+import { tryReadToml } from "../shared/cli_files.ts";
 import type { Settings } from "../types.ts";
 
 /**
@@ -15,7 +15,7 @@ export async function forWindows(
 ): Promise<{ settings: Settings; args: string[]; warnings: string[] }> {
   const { policy } = settings;
   const isUnelevated = isWindows && policy &&
-    (await readableToml(join(codexHome(settings), "config.toml")))?.windows?.sandbox !== "elevated";
+    (await tryReadToml(join(codexHome(settings), "config.toml")))?.windows?.sandbox !== "elevated";
   if (!isUnelevated) return { settings, args: [], warnings: [] };
   const store = join(privateDir, "../../../..");
   const hidden = policy.hidden.filter((path) => !isInside(store, path));

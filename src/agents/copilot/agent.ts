@@ -1,5 +1,5 @@
 import { join } from "../../system/path.ts";
-import { option, repeated } from "../shared/args.ts";
+import { addedDirs, option, repeated } from "../shared/args.ts";
 import { fileToolsOnly } from "../shared/file_tools.ts";
 import { planMode } from "../shared/options.ts";
 import { modelRule, nameRule } from "../shared/value_rules.ts";
@@ -77,14 +77,14 @@ export const copilot: Agent = {
 
   launch(settings, { brief, privateDir }) {
     const { args, ...mode } = modeOf(settings);
-    const { session, scratchDir, allowWrite = [] } = settings;
+    const { session } = settings;
     return {
       args: [
         ...["--output-format", "json", "--no-color", "--stream", "off", ...args],
         ...session ? [`--resume=${session}`] : option("--continue", settings.resumeLast),
         ...option("--model", settings.model),
         ...option("--effort", settings.effort),
-        ...repeated("--add-dir", [...allowWrite, ...scratchDir ? [scratchDir] : []]),
+        ...repeated("--add-dir", addedDirs(settings)),
         ...["--usage-output-file", join(privateDir, USAGE_FILE)],
       ],
       stdin: brief,

@@ -1,7 +1,7 @@
 import { join } from "../../system/path.ts";
+import { tryReadJson } from "../../system/readable.ts";
 import type { Reader, Usage } from "../events.ts";
 import { classify, type Failure, failure } from "../failures.ts";
-import { readableJson } from "../shared/cli_files.ts";
 import { denied, details, failed, message, toolEnd, toolStart, usageOf } from "../shared/make_event.ts";
 import { firstNumber, firstText, objectsIn, sum } from "../shared/values.ts";
 import type { Settings } from "../types.ts";
@@ -10,7 +10,7 @@ import type { Settings } from "../types.ts";
 export const USAGE_FILE = "copilot-usage.json";
 
 function readUsage(path: string): Usage {
-  const models = objectsIn(Object.values(readableJson(path)?.modelMetrics ?? {}));
+  const models = objectsIn(Object.values(tryReadJson(path)?.modelMetrics ?? {}));
   const total = (name: string): number | null => sum(...models.map(({ usage }) => usage?.[name]));
   return usageOf({
     input: total("inputTokens"),

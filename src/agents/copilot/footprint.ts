@@ -1,6 +1,6 @@
 // What the Copilot CLI needs of the machine: GitHub and a token for it, or the user's own provider.
 import { join } from "../../system/path.ts";
-import { readableText } from "../shared/cli_files.ts";
+import { tryReadText } from "../../system/readable.ts";
 import { homePath, keyringObstacle, ownFolder, xdgPath } from "../shared/footprint.ts";
 import type { Footprint, Settings } from "../types.ts";
 
@@ -20,7 +20,7 @@ export function copilotFootprint(settings: Settings): Footprint {
     return { ...folder, variables, hosts: [env.COPILOT_PROVIDER_BASE_URL] };
   }
   const token = TOKENS.find((name) => env[name]);
-  const hasLogin = token || /"copilot_?tokens"/i.test(readableText(join(home, "config.json")) ?? "");
+  const hasLogin = token || /"copilot_?tokens"/i.test(tryReadText(join(home, "config.json")) ?? "");
   const github = (env.COPILOT_GH_HOST || env.GH_HOST || "github.com").replace(/^https:\/\//, "");
   return {
     ...folder,

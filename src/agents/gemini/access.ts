@@ -1,8 +1,9 @@
 // Gemini CLI's sandbox needs a container, so outside ours a policy holds it to a level and it gets no shell.
 import type { Env } from "../../system/context.ts";
 import { isInside, join, resolve } from "../../system/path.ts";
-import { repeated } from "../shared/args.ts";
-import { readableText, userSettings, visibleFile } from "../shared/cli_files.ts";
+import { tryReadText, tryStat } from "../../system/readable.ts";
+import { addedDirs, repeated } from "../shared/args.ts";
+import { userSettings } from "../shared/cli_files.ts";
 import { fileToolsOnly } from "../shared/file_tools.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 import type { Launch, Settings } from "../types.ts";
@@ -45,7 +46,7 @@ function policy({ access, web, isEnclosed }: Settings, reportDir?: string): stri
 
 /** Blanks for the variables that a project's `.env` would add, since it replaces none that is set. */
 function withoutDotenv(dirs: string[], env: Env): Record<string, string> {
-  const text = dirs.map((dir) => readableText(join(dir, ".env"))).find((text) => text !== undefined) ?? "";
+  const text = dirs.map((dir) => tryReadText(join(dir, ".env"))).find((text) => text !== undefined) ?? "";
   const names = Array.from(
     text.matchAll(/^[^\S\n\r\u2028\u2029]*(?:export\s+)?([A-Za-z_]\w*)\s*[=:]/gm),
     ([, name]) => name,
@@ -57,16 +58,14 @@ function withoutDotenv(dirs: string[], env: Env): Record<string, string> {
 
 /** The part of a launch that sets the level. The policy goes in `dir`; `reportDir` takes a pane's report. */
 export function modeOf(settings: Settings, dir: string, reportDir?: string): Launch {
-  const { access, isEnclosed, allowWrite = [], scratchDir } = settings;
-  const included = repeated("--include-directories", [...allowWrite, ...scratchDir ? [scratchDir] : []]);
+  const { access, isEnclosed } = settings;
+  const included = repeated("--include-directories", addedDirs(settings));
   if (access === "full") {
     return { args: ["--approval-mode", "yolo", "--skip-trust", ...included], enforcedBy: null };
   }
   const dirs = projectDirs(settings);
   // It runs only in a trusted folder. One with config of its own is for the user to trust.
-  const hasConfig = dirs.some((dir) =>
-    PROJECT_CONFIG.some((name) => visibleFile(join(dir, ".gemini", name)))
-  );
+  const hasConfig = dirs.some((dir) => PROJECT_CONFIG.some((name) => tryStat(join(dir, ".gemini", name))));
   const path = join(dir, "gemini-policy.toml");
   return {
     args: [

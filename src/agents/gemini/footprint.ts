@@ -1,6 +1,6 @@
 // What Gemini CLI needs of the machine follows from how it is logged in.
 import { join } from "../../system/path.ts";
-import { readableJsonc } from "../shared/cli_files.ts";
+import { tryReadJsonc } from "../shared/cli_files.ts";
 import { keyringObstacle, ownFolder } from "../shared/footprint.ts";
 import { googleLogins } from "../shared/providers.ts";
 import type { Footprint, Settings } from "../types.ts";
@@ -20,7 +20,7 @@ const BASE_URLS = ["GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "CODE_ASS
 export async function geminiFootprint(settings: Settings): Promise<Footprint> {
   const home = geminiHome(settings);
   const env = { ...settings.env, ...savedLogin(settings) };
-  const login = (await readableJsonc(join(home, "settings.json")))?.security?.auth?.selectedType ??
+  const login = (await tryReadJsonc(join(home, "settings.json")))?.security?.auth?.selectedType ??
     (env.GOOGLE_GENAI_USE_VERTEXAI === "true"
       ? "vertex-ai"
       : env.GOOGLE_GENAI_USE_GCA === "true"

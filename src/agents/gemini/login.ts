@@ -1,7 +1,7 @@
 // Where Gemini CLI keeps its login.
 import type { Context } from "../../system/context.ts";
 import { dirname, join } from "../../system/path.ts";
-import { readableText } from "../shared/cli_files.ts";
+import { tryReadText } from "../../system/readable.ts";
 import { homePath } from "../shared/footprint.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 
@@ -16,7 +16,7 @@ export function geminiHome(context: Context): string {
 /** The variables of its own that it would take from the nearest `.env`, which a sandbox masks or hides. */
 export function savedLogin(context: Context): Record<string, string> {
   const first = (dirs: string[]): string | undefined =>
-    dirs.flatMap((dir) => [join(dir, ".gemini", ".env"), join(dir, ".env")]).map(readableText).find((text) =>
+    dirs.flatMap((dir) => [join(dir, ".gemini", ".env"), join(dir, ".env")]).map(tryReadText).find((text) =>
       text?.trim()
     );
   const projects = first(projectDirs(context));

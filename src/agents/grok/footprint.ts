@@ -1,7 +1,7 @@
 // What Grok Build needs of the machine: xAI, and the servers of the models that the user has defined.
 import { join } from "../../system/path.ts";
 import type { RawEvent } from "../events.ts";
-import { readableToml } from "../shared/cli_files.ts";
+import { tryReadToml } from "../shared/cli_files.ts";
 import { homePath, ownFolder, variableNames } from "../shared/footprint.ts";
 import type { Footprint, Settings } from "../types.ts";
 
@@ -12,7 +12,7 @@ const CONFIG = "config.toml sandbox.toml trusted_folders.toml lsp.json hooks-pat
 export async function grokFootprint(settings: Settings): Promise<Footprint> {
   const { env } = settings;
   const home = homePath(settings, ".grok", "GROK_HOME");
-  const config = await readableToml(join(home, "config.toml"));
+  const config = await tryReadToml(join(home, "config.toml"));
   const urls = [
     ...Object.values<RawEvent>(config?.model ?? {}).map((model) => model?.base_url),
     ...Object.values(config?.endpoints ?? {}),

@@ -2,9 +2,10 @@
 import type { Context, Env } from "../../system/context.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { basename, join } from "../../system/path.ts";
+import { tryListNames, tryReadText, tryStat } from "../../system/readable.ts";
 import { parseJson } from "../../system/text.ts";
 import type { RawEvent } from "../events.ts";
-import { readableText, visibleFile, visibleNames } from "../shared/cli_files.ts";
+import { addedDirs } from "../shared/args.ts";
 import { fileToolsOnly, isConfined } from "../shared/file_tools.ts";
 import { projectDirs } from "../shared/project_dirs.ts";
 import type { Launch, Settings } from "../types.ts";
@@ -28,9 +29,9 @@ export function inheritedConfig(env: Env): RawEvent {
 function projectPlugin(context: Context): string | undefined {
   return projectDirs(context).flatMap((dir) => [
     ...[".opencode/plugin", ".opencode/plugins"].map((name) => join(dir, name))
-      .filter((path) => visibleNames(path).some((name) => /\.[jt]s$/.test(name))),
+      .filter((path) => tryListNames(path).some((name) => /\.[jt]s$/.test(name))),
     ...CONFIG_FILES.flatMap((name) => [join(dir, name), join(dir, ".opencode", name)])
-      .filter((path) => NAMES_PLUGIN.test(readableText(path) ?? "")),
+      .filter((path) => NAMES_PLUGIN.test(tryReadText(path) ?? "")),
   ])[0];
 }
 
@@ -47,10 +48,11 @@ export function checkConfinement(settings: Settings): void {
 
 /** The last rule that matches wins. Nothing in the tree is allowed here, so the user's own denials stand. */
 function permissions(
-  { access, web, isEnclosed, allowWrite = [], scratchDir }: Settings,
+  settings: Settings,
   reports: boolean,
 ): object {
-  const outside = [...allowWrite, ...scratchDir ? [scratchDir] : []].map((dir) => [join(dir, "*"), "allow"]);
+  const { access, web, isEnclosed, scratchDir } = settings;
+  const outside = addedDirs(settings).map((dir) => [join(dir, "*"), "allow"]);
   // An edit is matched by its path from the repository's root.
   const own = `*/${basename(scratchDir ?? "")}`;
   const report = reports && { [`${own}/*`]: "deny", [`${own}/output.md`]: "allow", [`${own}/done`]: "allow" };
@@ -77,7 +79,7 @@ export function confinement(
   const inherited = inheritedConfig(settings.env);
   // Without the project's config it would not load these.
   const rules = ["AGENTS.md", "CLAUDE.md"]
-    .map((name) => projectDirs(settings).map((dir) => join(dir, name)).filter(visibleFile))
+    .map((name) => projectDirs(settings).map((dir) => join(dir, name)).filter(tryStat))
     .find((paths) => paths.length) ?? [];
   const config = {
     ...inherited,

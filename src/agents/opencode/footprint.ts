@@ -1,7 +1,8 @@
 // What OpenCode needs of the machine follows from its providers. A project's config has no say in that.
 import { join, resolve } from "../../system/path.ts";
+import { tryReadJson } from "../../system/readable.ts";
 import type { RawEvent } from "../events.ts";
-import { readableJson, readableJsonc } from "../shared/cli_files.ts";
+import { tryReadJsonc } from "../shared/cli_files.ts";
 import { homePath, variableNames, xdgPath } from "../shared/footprint.ts";
 import { broadKeys, cloudLogins, knownProviders, type Provider } from "../shared/providers.ts";
 import type { Footprint, Settings } from "../types.ts";
@@ -20,7 +21,7 @@ async function userConfigs(settings: Settings): Promise<RawEvent[]> {
     ...env.OPENCODE_CONFIG ? [resolve(cwd, env.OPENCODE_CONFIG)] : [],
     ...[...inside(homePath(settings, ".opencode")), ...inside(env.OPENCODE_CONFIG_DIR)],
   ];
-  return [...await Promise.all(paths.map(readableJsonc)), inheritedConfig(env)].filter((config) => !!config);
+  return [...await Promise.all(paths.map(tryReadJsonc)), inheritedConfig(env)].filter((config) => !!config);
 }
 
 /** One provider, as the configs have it. It has no hosts if we cannot tell them. */
@@ -28,7 +29,7 @@ function providerOf(id: string, configs: RawEvent[], settings: Settings): Provid
   const { env } = settings;
   const own = configs.flatMap((config) => config.provider?.[id] ?? []);
   const known = knownProviders().get(id) ??
-    catalogProvider(readableJson(xdgPath(settings, "CACHE", "opencode/models.json"))?.[id]);
+    catalogProvider(tryReadJson(xdgPath(settings, "CACHE", "opencode/models.json"))?.[id]);
   const url = own.map((entry) => entry.options?.baseURL ?? entry.api).findLast(Boolean) ??
     (["anthropic", "openai"].includes(id) ? env[`${id.toUpperCase()}_BASE_URL`] : undefined);
   const text = JSON.stringify(own);
@@ -60,7 +61,7 @@ export async function opencodeFootprint(settings: Settings): Promise<Footprint> 
   // With no model named it takes the session's or the last one, of any provider that has a login.
   const loggedIn = (): string[] => [
     "opencode",
-    ...Object.keys(readableJson(join(data, "auth.json")) ?? {}),
+    ...Object.keys(tryReadJson(join(data, "auth.json")) ?? {}),
     ...configs.flatMap((config) => Object.keys(config.provider ?? {})),
     ...[...knownProviders()].filter(([, { keys }]) => keys.some((name) => env[name])).map(([id]) => id),
   ];

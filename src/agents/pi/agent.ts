@@ -3,7 +3,7 @@ import { option, plainPrompt } from "../shared/args.ts";
 import { hasFileToolsOnly } from "../shared/file_tools.ts";
 import { allMessages, provider, trustProject } from "../shared/options.ts";
 import { modelRule, SESSION_RULE } from "../shared/value_rules.ts";
-import { homePath, namesIn, ownFolder } from "../shared/footprint.ts";
+import { homePath, ownFolder, variablesIn } from "../shared/footprint.ts";
 import { cloudLogins, providerKeys } from "../shared/providers.ts";
 import type { Agent, Launch, LaunchContext, Settings } from "../types.ts";
 import { piReader } from "./events.ts";
@@ -42,7 +42,7 @@ export const pi: Agent = {
         home,
         "settings.json models.json mcp.json AGENTS.md SYSTEM.md APPEND_SYSTEM.md bin/ extensions/ git/ npm/ prompts/ skills/ tools/",
       ),
-      variables: [...providerKeys(settings), ...namesIn(home, "models.json")],
+      variables: [...providerKeys(settings), ...variablesIn(home, "models.json")],
       credentials: cloudLogins(settings),
     };
   },

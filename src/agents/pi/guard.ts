@@ -1,5 +1,6 @@
 // The file tools of Pi and Oh My Pi write wherever they are told to. An extension can veto their calls.
 import { join } from "../../system/path.ts";
+import { addedDirs } from "../shared/args.ts";
 import { fileToolsOnly } from "../shared/file_tools.ts";
 import type { Launch, LaunchContext, Settings } from "../types.ts";
 
@@ -37,14 +38,14 @@ export default (pi) =>
 export function guardedTools(
   title: string,
   readers: string[],
-  { cwd, allowWrite = [], scratchDir, shellFix }: Settings,
+  settings: Settings,
   { privateDir }: LaunchContext,
 ): Launch {
   const path = join(privateDir, "guard.js");
-  const roots = [cwd, ...allowWrite, ...scratchDir ? [scratchDir] : []];
+  const roots = [settings.cwd, ...addedDirs(settings)];
   return {
     args: ["--tools", [...readers, "edit", "write"].join(), "--extension", path],
     files: { [path]: `const { roots, readers } = ${JSON.stringify({ roots, readers })};${EXTENSION}` },
-    ...fileToolsOnly(title, shellFix),
+    ...fileToolsOnly(title, settings.shellFix),
   };
 }

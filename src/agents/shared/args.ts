@@ -14,6 +14,11 @@ export function repeated(flag: string, values: string[]): string[] {
   return values.flatMap((value) => [flag, value]);
 }
 
+/** The directories outside the tree that a worker may write. */
+export function addedDirs({ allowWrite = [], scratchDir }: Settings): string[] {
+  return [...allowWrite, ...scratchDir ? [scratchDir] : []];
+}
+
 /** `--add-dir` for each directory that the worker may use besides its own. */
 export function addDirArgs(settings: Settings): string[] {
   const paths = [...listOption(settings, "addDirs"), ...settings.allowWrite ?? []];

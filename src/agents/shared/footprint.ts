@@ -1,8 +1,8 @@
 // The pieces from which an agent says what its process needs of the machine.
 import { type Context, homeDir } from "../../system/context.ts";
 import { join, resolve } from "../../system/path.ts";
+import { tryReadText } from "../../system/readable.ts";
 import type { Footprint } from "../types.ts";
-import { readableText } from "./cli_files.ts";
 
 type Folders = Required<Pick<Footprint, "state" | "config">>;
 
@@ -34,8 +34,8 @@ export function variableNames(text: string): string[] {
 }
 
 /** Those of a file that defines models, which names the variables that hold their keys. */
-export function namesIn(dir: string, file: string): string[] {
-  return variableNames(readableText(join(dir, file)) ?? "");
+export function variablesIn(dir: string, file: string): string[] {
+  return variableNames(tryReadText(join(dir, file)) ?? "");
 }
 
 /**

@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import { findAgent } from "../../agents/load.ts";
 import type { Agent } from "../../agents/types.ts";
-import { isDelegateError } from "../../system/errors.ts";
 import { type Defaults, defaultsSchema, grantSettings, workSettings } from "../defaults/schema.ts";
-import { faultAt, type KeyPath, parseJsonc, type UserDocument, validated } from "../document.ts";
+import { atKey, faultAt, parseJsonc, type UserDocument, validated } from "../document.ts";
 import { applyLaneKey, checkLane, type LaneSettings } from "./settings.ts";
 import { CONFIG_VERSION } from "./version.ts";
 
@@ -63,25 +62,16 @@ export interface Config {
   types: Map<string, TypeOverrides>;
 }
 
-/** Runs `action`, and puts a refusal at a key's place in the file. */
-async function at<T>(document: UserDocument, path: KeyPath, action: () => T | Promise<T>): Promise<T> {
-  try {
-    return await action();
-  } catch (error) {
-    throw isDelegateError(error) ? faultAt(document, path, error.message) : error;
-  }
-}
-
 async function toLane(document: UserDocument, name: string, written: Lane["written"]): Promise<Lane> {
-  const atKey = <T>(key: string, action: () => T | Promise<T>): Promise<T> =>
-    at(document, ["lanes", name, key], action);
+  const at = <T>(key: string, action: () => T | Promise<T>): Promise<T> =>
+    atKey(document, ["lanes", name, key], action);
   const { implementer, ...settings } = written;
-  const agent = await atKey("implementer", () => findAgent(implementer, "CLI"));
+  const agent = await at("implementer", () => findAgent(implementer, "CLI"));
   const lane: Lane = { written, agent, options: {}, modeOptions: {}, defaults: {} };
   for (const [key, value] of Object.entries(settings)) {
     if (key !== "timeout" && (key in workSettings || key in grantSettings)) {
       Object.assign(lane.defaults, { [key]: value });
-    } else await atKey(key, () => applyLaneKey(lane, agent, key, value as string | boolean));
+    } else await at(key, () => applyLaneKey(lane, agent, key, value as string | boolean));
   }
   const fault = checkLane(agent, lane);
   if (fault) throw faultAt(document, ["lanes", name, fault.key], fault.problem);
@@ -98,7 +88,7 @@ export async function checkConfig(file: string, source: string): Promise<Config>
     ? { version: CONFIG_VERSION, ...document.value! }
     : document.value;
   const { defaults, lanes, types } = validated({ ...document, value }, configSchema);
-  if (defaults.agent) await at(document, ["defaults", "agent"], () => findAgent(defaults.agent!, "agent"));
+  if (defaults.agent) await atKey(document, ["defaults", "agent"], () => findAgent(defaults.agent!, "agent"));
   const config: Config = { defaults, lanes: new Map(), types: new Map(Object.entries(types)) };
   for (const [name, written] of Object.entries(lanes)) {
     config.lanes.set(name, await toLane(document, name, written));

@@ -10,6 +10,7 @@ import { bestEffort, DelegateError, messageOf } from "../../system/errors.ts";
 import { makePrivateDir, randomName, readText, stat, writePrivate } from "../../system/files.ts";
 import { delimiter, dirname, isWindows, join } from "../../system/path.ts";
 import { oneLine, shellWord } from "../../system/text.ts";
+import { sleep } from "../../system/timers.ts";
 import { userContext } from "../../workspace/git/context.ts";
 import { git } from "../../workspace/git/run.ts";
 import { removeTree } from "../../workspace/worktree/remove_tree.ts";
@@ -39,12 +40,8 @@ interface Bench {
 
 type Results = Record<string, string | undefined>;
 
-function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
 async function comesTrue(condition: () => boolean | Promise<boolean>, withinMs: number): Promise<boolean> {
-  for (const end = Date.now() + withinMs; Date.now() < end; await pause(50)) {
+  for (const end = Date.now() + withinMs; Date.now() < end; await sleep(50)) {
     if (await condition()) return true;
   }
   return false;
@@ -144,7 +141,7 @@ async function tryCancel({ agent, model, context, temp }: Bench): Promise<Result
   const wasBusy = isBusy();
   await cancel(id, context);
   const { size } = stat(beat)!;
-  await pause(SILENCE_MS);
+  await sleep(SILENCE_MS);
   const isLeft = model.waiting > 0 || stat(beat)!.size > size;
   return {
     "nothing outlives a cancel": !wasBusy

@@ -1,9 +1,8 @@
 // A dispatch's lock on its observe file. The lock file holds the observe file of a lost run, and is renamed over
 // the real one if the dispatch dies. So it lies beside that, outside the run directory that the worker may write.
 import { bestEffort, DelegateError } from "../../system/errors.ts";
-import { makePrivateDir, remove, writeAll } from "../../system/files.ts";
+import { openLockFile, remove, writeAll } from "../../system/files.ts";
 import { exitCodeFor } from "../../system/interrupt.ts";
-import { dirname } from "../../system/path.ts";
 import { encode, quote } from "../../system/text.ts";
 import type { Job } from "./job.ts";
 
@@ -19,8 +18,7 @@ export interface DispatchLock extends Disposable {
 /** Locks a job, unless another dispatch of it is running. */
 export function lockJob({ facts: { observe_file: path, backend, model }, observation }: Job): DispatchLock {
   const draft = `${path}.lost`;
-  makePrivateDir(dirname(path));
-  const file = Deno.openSync(draft, { write: true, create: true, mode: 0o600 });
+  const file = openLockFile(draft);
   if (!file.tryLockSync(true)) {
     throw new DelegateError(`this run is being dispatched already: follow it in ${quote(path)}`, "conflict");
   }

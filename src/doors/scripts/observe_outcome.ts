@@ -1,9 +1,8 @@
 // What a finished run adds to its observe file.
 import { type Agent, estimateCost, findAgent, type Outcome, taskType } from "../../mod.ts";
-import { bestEffort, ifExists } from "../../system/errors.ts";
-import { readJson, readRange } from "../../system/files.ts";
+import { bestEffort } from "../../system/errors.ts";
+import { readJson, readTail } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
-import { decode } from "../../system/text.ts";
 import { type Document, markdownOf } from "./documents.ts";
 import { gitState, RESUME_SOURCES } from "./followup.ts";
 import type { Job } from "./job.ts";
@@ -29,10 +28,9 @@ export interface Execution {
 }
 
 function streamTail(path: string, limit: number): object {
-  using file = ifExists(() => Deno.openSync(path));
-  const bytes = file?.statSync().size ?? 0;
-  const start = Math.max(0, bytes - Math.min(limit || MAX_TAIL_BYTES, MAX_TAIL_BYTES));
-  return { bytes, truncated: start > 0, content: file ? decode(readRange(file, start, bytes)) : "" };
+  const shown = Math.min(limit || MAX_TAIL_BYTES, MAX_TAIL_BYTES);
+  const { text, size } = readTail(path, shown);
+  return { bytes: size, truncated: size > shown, content: text };
 }
 
 function usageReport(

@@ -1,4 +1,5 @@
 import type { Failure } from "../../agents/failures.ts";
+import { failedOf } from "../../store/record.ts";
 import { warnOf } from "../../system/text.ts";
 import { noteCheckDenials } from "../policy/denials.ts";
 import type { Run } from "../run.ts";
@@ -13,7 +14,7 @@ export async function runChecks(run: Run): Promise<Failure | undefined> {
   const { result, written, rewritten } = await inChecksStage(run, async () => {
     const { checks, error } = await runCommands(run);
     record.checks = checks;
-    noteCheckDenials(run, checks.filter(({ exitCode }) => exitCode !== 0));
+    noteCheckDenials(run, failedOf(checks));
     return error;
   });
   const kept = new Set([...rewritten, ...record.discarded ?? []]);

@@ -2,14 +2,14 @@ import { type Failure, failure } from "../../agents/failures.ts";
 import type { Sandbox } from "../../confine/types.ts";
 import { stopper } from "../../process/stop.ts";
 import { supervise } from "../../process/supervise.ts";
-import { runFile } from "../../store/files.ts";
+import { nextLogFile } from "../../store/files.ts";
 import type { Check } from "../../store/record.ts";
-import { saveRecord } from "../../store/write.ts";
+import { updateRecord } from "../../store/write.ts";
 import { tempDir } from "../../system/context.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { bestEffort } from "../../system/errors.ts";
-import { listNames, remove } from "../../system/files.ts";
-import { isWindows, join } from "../../system/path.ts";
+import { makeScratchDir } from "../../system/files.ts";
+import { isWindows } from "../../system/path.ts";
 import { oneLine } from "../../system/text.ts";
 import { awakeMs, every } from "../../system/timers.ts";
 import { onCancel, onTimeout } from "../limits.ts";
@@ -55,7 +55,7 @@ function watch(
     if (output.bytes !== heard.bytes) heard = { bytes: output.bytes, at: awakeMs() };
     const waitingFor = oneLine(`$ ${command}${output.bytes ? `: ${output.lastLine}` : ""}`, 200);
     if (waitingFor !== record.waitingFor) {
-      bestEffort(() => saveRecord(dir, Object.assign(record, { waitingFor })));
+      bestEffort(() => updateRecord(dir, record, { waitingFor }));
     }
     if (!stallMs || awakeMs() - heard.at < stallMs) return;
     stop(
@@ -71,8 +71,7 @@ function watch(
 async function runArgv(run: Run, given: string, argv: Argv): Promise<CommandEnd> {
   const { job, containment, hooks: { onCommand }, secrets: { masker }, outcome } = run;
   const command = masker.mask(given);
-  const logs = runFile(outcome.dir, "logs");
-  using output = new CommandOutput(join(logs, `${listNames(logs).length + 1}.log`));
+  using output = new CommandOutput(nextLogFile(outcome.dir));
   onCommand?.(command);
   const streams = [output.sink(), output.sink()].map((sink) => masker.stream(sink));
   const child = supervise(containment, {
@@ -113,15 +112,8 @@ export async function runCommand(
     return await runArgv(run, command, namespace?.enter(argv, cwd) ?? argv);
   }
   // What a check leaves in a TMPDIR of its own goes with it.
-  const ownTemp = Deno.makeTempDirSync({
-    dir: tempDir({ ...context.env, ...policy.env }),
-    prefix: "delegate-check-",
-  });
-  try {
-    const own = { ...policy, env: { ...policy.env, TMPDIR: ownTemp } };
-    await using wrapped = await sandbox.wrap(command, { cwd, policy: own, namespace }, context);
-    return await runArgv(run, command, wrapped);
-  } finally {
-    remove(ownTemp);
-  }
+  using ownTemp = makeScratchDir(tempDir({ ...context.env, ...policy.env }), "delegate-check-");
+  const own = { ...policy, env: { ...policy.env, TMPDIR: ownTemp.path } };
+  await using wrapped = await sandbox.wrap(command, { cwd, policy: own, namespace }, context);
+  return await runArgv(run, command, wrapped);
 }

@@ -1,7 +1,7 @@
 // Runs a job's checks one after the other, in the stage that is open.
 import { type Failure, failure } from "../../agents/failures.ts";
-import type { Check } from "../../store/record.ts";
-import { isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
+import { type Check, failedOf } from "../../store/record.ts";
+import { isRefusal, messageOf } from "../../system/errors.ts";
 import type { Run } from "../run.ts";
 import { runCommand } from "./command.ts";
 
@@ -23,12 +23,12 @@ export async function runCommands(run: Run): Promise<Checked> {
       checks.push(check);
       if (stopped) return { checks, error: stopped };
     } catch (error) {
-      if (!systemCode(error) && !isDelegateError(error)) throw error;
+      if (!isRefusal(error)) throw error;
       // The worker may have removed its own directory.
       checks.push({ command, exitCode: CANNOT_START, output: messageOf(error), log: null });
     }
   }
-  const { length } = checks.filter(({ exitCode }) => exitCode !== 0);
+  const { length } = failedOf(checks);
   return {
     checks,
     error: length ? failure("checks_failed", `${length} of ${verify.length} checks failed`) : undefined,

@@ -1,4 +1,5 @@
 // The lines of a failed check's output that name and explain the failure, wherever they stand.
+import { encode } from "../../system/text.ts";
 
 /** A line that names a failure, as test runners, compilers and linters write it. */
 const NAMES_FAILURE = new RegExp(
@@ -102,7 +103,7 @@ export class Excerpt {
     let room = maxBytes;
     for (const { at, text } of [...this.#candidates.toSorted((a, b) => a.rank - b.rank), ...tail]) {
       // Each line may get an indent and a line end.
-      const size = new TextEncoder().encode(text).length + 3;
+      const size = encode(text).length + 3;
       if (chosen.has(at) || size > room) continue;
       chosen.set(at, text);
       room -= size;

@@ -5,7 +5,7 @@ import { overwrite } from "../../workspace/snapshot/restore.ts";
 import { createWorktree, removeWorktree } from "../../workspace/worktree/lifecycle.ts";
 import { proofName } from "../../workspace/worktree/places.ts";
 import type { Run } from "../run.ts";
-import { stageInPlace } from "../stage.ts";
+import { stageInPlace } from "../in_place.ts";
 import { closeView, openView } from "../view/open.ts";
 import { type Checked, runCommands } from "./commands.ts";
 

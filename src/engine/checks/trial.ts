@@ -1,9 +1,9 @@
 // Checks that are run for another command, with no worker. Nothing that they write is kept.
 import { MountError } from "../../confine/namespace.ts";
-import { runFile } from "../../store/files.ts";
+import { nextLogFile, runFile } from "../../store/files.ts";
 import type { StoredRun } from "../../store/read.ts";
-import { listNames, makePrivateDir } from "../../system/files.ts";
-import { join } from "../../system/path.ts";
+import { failedOf } from "../../store/record.ts";
+import { makePrivateDir } from "../../system/files.ts";
 import { removeTree } from "../../workspace/worktree/remove_tree.ts";
 import { withRun } from "../lifecycle.ts";
 import { noteCheckDenials } from "../policy/denials.ts";
@@ -12,7 +12,7 @@ import { chooseTree } from "../stages.ts";
 import type { Job, Outcome, RunHooks } from "../types.ts";
 import { judgeByEnding } from "../verdict/judge.ts";
 import { enterWorktree, leaveWorktree } from "../worktree.ts";
-import { stageInPlace } from "../stage.ts";
+import { stageInPlace } from "../in_place.ts";
 import { type Checked, runCommands } from "./commands.ts";
 import { prove } from "./proof.ts";
 import { checkThrowaway } from "./throwaway.ts";
@@ -28,16 +28,15 @@ async function check(run: Run): Promise<Checked> {
   // A copy would lack build output and ignored settings, and so say nothing of the checks of a run in place.
   const stage = await stageInPlace(run, "checks");
   const checked = await runCommands({ ...run, stage });
-  noteCheckDenials({ ...run, stage }, checked.checks.filter(({ exitCode }) => exitCode !== 0));
+  noteCheckDenials({ ...run, stage }, failedOf(checked.checks));
   return checked;
 }
 
 /** Moves the checks' logs to the run that they judged. */
 function handOverLogs({ record }: Outcome, { dir }: StoredRun): void {
-  const folder = runFile(dir, "logs");
-  makePrivateDir(folder);
+  makePrivateDir(runFile(dir, "logs"));
   for (const check of record.checks.filter(({ log }) => log)) {
-    const log = join(folder, `${listNames(folder).length + 1}.log`);
+    const log = nextLogFile(dir);
     Deno.copyFileSync(check.log!, log);
     check.log = log;
   }

@@ -1,6 +1,6 @@
 // The one policy, for a worker, a pane, the checks or a set-up.
 import { planCaches } from "../../confine/caches.ts";
-import { holds, isWithin, namesIn, realPaths, systemTempDirs } from "../../confine/places.ts";
+import { holds, isWithin, pathsIn, realPaths, systemTempDirs } from "../../confine/places.ts";
 import { MASK_MARKER, type Policy } from "../../confine/policy.ts";
 import { isAllowed } from "../../confine/proxy.ts";
 import { hostsOfRegistry } from "../../confine/registries.ts";
@@ -58,9 +58,7 @@ function guardedPaths({ role, root, cwd, repo, checkout, facts }: Subject, allow
 function around(path: string, opened: string[]): string[] {
   if (isWithin(opened, path)) return [];
   if (!opened.some((each) => holds(path, each))) return [path];
-  const entries = realPaths(namesIn(path).map((name) => join(path, name))).filter((entry) =>
-    dirname(entry) === path
-  );
+  const entries = realPaths(pathsIn(path)).filter((entry) => dirname(entry) === path);
   return entries.flatMap((entry) => around(entry, opened));
 }
 

@@ -9,7 +9,7 @@ import {
 } from "../../confine/credential_places.ts";
 import { expandPatterns } from "../../confine/glob.ts";
 import { maskedFile, withoutMaskedLogins } from "../../confine/masks.ts";
-import { namesIn, placeFinder, realPaths } from "../../confine/places.ts";
+import { looseFiles, pathsIn, placeFinder, realPaths, spellingOf } from "../../confine/places.ts";
 import type { Policy } from "../../confine/policy.ts";
 import { allStores, privateDirsOf } from "../../store/location.ts";
 import type { Context } from "../../system/context.ts";
@@ -43,15 +43,11 @@ export function userSecrets(
       if (text === undefined) continue;
       hidden.push(path);
       if (!variable) continue;
-      const name = env[variable.toUpperCase()] ? variable.toUpperCase() : variable;
+      const name = spellingOf(variable, env);
       replaceFile(copies[name] = join(spare, variable.toLowerCase()), withoutMaskedLogins(text));
     }
   }
   return { hidden, env: copies };
-}
-
-function filesIn(dir: string): string[] {
-  return namesIn(dir).map((name) => join(dir, name));
 }
 
 /** The project's untracked secrets. Tests that skip without its settings and keys would pass, so only a worker loses those. */
@@ -59,13 +55,11 @@ export function projectSecrets(
   { role, root, repo, checkout, facts }: Subject,
   isOpened: IsOpened,
 ): Pick<Policy, "hidden" | "masks"> {
-  const loose = facts.loosePaths.flatMap((path) =>
-    !/[\\/]$/.test(path) ? [path] : directoryKind(basename(path)) ? [] : filesIn(path)
-  );
+  const loose = looseFiles(facts.loosePaths);
   const found: Pick<Policy, "hidden" | "masks"> = { hidden: [], masks: [] };
   if (role === "setup") return found;
   for (
-    const path of new Set([...loose, ...repo ? [] : filesIn(root), ...checkout ? filesIn(checkout) : []])
+    const path of new Set([...loose, ...repo ? [] : pathsIn(root), ...checkout ? pathsIn(checkout) : []])
   ) {
     const kind = projectFileKind(path);
     if (!kind || (role === "checks" && kind !== "registry")) continue;

@@ -10,8 +10,8 @@ import { secretsInSettings } from "../../confine/masks.ts";
 import { placeFinder } from "../../confine/places.ts";
 import { isSecretVariable } from "../../confine/secret_names.ts";
 import type { Env } from "../../system/context.ts";
+import { tryReadText, tryStat } from "../../system/readable.ts";
 import { parseJson } from "../../system/text.ts";
-import { tryReadText, tryStat } from "../../workspace/readable.ts";
 
 /** A larger file is a database or a history, in which much only looks like a secret. */
 const MAX_FILE_BYTES = 2 ** 17;

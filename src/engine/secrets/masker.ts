@@ -1,4 +1,4 @@
-import { decode, encode } from "../../system/text.ts";
+import { decode, encode, joinBytes } from "../../system/text.ts";
 import { sameBytes } from "../../workspace/edit.ts";
 import { type MarkerSearch, markerSearch } from "../stream/marker_search.ts";
 
@@ -25,12 +25,6 @@ function spellings(value: string): string[] {
   return [
     ...new Set([value, inJson(value), inJson(inJson(value)), encodeURIComponent(value.toWellFormed())]),
   ];
-}
-
-function joined(parts: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
 }
 
 /** Finds and masks some values. `isSecret` has the last word on each, and is asked only of one that turns up. */
@@ -89,7 +83,7 @@ export class Masker {
       }
       const rest = bytes.subarray(done, upTo);
       [held, covered] = [bytes.slice(upTo), Math.max(0, done - upTo)];
-      if (parts.length || rest.length) sink(parts.length ? joined([...parts, rest]) : rest);
+      if (parts.length || rest.length) sink(parts.length ? joinBytes([...parts, rest]) : rest);
     };
     return {
       write: (bytes) => {
@@ -114,6 +108,6 @@ export class Masker {
     const stream = this.stream((part) => parts.push(part));
     stream.write(bytes);
     stream.end();
-    return decode(joined(parts));
+    return decode(joinBytes(parts));
   }
 }

@@ -1,10 +1,8 @@
+import { looseFiles, pathsIn } from "../../confine/places.ts";
 import type { Env } from "../../system/context.ts";
-import { join } from "../../system/path.ts";
-import { directoryKind } from "../../workspace/directory_kinds.ts";
 import type { Edit, Version } from "../../workspace/edit.ts";
 import { isCommitted } from "../../workspace/git/grep.ts";
 import { plain } from "../../workspace/git/path.ts";
-import { tryListNames } from "../../workspace/readable.ts";
 import type { Repo } from "../../workspace/types.ts";
 import { secretsOfProject, secretsOfUser } from "./known.ts";
 import { Masker } from "./masker.ts";
@@ -31,7 +29,7 @@ export class SecretSet {
   constructor(private sources: SecretSources) {
     const { env, cwd, repo } = sources;
     this.#add(secretsOfUser(env));
-    this.addFiles([`${cwd}/`, `${repo?.root ?? cwd}/`]);
+    this.addFiles([...new Set([cwd, repo?.root ?? cwd])].flatMap(pathsIn));
   }
 
   #add(values: string[]): void {
@@ -52,11 +50,7 @@ export class SecretSet {
 
   /** Learns the secrets in those of some absolute paths that are files of settings. A directory ends in a slash. */
   addFiles(paths: string[]): void {
-    const filesIn = (folder: string): string[] =>
-      directoryKind(folder) ? [] : tryListNames(folder).map((name) => join(folder, name));
-    this.#add(
-      secretsOfProject([...new Set(paths)].flatMap((path) => path.endsWith("/") ? filesIn(path) : path)),
-    );
+    this.#add(secretsOfProject(looseFiles([...new Set(paths)])));
   }
 
   get isEmpty(): boolean {

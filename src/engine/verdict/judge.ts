@@ -1,6 +1,6 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import type { Status } from "../../store/record.ts";
-import { warnOf } from "../../system/text.ts";
+import { counted, warnOf } from "../../system/text.ts";
 import { advise } from "./advice.ts";
 import { describeIgnored, isAllHeld } from "../view/held.ts";
 import { readAnswer, readReport } from "./report.ts";
@@ -58,7 +58,7 @@ export async function judge(run: WorkerRun, workerFailure: Failure | undefined):
   if (transcript.deniedTools.length) {
     const { length } = transcript.deniedTools;
     const tools = [...new Set(transcript.deniedTools)].join(", ");
-    record.warnings.push(`The worker was denied ${length} tool call${length > 1 ? "s" : ""} (${tools}).`);
+    record.warnings.push(`The worker was denied ${counted(length, "tool call")} (${tools}).`);
   }
   // Checks that pass have been tried without these changes.
   const isSettled = job.allowTestEdits || record.checks.length && !workerFailure;

@@ -33,7 +33,7 @@ function isHarmless(edit: Edit, { tree: { root, origin, repo }, baseline }: View
   if (!before || root !== origin || startsWith(edit.after?.read(), before.read())) return true;
   const start = baseline?.start;
   // Git has the bytes of a clean file.
-  return typeof start === "object" && !start.captured.has(path) && !covers(start.children, path);
+  return start !== undefined && !start.captured.has(path) && !covers(start.children, path);
 }
 
 /** Delivers the checks' rewrites of the run's own files as part of the run, and their other writes apart from it. */

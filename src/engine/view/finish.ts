@@ -29,7 +29,7 @@ export function collect(
   { view, tree: { repo }, baseline }: ViewStage,
   base: string,
 ): Promise<ViewEdits> {
-  const start = typeof baseline?.start === "object" ? baseline.start : undefined;
+  const start = baseline?.start;
   const overlays = view.overlays.map((overlay) => ({ ...overlay, base }));
   return collectEdits(run.outcome, { ...view, overlays }, { repo, start }, run.job.context);
 }
@@ -76,7 +76,7 @@ async function finish(run: Run, stage: ViewStage): Promise<Failure | undefined> 
   );
   record.warnings.push(...warnOf("changed files will run with the caller's rights", willRun));
   const start = stage.baseline?.start;
-  if (typeof start === "object") {
+  if (start) {
     addDiscarded(record, (await discardedPaths(start, edits.filter(isChange))).map(plain));
   }
   let refusal = objection(run, git.fault, edits);

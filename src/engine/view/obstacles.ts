@@ -2,11 +2,11 @@
 import { listNames, lstat, stat } from "../../system/files.ts";
 import { isInside, join } from "../../system/path.ts";
 import { findProgram } from "../../system/programs.ts";
+import { tryLstat } from "../../system/readable.ts";
 import type { TreeStart } from "../../workspace/changes/tree_start.ts";
 import { pathIn } from "../../workspace/disk.ts";
 import { entryAt, ownerAt } from "../../workspace/git/index.ts";
 import type { GitPath } from "../../workspace/git/path.ts";
-import { tryLstat } from "../../workspace/readable.ts";
 import { keepsAttributes } from "../../workspace/view/syscalls.ts";
 import { toGitPath } from "../../workspace/git/path.ts";
 import type { Run } from "../run.ts";

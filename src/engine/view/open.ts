@@ -2,16 +2,16 @@
 import { type Mount, MountError } from "../../confine/namespace.ts";
 import type { Policy } from "../../confine/policy.ts";
 import { runFile } from "../../store/files.ts";
-import { saveRecord } from "../../store/write.ts";
+import { updateRecord } from "../../store/write.ts";
 import { lstat, makePrivateDir, readText, replaceJson, stat, writePrivate } from "../../system/files.ts";
-import { basename, dirname, isInside, join, relative } from "../../system/path.ts";
+import { dirname, isInside, join, relative } from "../../system/path.ts";
+import { ifReadable, withRealDirectories } from "../../system/readable.ts";
 import { type Baseline, takeBaseline } from "../../workspace/changes/baseline.ts";
 import { release } from "../../workspace/changes/compare.ts";
 import { VIEW_FILE } from "../../workspace/snapshot/names.ts";
 import { pathIn } from "../../workspace/disk.ts";
 import { type GitPath, toGitPath } from "../../workspace/git/path.ts";
 import { gitPathsOf } from "../../workspace/git/repo.ts";
-import { ifReadable } from "../../workspace/readable.ts";
 import type { View } from "../../workspace/view/types.ts";
 import { removeTree } from "../../workspace/worktree/remove_tree.ts";
 import { policyFor } from "../policy.ts";
@@ -20,13 +20,6 @@ import type { Role, Stage } from "../types.ts";
 import { hasForeignFiles, hasForeignPaths } from "./obstacles.ts";
 import { cacheMounts, type Cover, mount, partName, treeMounts } from "./tree.ts";
 import type { Tree, ViewStage } from "./types.ts";
-
-function realPath(path: string): string {
-  const isDirectory = stat(path)?.isDirectory;
-  return ifReadable(() =>
-    isDirectory ? Deno.realPathSync(path) : join(Deno.realPathSync(dirname(path)), basename(path))
-  ) ?? path;
-}
 
 /** The paths inside the tree that are no part of its change, and the directories among them, which are bound through. */
 async function ownPaths(
@@ -37,7 +30,7 @@ async function ownPaths(
   const { outDir, scratchDir, ownFiles = [], allowWrite = [] } = run.job;
   const { job } = run as WorkerRun;
   const state = role === "worker" ? (await job.agent.footprint(job)).state : [];
-  const paths = [outDir ?? [], scratchDir ?? [], ownFiles, allowWrite, state].flat().map(realPath)
+  const paths = [outDir ?? [], scratchDir ?? [], ownFiles, allowWrite, state].flat().map(withRealDirectories)
     .filter((path) => isInside(root, path) && path !== root);
   const unique = [...new Set(paths)].sort();
   return {
@@ -107,7 +100,7 @@ async function mountView(
 ): Promise<ViewStage> {
   const { root, origin, parts } = tree;
   const start = baseline?.start;
-  if (typeof start === "string") throw new MountError(start);
+  if (baseline?.fault) throw new MountError(baseline.fault);
   if (start ? hasForeignFiles(start) : hasForeignPaths(root, tree.ignored ?? [])) {
     throw new MountError("some files have another owner or group");
   }
@@ -163,7 +156,7 @@ export async function openView(run: Run, role: Role, tree: Tree): Promise<ViewSt
     stage = await mountView(run, role, tree, dir, baseline);
     if (role !== "worker") return stage;
     replaceJson(join(dir, VIEW_FILE), stage.view);
-    if (record.view !== "private") saveRecord(runDir, Object.assign(record, { view: "private" }));
+    if (record.view !== "private") updateRecord(runDir, record, { view: "private" });
     return stage;
   } catch (error) {
     closeView(stage ?? { dir, baseline });

@@ -2,12 +2,12 @@
 import { runFile } from "../../store/files.ts";
 import { listNames, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
+import { tryLstat } from "../../system/readable.ts";
 import { decode, quote, shellWord, warnOf } from "../../system/text.ts";
 import { unlessGitFails } from "../../workspace/errors.ts";
 import { type GitContext, repoContext, userContext } from "../../workspace/git/context.ts";
 import { fromBytes, type GitPath, plain } from "../../workspace/git/path.ts";
-import { ask, git } from "../../workspace/git/run.ts";
-import { tryLstat } from "../../workspace/readable.ts";
+import { git, tryAsk } from "../../workspace/git/run.ts";
 import { type GitOutcome, inspectGit } from "../../workspace/view/git_state.ts";
 import type { Run } from "../run.ts";
 import type { ViewStage } from "./types.ts";
@@ -68,7 +68,7 @@ async function movedSubmodules(stage: ViewStage, run: Run): Promise<string[]> {
       userContext(join(origin, path), repo!.env, {}),
     ];
     const [own, users] = await Promise.all(
-      contexts.map((context) => unlessGitFails(ask(context, ["rev-parse", "HEAD"]))),
+      contexts.map((context) => tryAsk(context, "rev-parse", "HEAD")),
     );
     if (!own || !/^[0-9a-f]+$/.test(own) || own === users) continue;
     moved.push(
@@ -104,7 +104,7 @@ export async function inspectPrivateGit(
   }
   const isChanged = warnings.length > 0 || hasStaged;
   if (!written.some((name) => REFS.test(name))) return { warnings, isChanged };
-  const status = typeof baseline?.start === "object" ? baseline.start.status : undefined;
+  const status = baseline?.start?.status;
   const found = await inspectGit(
     inView,
     outside,

@@ -2,11 +2,11 @@
 import { runFile } from "../../store/files.ts";
 import { lstat, makePrivateDir, writePrivate } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
+import { ifReadable, tryLstat } from "../../system/readable.ts";
 import { directoryKind } from "../../workspace/directory_kinds.ts";
 import { pathIn } from "../../workspace/disk.ts";
 import { MAX_FILE_BYTES } from "../../workspace/file_state.ts";
 import { isUtf8 } from "../../workspace/git/path.ts";
-import { ifReadable, tryLstat } from "../../workspace/readable.ts";
 import type { Repo } from "../../workspace/types.ts";
 import { borrowedObjects, ignoredPaths } from "../../workspace/worktree/notes.ts";
 import { MountError } from "../../confine/namespace.ts";

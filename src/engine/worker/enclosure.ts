@@ -4,9 +4,9 @@ import { checkSupport } from "../../agents/support.ts";
 import type { Footprint } from "../../agents/types.ts";
 import { standInForConfig } from "../../confine/cli_config.ts";
 import { inCliSandbox, routesTo } from "../../confine/cli_sandbox.ts";
-import { NAMESPACES_FIX } from "../../confine/namespaces.ts";
+import { NAMESPACES_FIX } from "../../confine/trial.ts";
 import { realPaths } from "../../confine/places.ts";
-import type { Policy } from "../../confine/policy.ts";
+import { BARE_POLICY, type Policy } from "../../confine/policy.ts";
 import type { Network } from "../../confine/types.ts";
 import { definedIn, homeDir } from "../../system/context.ts";
 import { bestEffort, isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
@@ -27,12 +27,13 @@ async function findFault(
   network: Network | undefined,
   ask: Asker,
 ): Promise<string | undefined> {
-  const policy: Policy = {
-    ...{ writable: [], readOnly: [], hidden: [], readable: [], caches: [] },
-    ...{ masks: [], withheld: [], env: {}, allowNet: [] },
-  };
   try {
-    await using trial = await inCliSandbox(["/bin/sh", "-c", ":"], { cwd, policy }, network, env);
+    await using trial = await inCliSandbox(
+      ["/bin/sh", "-c", ":"],
+      { cwd, policy: BARE_POLICY },
+      network,
+      env,
+    );
     const { error, stderr } = await ask({ path: trial.path }, trial.args);
     const fix = Deno.build.os === "linux" ? NAMESPACES_FIX : "run this outside any other sandbox";
     return error && `${fix} (${oneLine(lastLines(stderr).at(-1) ?? error)})`;

@@ -1,6 +1,6 @@
 // Follows a live session: it reports the progress, and stops the worker when there is reason to.
 import { failure } from "../../agents/failures.ts";
-import { saveRecord } from "../../store/write.ts";
+import { updateRecord } from "../../store/write.ts";
 import { bestEffort } from "../../system/errors.ts";
 import { every } from "../../system/timers.ts";
 import { onCancel, onTimeout } from "../limits.ts";
@@ -17,7 +17,7 @@ const CANCEL_GRACE_MS = 2000;
 function publishState({ outcome: { record, transcript, dir } }: WorkerRun): void {
   const state = { sessionId: transcript.sessionId ?? record.sessionId, waitingFor: waitingFor(transcript) };
   if (state.sessionId === record.sessionId && state.waitingFor === record.waitingFor) return;
-  bestEffort(() => saveRecord(dir, Object.assign(record, state)));
+  bestEffort(() => updateRecord(dir, record, state));
 }
 
 /** Sees a session to its end, and calls `onTick` a few times a second. */

@@ -2,7 +2,7 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import { locateCli, packagedVersion, printedVersion, whyOutdated } from "../../agents/installed.ts";
 import type { Agent, Program, Settings } from "../../agents/types.ts";
-import { sandboxTrial } from "../../confine/namespaces.ts";
+import { sandboxTrial } from "../../confine/trial.ts";
 import { lastLines, oneLine } from "../../system/text.ts";
 import type { Attachments } from "../types.ts";
 import { type Asker, probeVersion, type VersionAnswer } from "./probe.ts";

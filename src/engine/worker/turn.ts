@@ -1,7 +1,7 @@
 import { type Failure, failure } from "../../agents/failures.ts";
 import type { Launch, LaunchContext, Program } from "../../agents/types.ts";
 import { runFile } from "../../store/files.ts";
-import { bestEffort, isDelegateError, messageOf, systemCode } from "../../system/errors.ts";
+import { bestEffort, isRefusal, messageOf } from "../../system/errors.ts";
 import { lstat, makePrivateDir, remove, stat, writePrivate } from "../../system/files.ts";
 import { dirname, join, resolve } from "../../system/path.ts";
 import { excludeFromChanges } from "../changes.ts";
@@ -66,7 +66,7 @@ async function dispatch(
       },
     );
   } catch (error) {
-    if (!systemCode(error) && !isDelegateError(error)) throw error;
+    if (!isRefusal(error)) throw error;
     return failure("worker_error", `cannot start ${program.path}: ${messageOf(error)}`);
   }
   outcome.dispatched = true;
@@ -75,6 +75,7 @@ async function dispatch(
   if (launch.stdin !== undefined && !launch.message) session.endInput();
   const end = await monitor(run, session, () => steering.passOn(session, launch));
   if (end.stopped || end.exit.code) removePlaceholders(folders, outcome.dir);
+  if (end.stopped || end.exit.code || transcript.background.length) launch.tidy?.();
   const error = conclude(run, end, reader, context, starts);
   if (!error) steering.confirmBrief();
   return error;

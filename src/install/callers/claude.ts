@@ -1,9 +1,9 @@
 // Claude Code's list of MCP servers, and its rules for what needs no approval.
 import type { RawEvent } from "../../agents/events.ts";
-import { claudeHome } from "../../agents/claude/settings.ts";
+import { claudeHome, claudeStateFile } from "../../agents/claude/settings.ts";
 import type { Context } from "../../system/context.ts";
 import { editJson } from "../../system/json_edit.ts";
-import { join, resolve } from "../../system/path.ts";
+import { join } from "../../system/path.ts";
 import { parseJson } from "../../system/text.ts";
 import type { Site } from "../site.ts";
 import { textOf, unusable } from "./files.ts";
@@ -25,8 +25,8 @@ const WIDENING = [
 const SKILL_COMMANDS =
   "run followup steer review status wait logs show cancel verify diff apply undo batch usage".split(" ");
 
-function serversPath({ root, global }: Site, { cwd, env }: Context): string {
-  return global ? resolve(cwd, env.CLAUDE_CONFIG_DIR || root, ".claude.json") : join(root, ".mcp.json");
+function serversPath({ root, global }: Site, context: Context): string {
+  return global ? claudeStateFile(context) : join(root, ".mcp.json");
 }
 
 /** Approvals are one person's, so in a project they go in the local file. */

@@ -1,9 +1,10 @@
 // Puts runs' changes into the checkout, a commit or a new branch.
 import { runFile } from "../../store/files.ts";
 import type { StoredRun } from "../../store/read.ts";
+import { failedOf } from "../../store/record.ts";
 import { lockRepo } from "../../store/repo_lock.ts";
 import { DelegateError } from "../../system/errors.ts";
-import { remove, stat } from "../../system/files.ts";
+import { makeScratchDir, stat } from "../../system/files.ts";
 import { warnOf } from "../../system/text.ts";
 import { directoryKind, isManifest } from "../../workspace/directory_kinds.ts";
 import { failureReason } from "../../workspace/errors.ts";
@@ -68,7 +69,7 @@ function checkOptions({ markers, commit, branch }: ApplyOptions): void {
 
 /** What the caller may have missed of a run that it is landing. */
 function cautionsOn({ id, record: { status, checks, changes, ignored } }: StoredRun): string[] {
-  const failed = checks.filter(({ exitCode }) => exitCode !== 0).map(({ command }) => command);
+  const failed = failedOf(checks).map(({ command }) => command);
   const hasPackages = ignored.some(({ path, delivered }) =>
     delivered && directoryKind(path) === "dependency"
   );
@@ -206,13 +207,12 @@ export async function apply(refs: string | string[], options: ApplyOptions): Pro
   removeAbandonedStaging(root);
   const all = named.map(reread);
   const runs = all.filter(hasWork);
-  const scratch = Deno.makeTempDirSync({ dir: all[0].dir, prefix: "landing-" });
-  using _scratch = { [Symbol.dispose]: () => remove(scratch) };
+  using scratch = makeScratchDir(all[0].dir, "landing-");
   const { only, cwd, dryRun } = options;
   const chosen = only?.length
     ? selectPaths(runs.flatMap(({ dir }) => readWholeSnapshot(dir)), runs.flatMap(renamesOf), only, root, cwd)
     : undefined;
-  const landing = { ...options, runs, root, scratch, chosen };
+  const landing = { ...options, runs, root, scratch: scratch.path, chosen };
   const outcome = !runs.length
     ? { changes: [], warnings: [] }
     : await (options.commit || options.branch ? toCommits : toCheckout)(landing);

@@ -1,6 +1,5 @@
 // The commits that stand for runs.
-import { siblingDir } from "../../store/files.ts";
-import { readRecord, type StoredRun } from "../../store/read.ts";
+import { entriesOfMembers, readEntries, type StoredRun } from "../../store/read.ts";
 import { isDone } from "../../store/record.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { isInside } from "../../system/path.ts";
@@ -9,7 +8,7 @@ import { pathIn } from "../../workspace/disk.ts";
 import { type GitPath, plain } from "../../workspace/git/path.ts";
 import type { Commits, Draft, Staged } from "../../workspace/landing/commits.ts";
 import { readSnapshot } from "../../workspace/snapshot/read.ts";
-import { Conflict } from "../../workspace/snapshot/restore.ts";
+import { refuseUnsaved } from "../../workspace/snapshot/restore.ts";
 import type { Repo } from "../../workspace/types.ts";
 import { hasWork, renamesOf } from "./shared.ts";
 
@@ -19,7 +18,7 @@ const HOOK_SETTINGS =
   /(^|\/)(\.husky\/|\.githooks\/|\.pre-commit-config\.yaml$|\.?lefthook|\.?lint-?staged|\.?simple-git-hooks)/;
 
 /** The summary's first sentence, and the rest below it. */
-function messageOf({ record: { summary, objective } }: StoredRun): string {
+function commitMessage({ record: { summary, objective } }: StoredRun): string {
   const text = printable(summary.trim() || objective);
   const [first] = text.split(/(?<=[.!?])\s|\n/);
   const subject = oneLine(first.replace(/^[-*#\s]+|\.$/g, ""), MAX_SUBJECT) || "Apply delegated changes";
@@ -28,27 +27,20 @@ function messageOf({ record: { summary, objective } }: StoredRun): string {
 
 function draftOf(run: StoredRun, chosen: Set<GitPath> | undefined): Draft {
   const edits = readSnapshot(run.dir).filter(({ path }) => chosen?.has(path) ?? true);
-  const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
-  if (unsaved.length) {
-    throw new Conflict(
-      "the run kept no copy of what is too large, unreadable or a repository",
-      unsaved,
-      "use plain apply",
-    );
-  }
+  refuseUnsaved(edits, "use plain apply");
   const paths = new Set(edits.map(({ path }) => plain(path)));
-  return { message: messageOf(run), edits, renames: renamesOf(run).filter(({ path }) => paths.has(path)) };
+  return {
+    message: commitMessage(run),
+    edits,
+    renames: renamesOf(run).filter(({ path }) => paths.has(path)),
+  };
 }
 
 function tasksOf({ dir, record }: StoredRun): StoredRun[] {
-  return record.tasks!.filter(({ status }) => isDone(status)).flatMap(({ runId }) => {
-    const task = { id: runId!, dir: siblingDir(dir, runId!) };
-    const found = readRecord(task.dir);
-    return found && found.access !== "read" && !(found.applied && !record.applied) &&
-        hasWork({ ...task, record: found })
-      ? [{ ...task, record: found }]
-      : [];
-  });
+  const done = record.tasks!.filter(({ status }) => isDone(status));
+  return readEntries(entriesOfMembers(done, dir)).filter((task) =>
+    task.record.access !== "read" && !(task.record.applied && !record.applied) && hasWork(task)
+  ).toArray();
 }
 
 /** A commit for each run or, with `byTask`, for each task of a batch. Refuses where HEAD has it all. */

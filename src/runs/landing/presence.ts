@@ -1,13 +1,12 @@
 // Where a run's checkout is, and whether its work is in it. The files decide that, not the record.
 import type { StoredRun } from "../../store/read.ts";
 import type { Context } from "../../system/context.ts";
-import { DelegateError, isDelegateError, systemCode } from "../../system/errors.ts";
+import { DelegateError, isRefusal } from "../../system/errors.ts";
 import { stat } from "../../system/files.ts";
 import { unlessGitFails } from "../../workspace/errors.ts";
 import { repoContext } from "../../workspace/git/context.ts";
-import { fromBytes } from "../../workspace/git/path.ts";
 import { findUsableRepo, identify } from "../../workspace/git/repo.ts";
-import { git } from "../../workspace/git/run.ts";
+import { listPaths } from "../../workspace/git/run.ts";
 import { locateEdits } from "../../workspace/snapshot/presence.ts";
 import { hasSnapshot } from "../../workspace/snapshot/read.ts";
 
@@ -33,9 +32,17 @@ export async function checkoutOf(
 async function committedSince(root: string, time: string, { env }: Context): Promise<Set<string>> {
   const repo = await findUsableRepo(root, env);
   const since = `--since=@${Math.ceil(Date.parse(time) / 1000)} +0000`;
-  const args = ["log", "--branches", since, "--name-only", "--no-renames", "--format=", "-z"];
-  const listed = repo && await unlessGitFails(git(repoContext(repo, [["log.showSignature", "false"]]), args));
-  return new Set(fromBytes(listed ?? new Uint8Array()).split("\0"));
+  const args = [
+    "log",
+    "--no-show-signature",
+    "--branches",
+    since,
+    "--name-only",
+    "--no-renames",
+    "--format=",
+    "-z",
+  ];
+  return new Set(repo && await unlessGitFails(listPaths(repoContext(repo), args)));
 }
 
 /** Whether all of a run's work is in the checkout, or has been written over or committed since it was. */
@@ -59,7 +66,7 @@ export async function withPresence(run: StoredRun, context: Context): Promise<St
       record: { ...run.record, applied: await isInCheckout(run, await checkoutOf(run, context), context) },
     };
   } catch (error) {
-    if (isDelegateError(error) || systemCode(error)) return run;
+    if (isRefusal(error)) return run;
     throw error;
   }
 }

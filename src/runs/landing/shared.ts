@@ -1,9 +1,9 @@
 // What `apply` and `undo` have in common.
-import { runFile, siblingDir } from "../../store/files.ts";
-import { readRecord, type StoredRun } from "../../store/read.ts";
+import { runFile } from "../../store/files.ts";
+import { entriesOfMembers, readEntries, readRecord, type StoredRun } from "../../store/read.ts";
 import { isDone } from "../../store/record.ts";
 import { isHalfRestored } from "../../store/unapplied.ts";
-import { saveRecord } from "../../store/write.ts";
+import { updateRecord } from "../../store/write.ts";
 import type { Context } from "../../system/context.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { warnOf } from "../../system/text.ts";
@@ -73,12 +73,10 @@ export function noteLanding(
 ): void {
   const members = record.tasks?.filter(({ status }) => isDone(status)) ??
     record.candidates?.filter(({ chosen }) => chosen);
-  for (const { runId } of members ?? []) {
-    const member = { id: runId!, dir: siblingDir(dir, runId!) };
-    const part = readRecord(member.dir);
-    if (part?.worktree === null) noteLanding({ ...member, record: part }, where);
+  for (const member of readEntries(entriesOfMembers(members ?? [], dir))) {
+    if (member.record.worktree === null) noteLanding(member, where);
   }
-  saveRecord(dir, Object.assign(record, where));
+  updateRecord(dir, record, where);
 }
 
 /** What a caller must hear of a run's files, whichever way they go. */

@@ -3,7 +3,7 @@ import type { StoredRun } from "../../store/read.ts";
 import { lockRepo } from "../../store/repo_lock.ts";
 import { saveRecord } from "../../store/write.ts";
 import { DelegateError } from "../../system/errors.ts";
-import { remove } from "../../system/files.ts";
+import { makeScratchDir } from "../../system/files.ts";
 import { warnOf } from "../../system/text.ts";
 import type { Edit } from "../../workspace/edit.ts";
 import { unlessWorkspaceFails } from "../../workspace/errors.ts";
@@ -41,10 +41,8 @@ async function unstage(
 ): Promise<string[]> {
   const repo = record.repo && await findUsableRepo(root, env);
   if (!repo) return [];
-  const scratch = Deno.makeTempDirSync({ dir, prefix: "landing-" });
-  const paths = await unlessWorkspaceFails(new Commits(repo, scratch).unstage(edits)).finally(() =>
-    remove(scratch)
-  );
+  using scratch = makeScratchDir(dir, "landing-");
+  const paths = await unlessWorkspaceFails(new Commits(repo, scratch.path).unstage(edits));
   return warnOf("these were staged, and are unstaged too", paths?.map(plain) ?? []);
 }
 

@@ -3,7 +3,7 @@ import type { StoredRun } from "../../store/read.ts";
 import { DelegateError } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { quote } from "../../system/text.ts";
+import { counted, quote } from "../../system/text.ts";
 import { commitOf, findFork, type Fork, parentOf } from "../../workspace/git/branch_base.ts";
 import {
   type FilePatch,
@@ -20,13 +20,9 @@ async function workTreeSince(repo: Repo, commit: string | undefined): Promise<Fi
   return (await Promise.all([patchesBetween(repo, commit), untrackedPatches(repo)])).flat();
 }
 
-function commits(count: number): string {
-  return `${count} commit${count === 1 ? "" : "s"}`;
-}
-
 /** All since a fork, committed or not. */
 export async function branchDiff(repo: Repo, { ref, commit, ahead }: Fork): Promise<Diff> {
-  const about = `all since ${ref} (${commit.slice(0, 8)}, ${commits(ahead)})`;
+  const about = `all since ${ref} (${commit.slice(0, 8)}, ${counted(ahead, "commit")})`;
   return { base: ref, about, patches: await workTreeSince(repo, commit) };
 }
 
@@ -37,7 +33,7 @@ export async function currentDiffs(repo: Repo): Promise<(() => Diff | Promise<Di
     findFork(repo),
   ]);
   const about = `the uncommitted change against HEAD${
-    fork ? `, not the ${commits(fork.ahead)} since ${fork.ref}` : ""
+    fork ? `, not the ${counted(fork.ahead, "commit")} since ${fork.ref}` : ""
   }`;
   return [
     ...patches.length ? [() => ({ base: "HEAD", about, patches })] : [],

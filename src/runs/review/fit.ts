@@ -4,7 +4,7 @@ import { isWithin } from "../../confine/places.ts";
 import { hiddenFromWorkers } from "../../engine/policy/secrets.ts";
 import { SecretSet } from "../../engine/secrets/secret_set.ts";
 import { type Context, tempDir } from "../../system/context.ts";
-import { remove } from "../../system/files.ts";
+import { makeScratchDir } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { encode } from "../../system/text.ts";
 import type { FilePatch } from "../../workspace/git/file_patches.ts";
@@ -39,9 +39,8 @@ export async function fit(
   }
   const paths = [...new Set(patches.map(({ path }) => path))].sort();
   const files = paths.filter((path) => texts.has(path));
-  const dir = Deno.makeTempDirSync({ dir: tempDir(context.env), prefix: "delegate-review-" });
-  using _dir = { [Symbol.dispose]: () => remove(dir) };
-  const secrets = new SecretSet({ env: context.env, cwd: context.cwd, repo, task: "", dir });
+  using scratch = makeScratchDir(tempDir(context.env), "delegate-review-");
+  const secrets = new SecretSet({ env: context.env, cwd: context.cwd, repo, task: "", dir: scratch.path });
   secrets.addFiles(patches.filter(isSecret).map(({ path }) => join(repo.root, path)));
   const inOrder = files.toSorted((a, b) => Number(GENERATED.test(a)) - Number(GENERATED.test(b)));
   return {

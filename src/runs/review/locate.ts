@@ -1,11 +1,11 @@
 // Whether the place that a finding names exists.
 import type { Finding } from "../../store/record.ts";
 import { isInside, join, relative, resolve, sep } from "../../system/path.ts";
+import { ifReadable, tryLstat } from "../../system/readable.ts";
 import { unlessGitFails } from "../../workspace/errors.ts";
 import { repoContext } from "../../workspace/git/context.ts";
 import { plain } from "../../workspace/git/path.ts";
 import { git } from "../../workspace/git/run.ts";
-import { ifReadable, tryLstat } from "../../workspace/readable.ts";
 import { readSnapshot } from "../../workspace/snapshot/read.ts";
 import type { Repo } from "../../workspace/types.ts";
 import type { Subject } from "./types.ts";

@@ -1,7 +1,7 @@
-import { basename, dirname, isInside, join, relative, sep } from "../../system/path.ts";
+import { isInside, relative, sep } from "../../system/path.ts";
+import { realDirectory, withRealDirectories } from "../../system/readable.ts";
 import { failureReason } from "../errors.ts";
 import { covers, type GitPath, toGitPath } from "../git/path.ts";
-import { ifReadable, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { saveBackup, startBackup } from "./backup.ts";
 import { signCallerFiles } from "./caller_files.ts";
@@ -26,19 +26,10 @@ export interface BaselineOptions {
   checkout?: string;
 }
 
-/** The real path of a directory that may not exist yet. */
-function real(path: string): string {
-  return ifReadable(() => Deno.realPathSync(path)) ?? (dirname(path) === path ? path : realParent(path));
-}
-
-function realParent(path: string): string {
-  return join(real(dirname(path)), basename(path));
-}
-
 /** Marks paths as the run's own in `scope`, and returns their real paths. */
 function addExemptions({ root }: Repo, scope: Scope, paths: string[]): string[] {
-  // A link to a file is exempt, but not its target. Nor is a store that holds the work tree itself.
-  const exempt = paths.map((path) => tryStat(path)?.isDirectory ? real(path) : realParent(path))
+  // A store that holds the work tree itself is not exempt.
+  const exempt = paths.map(withRealDirectories)
     .filter((path) => !isInside(path, root));
   for (const path of exempt.filter((path) => isInside(root, path))) {
     const inside = toGitPath(relative(root, path).replaceAll(sep, "/"));
@@ -59,12 +50,13 @@ export async function takeBaseline(repo: Repo, options: BaselineOptions): Promis
   // The exemptions are needed only once git has answered, so they are worked out while it runs.
   const starting = startTree(repo, "", scope).catch(failureReason);
   const exempt = addExemptions(repo, scope, [dir, ...options.exclude ?? []]);
-  const watch = options.watch?.map(real) ?? [];
-  const start = await starting;
-  const ignored = typeof start === "string" ? [] : start.status.ignored;
+  const watch = options.watch?.map(realDirectory) ?? [];
+  const found = await starting;
+  const [start, fault] = typeof found === "string" ? [undefined, found] : [found];
+  const ignored = start?.status.ignored ?? [];
   const callerFiles = signCallerFiles(repo.root, ignored, watch, exempt);
-  const baseline: Baseline = { repo, scope, exempt, watch, start, callerFiles, checkout, unsaved: [] };
-  if (backsUp && typeof start !== "string") {
+  const baseline: Baseline = { repo, scope, exempt, watch, start, fault, callerFiles, checkout, unsaved: [] };
+  if (backsUp && start) {
     saveBackup(baseline);
     baseline.unsaved = unsavedPaths(start);
   }
@@ -83,9 +75,9 @@ export function exclude(baseline: Baseline, paths: string[]): void {
   const { repo, scope, start, callerFiles } = baseline;
   const added = addExemptions(repo, scope, paths);
   baseline.exempt.push(...added);
-  if (typeof start !== "string") forgetExempt(start, scope.exempt);
+  if (start) forgetExempt(start, scope.exempt);
   for (const path of callerFiles.keys()) {
     if (added.some((own) => isInside(own, path))) callerFiles.delete(path);
   }
-  if (scope.backsUp && added.length && typeof start !== "string") saveBackup(baseline);
+  if (scope.backsUp && added.length && start) saveBackup(baseline);
 }

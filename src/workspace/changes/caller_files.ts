@@ -1,8 +1,8 @@
 // Files that the caller's own tools will later run or obey.
 import { isInside, isWindows, join, relative, sep } from "../../system/path.ts";
+import { tryListNames, tryLstat } from "../../system/readable.ts";
 import { signature } from "../file_state.ts";
 import { type GitPath, plain } from "../git/path.ts";
-import { tryListNames, tryLstat } from "../readable.ts";
 import { type Signatures, signFiles } from "../watched_files.ts";
 
 const CALLER_FOLDER = /(^|\/)\.(claude|codex|agents|delegate|mcp\.json)(\/|$)/;

@@ -1,28 +1,18 @@
 import { encode } from "../../system/text.ts";
 import { unlessGitFails } from "../errors.ts";
 import { MAX_FILE_BYTES, SYMLINK } from "../file_state.ts";
+import { type ConfigState, hasFilters } from "../git/config.ts";
 import type { GitContext } from "../git/context.ts";
 import type { IndexEntry } from "../git/index.ts";
-import { fromBytes, isUtf8, plain } from "../git/path.ts";
-import { git } from "../git/run.ts";
+import { fromBytes, isUtf8, joinPaths, plain } from "../git/path.ts";
+import { git, listPaths } from "../git/run.ts";
+import { LF, withCrlf } from "../line_endings.ts";
 
 /** A clean file's content, rebuilt from git's objects. */
 export interface CleanContent {
   bytes: Uint8Array;
   /** False if no conversion gave the size that the file had, as with mixed line endings that git normalized. */
   exact: boolean;
-}
-
-const [CR, LF] = [13, 10];
-
-function withCrlf(blob: Uint8Array): Uint8Array {
-  const converted = new Uint8Array(blob.length * 2);
-  let length = 0;
-  for (let at = 0; at < blob.length; at++) {
-    if (blob[at] === LF && blob[at - 1] !== CR) converted[length++] = CR;
-    converted[length++] = blob[at];
-  }
-  return converted.subarray(0, length);
 }
 
 // Checkout rules do not say what was on disk: under `autocrlf` a file is clean with either line ending.
@@ -46,10 +36,8 @@ async function asOnDisk(
 }
 
 async function filteredPaths(context: GitContext, entries: IndexEntry[]): Promise<Set<string>> {
-  const input = encode(entries.map(({ path }) => `${plain(path)}\0`).join(""));
-  const fields = fromBytes(await git(context, ["check-attr", "-z", "--stdin", "filter"], [input])).split(
-    "\0",
-  );
+  const input = joinPaths(entries.map(({ path }) => path));
+  const fields = await listPaths(context, ["check-attr", "-z", "--stdin", "filter"], input);
   return new Set(
     entries.filter((_, at) => !/^(unspecified|unset)$/.test(fields[at * 3 + 2])).map((e) => e.path),
   );
@@ -66,12 +54,12 @@ function* batches(entries: IndexEntry[]): Generator<IndexEntry[]> {
 export async function* cleanContents(
   context: GitContext,
   entries: IndexEntry[],
-  hasFilters: boolean,
+  config: ConfigState,
 ): AsyncGenerator<[IndexEntry, CleanContent]> {
   for (const batch of batches(entries.filter(({ size }) => size <= MAX_FILE_BYTES))) {
     const [output, filtered] = await Promise.all([
       git(context, ["cat-file", "--batch", "--buffer"], [encode(batch.map(({ id }) => `${id}\n`).join(""))]),
-      hasFilters ? filteredPaths(context, batch) : undefined,
+      hasFilters(config) ? filteredPaths(context, batch) : undefined,
     ]);
     let at = 0;
     for (const entry of batch) {

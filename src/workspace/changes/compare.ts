@@ -4,7 +4,7 @@ import { warnOf } from "../../system/text.ts";
 import { runsByItself } from "../directory_kinds.ts";
 import { type Edit, isChange } from "../edit.ts";
 import { failureReason } from "../errors.ts";
-import { plain } from "../git/path.ts";
+import { byPath, plain } from "../git/path.ts";
 import { listChanges, listIgnored } from "../snapshot/list_changes.ts";
 import { BACKUP_DIR, PATCH_FILE, SNAPSHOT_DIR } from "../snapshot/names.ts";
 import { type Saved, saveEdits } from "../snapshot/save.ts";
@@ -38,7 +38,7 @@ async function compareWith(start: TreeStart, baseline: Baseline, untilMs?: numbe
   makePrivateDir(scope.dir);
   for (const name of [PATCH_FILE, SNAPSHOT_DIR]) remove(join(scope.dir, name));
   const end = await endTree(start, scope);
-  end.edits.sort((a, b) => a.path < b.path ? -1 : 1);
+  end.edits.sort(byPath);
   const { edits: found, warnings: leftOut = [] } = untilMs
     ? withoutLaterEdits(start, end.edits, untilMs, scope.dir)
     : { edits: end.edits };
@@ -85,9 +85,7 @@ async function compareWith(start: TreeStart, baseline: Baseline, untilMs?: numbe
  */
 export async function compare(baseline: Baseline, untilMs?: number): Promise<Comparison> {
   const { start } = baseline;
-  const result = typeof start === "string"
-    ? start
-    : await compareWith(start, baseline, untilMs).catch(failureReason);
+  const result = start ? await compareWith(start, baseline, untilMs).catch(failureReason) : baseline.fault!;
   if (typeof result !== "string") return result;
   const warnings = [`the changes are unknown: ${result}`];
   return { changes: null, lineCounts: [], ignored: [], statusLines: null, disturbed: null, warnings };

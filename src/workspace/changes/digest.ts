@@ -1,5 +1,5 @@
 import { tempDir } from "../../system/context.ts";
-import { remove } from "../../system/files.ts";
+import { makeScratchDir } from "../../system/files.ts";
 import { encode } from "../../system/text.ts";
 import type { Repo } from "../types.ts";
 import { takeBaseline } from "./baseline.ts";
@@ -16,12 +16,11 @@ function stateOf(tree: TreeStart | null): unknown {
 
 /** A text that differs whenever HEAD or a file that git does not ignore does, leaving out the paths in `exclude`. */
 export async function digestCheckout(repo: Repo, exclude: string[]): Promise<string> {
-  const dir = Deno.makeTempDirSync({ dir: tempDir(repo.env), prefix: "delegate-digest-" });
-  const baseline = await takeBaseline(repo, { dir, exclude });
+  using scratch = makeScratchDir(tempDir(repo.env), "delegate-digest-");
+  const baseline = await takeBaseline(repo, { dir: scratch.path, exclude });
   release(baseline);
-  remove(dir);
   // What cannot be read matches nothing.
-  if (typeof baseline.start === "string") return crypto.randomUUID();
+  if (!baseline.start) return crypto.randomUUID();
   return new Uint8Array(
     await crypto.subtle.digest("SHA-256", encode(JSON.stringify(stateOf(baseline.start)))),
   ).toHex();

@@ -2,10 +2,10 @@
 import { encode } from "../../system/text.ts";
 import { type Edit, startsWith } from "../edit.ts";
 import { findEntry } from "../git/index.ts";
-import { type GitPath, parents } from "../git/path.ts";
+import type { GitPath } from "../git/path.ts";
+import { CR, withLf } from "../line_endings.ts";
+import { treeOf } from "./tree_start.ts";
 import type { TreeStart } from "./types.ts";
-
-const [CR, LF] = [13, 10];
 
 async function blobId(bytes: Uint8Array, idLength: number): Promise<string> {
   const object = await new Blob([encode(`blob ${bytes.length}\0`), bytes as BlobPart]).arrayBuffer();
@@ -14,20 +14,8 @@ async function blobId(bytes: Uint8Array, idLength: number): Promise<string> {
 
 /** The ids that git could have for some content: as it is, and with its line endings normalized. */
 function idsOf(bytes: Uint8Array | undefined, idLength: number): Promise<string[]> {
-  const forms = !bytes
-    ? []
-    : bytes.includes(CR)
-    ? [bytes, bytes.filter((byte, at) => byte !== CR || bytes[at + 1] !== LF)]
-    : [bytes];
+  const forms = !bytes ? [] : bytes.includes(CR) ? [bytes, withLf(bytes)] : [bytes];
   return Promise.all(forms.map((form) => blobId(form, idLength)));
-}
-
-/** The innermost repository that holds a path. */
-function treeOf(tree: TreeStart, path: GitPath): TreeStart {
-  const child = parents(path.slice(tree.prefix.length)).map((parent) => tree.children.get(parent)).find(
-    Boolean,
-  );
-  return child ? treeOf(child, path) : tree;
 }
 
 /** A file's ids in HEAD and in the index. */
@@ -47,7 +35,7 @@ async function discardsWork(
 ): Promise<boolean> {
   if (!before) return false;
   if (ignored) return !startsWith(after?.read(), before.read());
-  const tree = treeOf(start, path);
+  const tree = treeOf(start, path) ?? start;
   const inside = path.slice(tree.prefix.length);
   if (!tree.captured.get(inside)) return false;
   const [committed, staged] = gitIds(tree, inside);

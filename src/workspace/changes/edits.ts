@@ -1,4 +1,5 @@
 import { type Edit, sameBytes, type Version } from "../edit.ts";
+import { trustsMode } from "../git/config.ts";
 import { exactReader } from "./letter_case.ts";
 import { type FileState, gitMode, SYMLINK } from "../file_state.ts";
 import type { GitContext } from "../git/context.ts";
@@ -28,9 +29,9 @@ export function isUnchanged(
 }
 
 // Git keeps only the executable bit, so the other permissions are taken to be as they are now.
-function modeBefore(entry: IndexEntry, after: FileState | undefined, trustsMode: boolean): number {
+function modeBefore(entry: IndexEntry, after: FileState | undefined, isModeTrusted: boolean): number {
   if (!after || after.mode === SYMLINK || entry.mode === SYMLINK) return entry.mode;
-  if (!trustsMode || gitMode(after.mode) === entry.mode) return after.mode;
+  if (!isModeTrusted || gitMode(after.mode) === entry.mode) return after.mode;
   return entry.mode & 0o100 ? after.mode | (after.mode & 0o444) >> 2 : after.mode & ~0o111;
 }
 
@@ -70,16 +71,15 @@ export async function findEdits(
       if (after) edits.push({ path: prefix + path, after });
     }
   }
-  const config = start.config.listing ?? start.config.text;
-  const trustsMode = !/filemode\s*[=\n]\s*(false|no|off|0)/i.test(config);
+  const isModeTrusted = trustsMode(start.config);
   const rebuilt = new Map<IndexEntry, Omit<Version, "mode">>();
-  for await (const [entry, { bytes, exact }] of cleanContents(context, clean, /filter[ .]/i.test(config))) {
+  for await (const [entry, { bytes, exact }] of cleanContents(context, clean, start.config)) {
     rebuilt.set(entry, { read: scope.spool.keep(bytes), inexact: !exact });
   }
   for (const entry of clean) {
     const after = look(entry.path);
     const before = {
-      mode: modeBefore(entry, after, trustsMode),
+      mode: modeBefore(entry, after, isModeTrusted),
       read: () => undefined,
       ...rebuilt.get(entry),
     };

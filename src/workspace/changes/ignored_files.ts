@@ -1,13 +1,12 @@
 // The ignored files that cannot be made again: their copies from the start of a run, and how they differ at its end.
-import { catching } from "../../system/errors.ts";
+import { catching, isFileFault } from "../../system/errors.ts";
+import { ifReadable, mayBeDirectory } from "../../system/readable.ts";
 import { directoryKind, isByProduct, isGeneratedDirectory } from "../directory_kinds.ts";
 import { pathIn } from "../disk.ts";
 import { type Edit, startsWith } from "../edit.ts";
-import { isWorkspaceFailure } from "../errors.ts";
 import { fileReader, type FileState, MAX_FILE_BYTES } from "../file_state.ts";
 import { findEntry } from "../git/index.ts";
 import { covers, type GitPath, parents, toGitPath } from "../git/path.ts";
-import { ifReadable, mayBeDirectory } from "../readable.ts";
 import { isUnchanged, WHOLE_REPOSITORY } from "./edits.ts";
 import { type Captured, MAX_SPOOL_BYTES } from "./spool.ts";
 import type { IgnoredContents, Scope, TreeStart } from "./types.ts";
@@ -82,7 +81,7 @@ export function copyIgnored(
         new Map(contents.files.entries().map(([path, state]) => [path, keep(state)]));
       const { size } = spool;
       const copies = size + bytes <= MAX_SPOOL_BYTES &&
-        catching(isWorkspaceFailure, () => each((state) => spool.capture(state)));
+        catching(isFileFault, () => each((state) => spool.capture(state)));
       // The run itself needs room on the disk.
       if (!copies) spool.truncate(size);
       return [top, { ...contents, files: copies || each((state) => spool.withCopy(state)) }];

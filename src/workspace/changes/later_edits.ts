@@ -1,11 +1,11 @@
 // The edits that were made after a run had died, and so are not its own.
 import { makePrivateDir, writePrivate } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
+import { tryLstat } from "../../system/readable.ts";
 import { warnOf } from "../../system/text.ts";
 import { pathIn } from "../disk.ts";
 import type { Edit } from "../edit.ts";
 import { plain } from "../git/path.ts";
-import { tryLstat } from "../readable.ts";
 import { EARLIER_DIR } from "../snapshot/names.ts";
 import type { TreeStart } from "./types.ts";
 

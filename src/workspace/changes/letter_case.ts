@@ -1,23 +1,18 @@
 // Where the file system ignores letter case, git sees no rename that changes only that, and the old name still opens the file.
+import { tryListNames } from "../../system/readable.ts";
 import { fileReader, type FileState } from "../file_state.ts";
-import type { ConfigState } from "../git/config.ts";
+import { type ConfigState, ignoresCase } from "../git/config.ts";
 import { repoContext } from "../git/context.ts";
 import { entriesFrom, type GitIndex } from "../git/index.ts";
-import { fromBytes, type GitPath, plain } from "../git/path.ts";
-import { git } from "../git/run.ts";
-import { tryListNames } from "../readable.ts";
+import { type GitPath, plain } from "../git/path.ts";
+import { listPaths } from "../git/run.ts";
 import type { Repo } from "../types.ts";
-
-function ignoresCase({ listing, text }: ConfigState): boolean {
-  return /ignorecase\s*[=\n]\s*true/i.test(listing ?? text);
-}
 
 /** Both names of each tracked file that is spelled otherwise on disk. */
 export async function respelledPaths(repo: Repo, index: GitIndex, config: ConfigState): Promise<GitPath[]> {
   if (!ignoresCase(config)) return [];
   const args = ["ls-files", "-z", "--others", "--exclude-standard"];
-  const others = fromBytes(await git(repoContext(repo, [["core.ignorecase", "false"]]), args)).split("\0")
-    .slice(0, -1);
+  const others = await listPaths(repoContext(repo, [["core.ignorecase", "false"]]), args);
   const fold = (path: GitPath): string => plain(path).toLowerCase();
   const byFolded = new Map(others.map((path) => [fold(path), path]));
   return others.length

@@ -1,7 +1,7 @@
 // Edits to installed packages, of which a run in place keeps no copy.
 import { join } from "../../system/path.ts";
+import { tryListNames, tryLstat } from "../../system/readable.ts";
 import { directoryKind } from "../directory_kinds.ts";
-import { tryListNames, tryLstat } from "../readable.ts";
 
 /** The dependency directories of a tree, and since when a worker could write them. */
 export interface Installed {

@@ -1,4 +1,5 @@
 import { join } from "../../system/path.ts";
+import { mayBeDirectory, tryStat } from "../../system/readable.ts";
 import { quote, warnOf } from "../../system/text.ts";
 import type { Edit } from "../edit.ts";
 import { unlessWorkspaceFails } from "../errors.ts";
@@ -9,7 +10,6 @@ import { entriesFrom, findEntry, readIndex, withCopy } from "../git/index.ts";
 import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
 import { gitWarnings, readGitState } from "../git/state.ts";
 import { porcelainLines, type Status } from "../git/status.ts";
-import { mayBeDirectory, tryStat } from "../readable.ts";
 import { differing } from "../watched_files.ts";
 import { findCapturedEdits, findEdits, WHOLE_REPOSITORY } from "./edits.ts";
 import { findIgnoredEdits } from "./ignored_files.ts";

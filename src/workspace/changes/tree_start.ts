@@ -1,13 +1,13 @@
 import { join } from "../../system/path.ts";
+import { tryLstat } from "../../system/readable.ts";
 import { unlessWorkspaceFails } from "../errors.ts";
 import { signature } from "../file_state.ts";
 import { exactReader, respelledPaths } from "./letter_case.ts";
 import { findNestedRepo, readConfig } from "../git/config.ts";
 import { repoContext } from "../git/context.ts";
 import { entryAt, GITLINK, readIndex } from "../git/index.ts";
-import { covers, type GitPath, isUtf8, plain } from "../git/path.ts";
+import { covers, type GitPath, isUtf8, parents, plain } from "../git/path.ts";
 import { readGitState } from "../git/state.ts";
-import { tryLstat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { copyIgnored } from "./ignored_files.ts";
 import { readTreeStatus } from "./tree_status.ts";
@@ -76,4 +76,11 @@ export async function inGroups<T, R>(items: T[], action: (item: T) => Promise<R>
     results.push(...await Promise.all(items.slice(at, at + 8).map(action)));
   }
   return results;
+}
+
+/** The innermost repository that holds a path; null if git refuses that one. */
+export function treeOf(tree: TreeStart, path: GitPath): TreeStart | null {
+  const name = parents(path.slice(tree.prefix.length)).find((parent) => tree.children.has(parent));
+  const child = name && tree.children.get(name);
+  return name ? child ? treeOf(child, path) : null : tree;
 }

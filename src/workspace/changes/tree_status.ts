@@ -1,11 +1,10 @@
-import { encode } from "../../system/text.ts";
+import { tryLstat } from "../../system/readable.ts";
 import { pathIn } from "../disk.ts";
 import { unlessGitFails } from "../errors.ts";
 import type { GitContext } from "../git/context.ts";
-import { fromBytes, plain } from "../git/path.ts";
-import { git } from "../git/run.ts";
+import { joinPaths } from "../git/path.ts";
+import { listPaths } from "../git/run.ts";
 import { readStatus, type Status } from "../git/status.ts";
-import { tryLstat } from "../readable.ts";
 
 /** Git's status, with the ignored directories that it leaves out since they stand where a tracked file was. */
 export async function readTreeStatus(context: GitContext): Promise<Status> {
@@ -14,9 +13,11 @@ export async function readTreeStatus(context: GitContext): Promise<Status> {
     code[1] === "D" && tryLstat(pathIn(context.cwd, path))?.isDirectory
   );
   if (!replaced.length) return status;
-  const input = encode(replaced.map(({ path }) => `${plain(path)}\0`).join(""));
+  const input = joinPaths(replaced.map(({ path }) => path));
   // It fails if none is ignored.
-  const output = await unlessGitFails(git(context, ["check-ignore", "--no-index", "-z", "--stdin"], [input]));
-  const found = output ? fromBytes(output).split("\0").slice(0, -1).map((path) => `${path}/`) : [];
+  const paths = await unlessGitFails(
+    listPaths(context, ["check-ignore", "--no-index", "-z", "--stdin"], input),
+  );
+  const found = paths?.map((path) => `${path}/`) ?? [];
   return { ...status, ignored: [...new Set([...status.ignored, ...found])] };
 }

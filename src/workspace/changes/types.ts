@@ -54,8 +54,9 @@ export interface Baseline {
   /** Real paths. */
   exempt: string[];
   watch: string[];
-  /** The reason, if git could not answer. */
-  start: TreeStart | string;
+  /** Undefined if git could not answer, and `fault` then says why. */
+  start?: TreeStart;
+  fault?: string;
   callerFiles: Signatures;
   /** For a worktree: the checkout that its changes are meant for. */
   checkout?: string;

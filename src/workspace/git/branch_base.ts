@@ -1,10 +1,9 @@
 // Where a branch left the one that it is meant for.
 import { DelegateError } from "../../system/errors.ts";
 import { quote } from "../../system/text.ts";
-import { unlessGitFails } from "../errors.ts";
 import type { Repo } from "../types.ts";
 import { repoContext } from "./context.ts";
-import { ask } from "./run.ts";
+import { tryAsk } from "./run.ts";
 
 const TRUNK = /^(main|master|trunk|develop|development|dev)$/;
 /** The variables in which CI systems name a pull request's target. */
@@ -18,25 +17,30 @@ export interface Fork {
   ahead: number;
 }
 
-function tryAsk(repo: Repo, ...args: string[]): Promise<string | undefined> {
-  return unlessGitFails(ask(repoContext(repo), args));
-}
-
 /** The commit that a revision names, if there is one. */
 export function commitOf(repo: Repo, revision: string): Promise<string | undefined> {
-  return tryAsk(repo, "rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`);
+  return tryAsk(
+    repoContext(repo),
+    "rev-parse",
+    "--verify",
+    "--quiet",
+    "--end-of-options",
+    `${revision}^{commit}`,
+  );
 }
 
 /** Refuses a shallow clone, which may lack `what`. */
 export async function refuseShallow(repo: Repo, what: string): Promise<void> {
-  if (await tryAsk(repo, "rev-parse", "--is-shallow-repository") !== "true") return;
+  if (await tryAsk(repoContext(repo), "rev-parse", "--is-shallow-repository") !== "true") return;
   throw new DelegateError(`this clone is too shallow to hold ${what}: run ${FETCH}`);
 }
 
 /** The first parent of a commit; undefined for a root. */
 export async function parentOf(repo: Repo, commit: string): Promise<string | undefined> {
   const parent = await commitOf(repo, `${commit}^`);
-  if (!parent && /^tree .*\nparent /.test(await tryAsk(repo, "cat-file", "commit", commit) ?? "")) {
+  if (
+    !parent && /^tree .*\nparent /.test(await tryAsk(repoContext(repo), "cat-file", "commit", commit) ?? "")
+  ) {
     await refuseShallow(repo, `the parent of ${commit.slice(0, 12)}`);
   }
   return parent;
@@ -44,9 +48,9 @@ export async function parentOf(repo: Repo, commit: string): Promise<string | und
 
 async function forkFrom(repo: Repo, ref: string): Promise<Fork | undefined> {
   const tip = await commitOf(repo, ref);
-  const commit = tip && await tryAsk(repo, "merge-base", tip, "HEAD");
+  const commit = tip && await tryAsk(repoContext(repo), "merge-base", tip, "HEAD");
   if (!commit) return undefined;
-  const ahead = Number(await tryAsk(repo, "rev-list", "--count", `${commit}..HEAD`));
+  const ahead = Number(await tryAsk(repoContext(repo), "rev-list", "--count", `${commit}..HEAD`));
   return { ref: ref.replace(/^refs\/(heads|remotes)\//, ""), commit, ahead };
 }
 
@@ -63,7 +67,7 @@ export async function namedFork(repo: Repo, name: string): Promise<Fork> {
 /** The refs that HEAD's branch may be meant for: trunks, or on a trunk its remote self, or else the only other branch. */
 async function likelyBases(repo: Repo): Promise<string[]> {
   const listed = await tryAsk(
-    repo,
+    repoContext(repo),
     "for-each-ref",
     "--format=%(refname) %(symref) %(HEAD)",
     "refs/heads",

@@ -1,12 +1,11 @@
 import { codexHome } from "../../system/codex_home.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../../system/codex_sandbox.ts";
 import type { Context } from "../../system/context.ts";
-import { catching, isDelegateError } from "../../system/errors.ts";
+import { catching, isDelegateError, isFileFault } from "../../system/errors.ts";
 import { isInside, isWindows, join } from "../../system/path.ts";
 import { findProgram } from "../../system/programs.ts";
+import { ifReadable, tryStat } from "../../system/readable.ts";
 import { decode } from "../../system/text.ts";
-import { isWorkspaceFailure } from "../errors.ts";
-import { ifReadable, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { repoContext } from "./context.ts";
 import { findRepo } from "./repo.ts";
@@ -48,7 +47,7 @@ const OPERATION_MARKS: Record<string, string> = {
 function isGitWritable({ gitDir, commonDir }: Repo): boolean {
   // Some sandboxes show themselves only when a file is opened.
   const opens = (dir: string): boolean =>
-    catching(isWorkspaceFailure, () => (Deno.openSync(join(dir, "HEAD"), { write: true }).close(), true)) ??
+    catching(isFileFault, () => (Deno.openSync(join(dir, "HEAD"), { write: true }).close(), true)) ??
       false;
   if (![gitDir, commonDir].every(opens)) return false;
   const dirs = [gitDir, join(commonDir, "objects"), join(commonDir, "refs")];

@@ -1,9 +1,9 @@
 import { homeDir } from "../../system/context.ts";
 import { isInside, join } from "../../system/path.ts";
+import { tryReadText } from "../../system/readable.ts";
 import { decode, encode } from "../../system/text.ts";
 import { findUsableRepo } from "./repo.ts";
 import { GitError, unlessGitFails } from "../errors.ts";
-import { tryReadText } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { repoContext, type Setting, settingsEnv } from "./context.ts";
 import { git } from "./run.ts";
@@ -98,4 +98,21 @@ export async function restoringSettings(repo: Repo, before: ConfigState): Promis
     if (key.includes("\ufffd")) throw new GitError("git's config has a filter whose name is not UTF-8");
     return [[key, old.get(key) ?? fallback]];
   });
+}
+
+function mentions({ listing, text }: ConfigState, setting: RegExp): boolean {
+  return setting.test(listing ?? text);
+}
+
+export function ignoresCase(config: ConfigState): boolean {
+  return mentions(config, /ignorecase\s*[=\n]\s*true/i);
+}
+
+/** Whether git goes by the executable bit on disk. */
+export function trustsMode(config: ConfigState): boolean {
+  return !mentions(config, /filemode\s*[=\n]\s*(false|no|off|0)/i);
+}
+
+export function hasFilters(config: ConfigState): boolean {
+  return mentions(config, /filter[ .]/i);
 }

@@ -1,11 +1,11 @@
 // A change as one patch for each file, for reading.
+import { ifReadable, tryLstat } from "../../system/readable.ts";
 import { decode, parseJson } from "../../system/text.ts";
 import { pathIn } from "../disk.ts";
-import { ifReadable, tryLstat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { repoContext } from "./context.ts";
-import { fromBytes, plain, toGitPath } from "./path.ts";
-import { git } from "./run.ts";
+import { plain, toGitPath } from "./path.ts";
+import { git, listPaths } from "./run.ts";
 
 /** A larger file counts as binary. */
 const MAX_FILE_BYTES = 16 * 1024 ** 2;
@@ -71,10 +71,8 @@ export async function patchesBetween(
 
 /** The untracked files, as additions. An empty one is no change: it may be where our own output is going. */
 export async function untrackedPatches(repo: Repo): Promise<FilePatch[]> {
-  const listed = fromBytes(
-    await git(repoContext(repo), ["ls-files", "-z", "--others", "--exclude-standard"]),
-  );
-  return listed.split("\0").slice(0, -1).map((name) => {
+  const listed = await listPaths(repoContext(repo), ["ls-files", "-z", "--others", "--exclude-standard"]);
+  return listed.map((name) => {
     const [path, file] = [plain(name), pathIn(repo.root, name)];
     const info = tryLstat(file);
     const read = (): string | undefined => {

@@ -1,7 +1,6 @@
-import { catching } from "../../system/errors.ts";
+import { catching, isFileFault } from "../../system/errors.ts";
 import { remove, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { isWorkspaceFailure } from "../errors.ts";
 import type { Repo } from "../types.ts";
 import { repoContext } from "./context.ts";
 
@@ -15,7 +14,7 @@ export function isCommitted(repo: Repo, commit: string, text: string, dir: strin
   const file = join(dir, "pattern");
   const args = ["grep", "--quiet", "--no-recurse-submodules", "--fixed-strings", "-f", file, commit, "--"];
   try {
-    return catching(isWorkspaceFailure, () => {
+    return catching(isFileFault, () => {
       writePrivate(file, text);
       return new Deno.Command(program, { args, cwd, env, clearEnv: true }).outputSync().success;
     }) ?? false;

@@ -1,8 +1,6 @@
-import { decode } from "../../system/text.ts";
-import { unlessGitFails } from "../errors.ts";
 import type { Repo } from "../types.ts";
 import { repoContext } from "./context.ts";
-import { git } from "./run.ts";
+import { tryAsk } from "./run.ts";
 
 const MAX_NAMED = 5;
 const REVISION =
@@ -15,23 +13,18 @@ export interface Head {
   branch: string | null;
 }
 
-async function ask(repo: Repo, ...args: string[]): Promise<string | undefined> {
-  const output = await unlessGitFails(git(repoContext(repo, [["log.showSignature", "false"]]), args));
-
-  return output && decode(output).trimEnd();
-}
-
 /** HEAD; undefined before the first commit. */
 export async function headOf(repo: Repo): Promise<Head | undefined> {
-  const [commit, ref] = (await ask(repo, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"))?.split("\n") ??
-    [];
+  const [commit, ref] =
+    (await tryAsk(repoContext(repo), "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"))?.split("\n") ??
+      [];
   return commit ? { commit, branch: ref === "HEAD" ? null : ref.replace("refs/heads/", "") } : undefined;
 }
 
 /** Whether a commit is HEAD or one of its ancestors. */
 export async function leadsToHead(repo: Repo, commit: string): Promise<boolean> {
   return /^[0-9a-f]+$/.test(commit) &&
-    await ask(repo, "merge-base", "--is-ancestor", commit, "HEAD") !== undefined;
+    await tryAsk(repoContext(repo), "merge-base", "--is-ancestor", commit, "HEAD") !== undefined;
 }
 
 /** The first few commits and ranges that a text names. */
@@ -41,5 +34,6 @@ export function namedRevisions(text: string): string[] {
 
 /** The last commits, one a line. */
 export async function recentCommits(repo: Repo): Promise<string> {
-  return await ask(repo, "log", "--oneline", "--no-color", "-20") ?? "none";
+  return await tryAsk(repoContext(repo), "log", "--no-show-signature", "--oneline", "--no-color", "-20") ??
+    "none";
 }

@@ -1,6 +1,6 @@
 // Reads git's index format (gitformat-index, versions 2 to 4). `git ls-files` would cost every run a process,
 // and does not give the sizes and times in a stable form.
-import { remove, stat, writePrivate } from "../../system/files.ts";
+import { makeScratchDir, stat, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { GitError } from "../errors.ts";
 import { signature } from "../file_state.ts";
@@ -106,18 +106,15 @@ export async function withCopy<T>(
   dir: string,
   action: (file: string) => Promise<T>,
 ): Promise<T> {
-  const folder = Deno.makeTempDirSync({ dir, prefix: "index-" });
+  using made = makeScratchDir(dir, "index-");
+  const folder = made.path;
   const file = join(folder, "index");
-  try {
-    if (index.bytes.length) {
-      writePrivate(file, index.bytes);
-      // Git rereads the files that are no older than the index.
-      Deno.utimeSync(file, index.modified, index.modified);
-    }
-    return await action(file);
-  } finally {
-    remove(folder);
+  if (index.bytes.length) {
+    writePrivate(file, index.bytes);
+    // Git rereads the files that are no older than the index.
+    Deno.utimeSync(file, index.modified, index.modified);
   }
+  return await action(file);
 }
 
 /** Reads a repository's index. A split one is joined by git, in a copy under `dir`. */

@@ -62,3 +62,17 @@ export function parents(path: GitPath): GitPath[] {
 export function covers(set: { has(path: GitPath): boolean; size: number }, path: GitPath): boolean {
   return set.size > 0 && (set.has(path) || parents(path).some((parent) => set.has(parent)));
 }
+
+/** Paths as `-z` gives and takes them. */
+export function splitPaths(bytes: Uint8Array): GitPath[] {
+  return fromBytes(bytes).split("\0").slice(0, -1);
+}
+
+export function joinPaths(paths: GitPath[]): Uint8Array {
+  return toBytes(paths.map((path) => `${path}\0`).join(""));
+}
+
+/** Orders by path, as git does. */
+export function byPath(a: { path: GitPath }, b: { path: GitPath }): number {
+  return a.path < b.path ? -1 : 1;
+}

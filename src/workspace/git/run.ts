@@ -1,33 +1,19 @@
-import { inputPipe } from "../../process/input_pipe.ts";
+import { outputWithInput } from "../../process/input_pipe.ts";
+import { isWindows } from "../../system/path.ts";
 import { decode, oneLine } from "../../system/text.ts";
 import { deadline, DeadlineError } from "../../system/timers.ts";
-import { failureReason, GitError } from "../errors.ts";
+import { failureReason, GitError, unlessGitFails } from "../errors.ts";
 import type { GitContext } from "./context.ts";
+import { type GitPath, splitPaths } from "./path.ts";
 
 const TIME_LIMIT_MS = 60_000;
-
-async function feed(child: Deno.ChildProcess, input: Iterable<Uint8Array>): Promise<void> {
-  const pipe = inputPipe(child);
-  try {
-    for (const chunk of input) if (chunk.length) await pipe.write(chunk);
-  } finally {
-    await pipe.end();
-  }
-}
-
-async function outputOf(command: Deno.Command, input?: Iterable<Uint8Array>): Promise<Deno.CommandOutput> {
-  if (!input) return await command.output();
-  const child = command.spawn();
-  const [output] = await Promise.all([child.output(), feed(child, input)]);
-  return output;
-}
 
 /**
  * Runs git and returns its output.
  * @throws {GitError} with git's reason, if it cannot start, fails or takes too long.
  */
 export async function git(
-  { program, launcherArgs = [], timeLimitMs = TIME_LIMIT_MS, cwd, env }: GitContext,
+  { program, launcherArgs = [], timeLimitMs = TIME_LIMIT_MS, keepsTerminal, cwd, env }: GitContext,
   args: string[],
   input?: Iterable<Uint8Array>,
 ): Promise<Uint8Array> {
@@ -38,12 +24,17 @@ export async function git(
     cwd,
     env,
     clearEnv: true,
+    // Ctrl-C reaches our whole process group, and must not cut short the saving of a run's work.
+    detached: !isWindows && !keepsTerminal,
     stdin: input ? "piped" : "null",
     stdout: "piped",
     stderr: "piped",
     signal: giveUp.signal,
   });
-  const done = await deadline(outputOf(command, input), timeLimitMs).catch((error) => {
+  const done = await deadline(
+    Promise.try(() => input ? outputWithInput(command, input) : command.output()),
+    timeLimitMs,
+  ).catch((error) => {
     if (!(error instanceof DeadlineError)) throw new GitError(failureReason(error));
     // A filter that git started can hold the pipes open after git is killed, so that is not waited for.
     giveUp.abort();
@@ -58,4 +49,14 @@ export async function git(
 /** Git's answer as text, without the line end. */
 export async function ask(context: GitContext, args: string[], input?: Uint8Array): Promise<string> {
   return decode(await git(context, args, input && [input])).trimEnd();
+}
+
+/** Likewise, but undefined if git fails. */
+export function tryAsk(context: GitContext, ...args: string[]): Promise<string | undefined> {
+  return unlessGitFails(ask(context, args));
+}
+
+/** The paths that a command prints, each ended by a NUL. */
+export async function listPaths(context: GitContext, args: string[], input?: Uint8Array): Promise<GitPath[]> {
+  return splitPaths(await git(context, args, input && [input]));
 }

@@ -1,8 +1,8 @@
 import { join, relative } from "../../system/path.ts";
-import { decode, quote, warnOf } from "../../system/text.ts";
+import { tryReadText, tryStat } from "../../system/readable.ts";
+import { counted, decode, quote, warnOf } from "../../system/text.ts";
 import { unlessGitFails } from "../errors.ts";
 import { signature } from "../file_state.ts";
-import { tryReadText, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { differing, type Signatures, signFiles } from "../watched_files.ts";
 import type { GitContext } from "./context.ts";
@@ -36,9 +36,9 @@ async function describeMove(context: GitContext, from?: string, to?: string): Pr
       git(context, ["rev-list", "--count", "--left-right", from ? `${from}...${to}` : to, "--"]),
     );
   const [lost, gained] = (counts ? decode(counts) : "0\t0").split("\t").map(Number);
-  const commits = (count: number): string => `${count} commit${count === 1 ? "" : "s"}`;
-  if (lost) return `${move}, leaving ${commits(lost)} behind; see git reflog`;
-  return gained ? `the run added ${commits(gained)}: ${move}` : move;
+
+  if (lost) return `${move}, leaving ${counted(lost, "commit")} behind; see git reflog`;
+  return gained ? `the run added ${counted(gained, "commit")}: ${move}` : move;
 }
 
 /** Warnings about HEAD, the branch, the stash, hooks and git's private rules. Each also trips the tripwire. */

@@ -4,7 +4,7 @@ import { join } from "../../system/path.ts";
 import type { Edit, Version } from "../edit.ts";
 import { gitMode, SYMLINK } from "../file_state.ts";
 import { type GitContext, repoContext, withIndex } from "../git/context.ts";
-import { fromBytes, type GitPath, parents, toBytes } from "../git/path.ts";
+import { fromBytes, type GitPath, joinPaths, parents, toBytes } from "../git/path.ts";
 import { ask, git } from "../git/run.ts";
 import { overwrite } from "../snapshot/restore.ts";
 import { resolveEdit } from "../snapshot/restore_plan.ts";
@@ -66,7 +66,7 @@ async function storeSide(
   await git(
     context,
     ["update-index", "--add", "--replace", "-z", "--stdin"],
-    [toBytes(files.map(({ path }) => `${path}\0`).join(""))],
+    [joinPaths(files.map(({ path }) => path))],
   );
   const entries = await entriesOf(context);
   [root, index].forEach(remove);

@@ -6,8 +6,8 @@ import { encode, quote } from "../../system/text.ts";
 import type { Edit } from "../edit.ts";
 import { unlessGitFails } from "../errors.ts";
 import { type GitContext, repoContext, userContext, withIndex } from "../git/context.ts";
-import { fromBytes, type GitPath, toGitPath } from "../git/path.ts";
-import { ask, git } from "../git/run.ts";
+import { type GitPath, toGitPath } from "../git/path.ts";
+import { ask, git, listPaths, tryAsk } from "../git/run.ts";
 import { Conflict } from "../snapshot/restore.ts";
 import type { Change, Repo } from "../types.ts";
 import { diffTrees, entriesOf, mergeIntoIndex, storeEdits } from "./blobs.ts";
@@ -38,7 +38,7 @@ export class Commits {
   }
 
   #head(): Promise<string | undefined> {
-    return unlessGitFails(ask(this.#context, ["rev-parse", "-q", "--verify", "HEAD"]));
+    return tryAsk(this.#context, "rev-parse", "-q", "--verify", "HEAD");
   }
 
   /** HEAD's tree, or the empty one before the first commit. */
@@ -127,6 +127,7 @@ export class Commits {
       const asUser = {
         ...userContext(repo.root, repo.env, { GIT_INDEX_FILE: index.env.GIT_INDEX_FILE }),
         timeLimitMs: HOOK_LIMIT_MS,
+        keepsTerminal: true,
       };
       await git(asUser, ["commit", "-q", "--cleanup=whitespace", "-F", "-"], [encode(message)]);
       await mergeIntoIndex(
@@ -152,14 +153,13 @@ export class Commits {
 
   /** Makes a new branch from HEAD. The checkout, its index and HEAD stay as they are, so no hook runs. */
   async branch(name: string, staged: Staged[]): Promise<string[]> {
-    const signs =
-      await unlessGitFails(ask(this.#context, ["config", "--type=bool", "commit.gpgSign"])) === "true";
+    const signs = await tryAsk(this.#context, "config", "--type=bool", "commit.gpgSign") === "true";
     const made: string[] = [];
     const head = await this.#head();
     for (const { message, tree } of staged) {
       const parent = made.at(-1) ?? head;
       made.push(
-        await ask(this.#context, [
+        await ask({ ...this.#context, keepsTerminal: signs }, [
           "commit-tree",
           ...signs ? ["-S"] : [],
           ...parent ? ["-p", parent] : [],
@@ -174,8 +174,9 @@ export class Commits {
   /** Takes edits out of the index, where it has them just as they were made and HEAD does not. Returns those paths. */
   async unstage(edits: Edit[]): Promise<GitPath[]> {
     const tree = await this.headTree();
-    const listed = await git(this.#context, ["diff-index", "--cached", "--name-only", "-z", tree]);
-    const staged = new Set(fromBytes(listed).split("\0"));
+    const staged = new Set(
+      await listPaths(this.#context, ["diff-index", "--cached", "--name-only", "-z", tree]),
+    );
     const suspects = edits.filter(({ path }) => staged.has(path));
     if (!suspects.length) return [];
     const [now, committed] = [await entriesOf(this.#context), await entriesOf(await this.#index(tree))];

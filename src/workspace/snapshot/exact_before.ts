@@ -2,14 +2,9 @@ import { readJson, replaceFile, replaceJson } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { sameBytes } from "../edit.ts";
 import { fileReader } from "../file_state.ts";
+import { withLf } from "../line_endings.ts";
 import { MANIFEST_FILE, SNAPSHOT_DIR } from "./names.ts";
 import { gitPathOf, type Manifest } from "./write.ts";
-
-const [CR, LF] = [13, 10];
-
-function withLf(bytes: Uint8Array): Uint8Array {
-  return bytes.filter((byte, at) => byte !== CR || bytes[at + 1] !== LF);
-}
 
 /**
  * A snapshot knows a file with mixed line endings only as git stores it. Where `root` still has the original, this

@@ -1,5 +1,5 @@
 import type { Env } from "../../system/context.ts";
-import { makePrivateDir, remove } from "../../system/files.ts";
+import { makePrivateDir, makeScratchDir, remove } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { type Edit, isNoOp } from "../edit.ts";
 import { type GitPath, plain } from "../git/path.ts";
@@ -39,17 +39,13 @@ export async function netEdits<E extends Edit>(
  */
 export async function foldRuns(runDirs: string[], outDir: string, root: string, env: Env): Promise<Saved> {
   makePrivateDir(outDir);
-  const scratch = Deno.makeTempDirSync({ dir: outDir, prefix: "fold-" });
-  try {
-    return await saveEdits(
-      outDir,
-      root,
-      await netEdits(runDirs.flatMap(readWholeSnapshot), scratch, env),
-      env,
-    );
-  } finally {
-    remove(scratch);
-  }
+  using scratch = makeScratchDir(outDir, "fold-");
+  return await saveEdits(
+    outDir,
+    root,
+    await netEdits(runDirs.flatMap(readWholeSnapshot), scratch.path, env),
+    env,
+  );
 }
 
 /**

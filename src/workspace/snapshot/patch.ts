@@ -1,5 +1,5 @@
 import type { Env } from "../../system/context.ts";
-import { remove, writePrivate } from "../../system/files.ts";
+import { makeScratchDir, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
 import { encode } from "../../system/text.ts";
 import { gitMode } from "../file_state.ts";
@@ -54,7 +54,8 @@ export async function writePatch(
   edits: StoredEdit[],
   env: Env,
 ): Promise<Map<GitPath, PatchedFile>> {
-  const cwd = Deno.makeTempDirSync({ dir: folder, prefix: "git-" });
+  using made = makeScratchDir(folder, "git-");
+  const cwd = made.path;
   const context = isolatedContext(cwd, env, {
     GIT_DIR: cwd,
     // Removing a directory can wait on the disk, so the repository has as few as git allows.
@@ -66,16 +67,12 @@ export async function writePatch(
   });
   const diff = (...args: string[]): Promise<Uint8Array> =>
     git(context, ["diff-tree", "-r", "-M", ...args, "refs/before", "refs/after", "--"]);
-  try {
-    Deno.mkdirSync(join(cwd, "refs"));
-    writePrivate(join(cwd, "HEAD"), "ref: refs/unborn\n");
-    await git(context, ["fast-import", "--quiet", "--depth=0"], importStream(folder, edits));
-    const draft = join(cwd, "patch");
-    writePrivate(draft, "");
-    const [counts] = await Promise.all([diff("--numstat", "-z"), diff("--binary", `--output=${draft}`)]);
-    if (counts.length) Deno.renameSync(draft, file);
-    return parseCounts(counts);
-  } finally {
-    remove(cwd);
-  }
+  Deno.mkdirSync(join(cwd, "refs"));
+  writePrivate(join(cwd, "HEAD"), "ref: refs/unborn\n");
+  await git(context, ["fast-import", "--quiet", "--depth=0"], importStream(folder, edits));
+  const draft = join(cwd, "patch");
+  writePrivate(draft, "");
+  const [counts] = await Promise.all([diff("--numstat", "-z"), diff("--binary", `--output=${draft}`)]);
+  if (counts.length) Deno.renameSync(draft, file);
+  return parseCounts(counts);
 }

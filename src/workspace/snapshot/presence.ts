@@ -1,6 +1,6 @@
 // Whether a run's work is in the checkout, going by the files.
 import { type Env, tempDir } from "../../system/context.ts";
-import { remove } from "../../system/files.ts";
+import { makeScratchDir } from "../../system/files.ts";
 import { type Edit, holdSameBytes, isChange, isOfFile, type Version } from "../edit.ts";
 import { fileReader, gitMode, liveReader } from "../file_state.ts";
 import { fromBytes, type GitPath } from "../git/path.ts";
@@ -28,19 +28,19 @@ function isMostlyThere(now: Version | undefined, { before, after }: Edit): boole
 
 /** Whether making an edit would leave the file as it is; null if it conflicts. */
 async function changesNothing(
-  stage: string,
+  scratch: string,
   now: Version | undefined,
   edit: Edit,
   env: Env,
 ): Promise<boolean | null> {
-  const merged = await resolveEdit(stage, now, edit, env);
+  const merged = await resolveEdit(scratch, now, edit, env);
   if (merged === null) return null;
   if (!merged || !now) return merged === now;
   return gitMode(merged.mode) === gitMode(now.mode) && holdSameBytes(merged, now);
 }
 
-async function isThere(stage: string, now: Version | undefined, edit: Edit, env: Env): Promise<boolean> {
-  return await changesNothing(stage, now, edit, env) ?? isMostlyThere(now, edit);
+async function isThere(scratch: string, now: Version | undefined, edit: Edit, env: Env): Promise<boolean> {
+  return await changesNothing(scratch, now, edit, env) ?? isMostlyThere(now, edit);
 }
 
 /** The paths of a run's edits that are under `root`, and of those that are not. One that was written over since is in neither. */
@@ -53,20 +53,17 @@ export async function locateEdits(
   // Packages come and go, and say nothing of the work where there is other work.
   const edits = files.some(isChange) ? files.filter(isChange) : files;
   const found = { made: [] as GitPath[], unmade: [] as GitPath[], count: edits.length };
-  const stage = Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" });
-  try {
-    const look = liveReader(root, stage);
-    for (const edit of edits) {
-      const { path, before, after } = edit;
-      if (await changesNothing(stage, look(path), edit, env)) found.made.push(path);
-      else if (await changesNothing(stage, look(path), { path, before: after, after: before }, env)) {
-        found.unmade.push(path);
-      }
+  using made = makeScratchDir(runDir, "merge-");
+  const scratch = made.path;
+  const look = liveReader(root, scratch);
+  for (const edit of edits) {
+    const { path, before, after } = edit;
+    if (await changesNothing(scratch, look(path), edit, env)) found.made.push(path);
+    else if (await changesNothing(scratch, look(path), { path, before: after, after: before }, env)) {
+      found.unmade.push(path);
     }
-    return found;
-  } finally {
-    remove(stage);
   }
+  return found;
 }
 
 /**
@@ -74,21 +71,18 @@ export async function locateEdits(
  * counts for the earlier ones too. So does a run whose snapshot is gone, since nothing says otherwise.
  */
 export async function runsInCheckout(runDirs: string[], root: string, env: Env): Promise<Set<string>> {
-  const stage = Deno.makeTempDirSync({ dir: tempDir(env), prefix: "delegate-merge-" });
-  try {
-    const look = fileReader(root, stage);
-    const later = new Map<GitPath, Edit>();
-    const present = new Set(runDirs);
-    for (const dir of runDirs) {
-      for (const edit of readSnapshot(dir).filter(({ kept }) => kept)) {
-        const next = later.get(edit.path);
-        const isThen = (now: Version | undefined): Promise<boolean> => isThere(stage, now, edit, env);
-        if (await isThen(look(edit.path)) || (next && await isThen(next.before))) later.set(edit.path, edit);
-        else present.delete(dir);
-      }
+  using made = makeScratchDir(tempDir(env), "delegate-merge-");
+  const scratch = made.path;
+  const look = fileReader(root, scratch);
+  const later = new Map<GitPath, Edit>();
+  const present = new Set(runDirs);
+  for (const dir of runDirs) {
+    for (const edit of readSnapshot(dir).filter(({ kept }) => kept)) {
+      const next = later.get(edit.path);
+      const isThen = (now: Version | undefined): Promise<boolean> => isThere(scratch, now, edit, env);
+      if (await isThen(look(edit.path)) || (next && await isThen(next.before))) later.set(edit.path, edit);
+      else present.delete(dir);
     }
-    return present;
-  } finally {
-    remove(stage);
   }
+  return present;
 }

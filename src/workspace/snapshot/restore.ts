@@ -1,11 +1,11 @@
 import type { Env } from "../../system/context.ts";
 import { DelegateError } from "../../system/errors.ts";
-import { remove } from "../../system/files.ts";
+import { makeScratchDir } from "../../system/files.ts";
 import { warnOf } from "../../system/text.ts";
 import { directoryKind } from "../directory_kinds.ts";
 import { type Edit, holdSameBytes, isOfFile } from "../edit.ts";
 import { fileReader } from "../file_state.ts";
-import { type GitPath, plain } from "../git/path.ts";
+import { byPath, type GitPath, plain } from "../git/path.ts";
 import type { Change } from "../types.ts";
 import { learnExactBytes } from "./exact_before.ts";
 import { listChanges, listIgnored } from "./list_changes.ts";
@@ -49,6 +49,17 @@ export interface RestoreOptions {
   beforeWriting?(steps: Step[], leftOut: Set<GitPath>): Promise<void>;
 }
 
+/** Refuses edits whose bytes are not all in their snapshot. */
+export function refuseUnsaved(edits: SavedEdit[], advice: string): void {
+  const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
+  if (!unsaved.length) return;
+  throw new Conflict(
+    "the run kept no copy of what is too large, unreadable or a repository",
+    unsaved,
+    advice,
+  );
+}
+
 function reversed(runDir: string): SavedEdit[] {
   return readWholeSnapshot(runDir).filter(({ held }) => !held).map((edit) => ({
     ...edit,
@@ -69,18 +80,11 @@ export async function restoreEdits(
   { skipUnsaved, cwd = root, renames = [], marked, dryRun, beforeWriting }: RestoreOptions,
   mayLeaveOut: (top: GitPath) => boolean = () => true,
 ): Promise<Change[]> {
-  const unsaved = edits.filter(({ kept }) => !kept).map(({ path }) => path);
-  if (unsaved.length && !skipUnsaved) {
-    throw new Conflict(
-      "the run kept no copy of what is too large, unreadable or a repository",
-      unsaved,
-      "pass --skip-unsaved, and see to these yourself",
-    );
-  }
+  if (!skipUnsaved) refuseUnsaved(edits, "pass --skip-unsaved, and see to these yourself");
   if (!edits.length) return [];
   using held = new DisposableStack();
   const staging = dryRun ? undefined : held.use(makeStagingDir(root));
-  const scratch = held.adopt(Deno.makeTempDirSync({ dir: runDir, prefix: "merge-" }), remove);
+  const scratch = held.use(makeScratchDir(runDir, "merge-")).path;
   const files = await followRenames(
     edits.filter((edit) => edit.kept && isOfFile(edit)),
     renames,
@@ -113,7 +117,7 @@ export async function restoreEdits(
     writeSteps(root, steps, staging.path, cwd);
     writeDirectories(root, edits.filter((edit) => !isOfFile(edit) && !isLeftOut(edit)), cwd);
   }
-  const sorted = steps.toSorted((a, b) => a.path < b.path ? -1 : 1);
+  const sorted = steps.toSorted(byPath);
   return [
     ...listChanges(sorted, new Map()).changes,
     ...listIgnored(sorted).map(({ path, kind }) => ({ path, kind })),

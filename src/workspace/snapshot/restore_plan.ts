@@ -1,6 +1,7 @@
 import type { Env } from "../../system/context.ts";
 import { writePrivate } from "../../system/files.ts";
 import { dirname, join } from "../../system/path.ts";
+import { tryListNames, tryLstat } from "../../system/readable.ts";
 import { kindAt, pathIn } from "../disk.ts";
 import { type Edit, holdSameBytes, type Version } from "../edit.ts";
 import { GitError } from "../errors.ts";
@@ -8,7 +9,6 @@ import { type FileState, liveReader, SYMLINK } from "../file_state.ts";
 import { isolatedContext } from "../git/context.ts";
 import { type GitPath, parents, toGitPath } from "../git/path.ts";
 import { git } from "../git/run.ts";
-import { tryListNames, tryLstat } from "../readable.ts";
 import type { Change } from "../types.ts";
 
 /** One file to write, or to delete if it has no `after`. `before` is what stands there now. */
@@ -35,7 +35,7 @@ const MARKER_LABELS = ["checkout", "before the run", "run"].flatMap((label) => [
 
 /** Undefined if the changes collide and no markers are wanted, or if a file is binary. Nobody's git config has a say. */
 async function mergeText(
-  stage: string,
+  scratch: string,
   now: Version,
   from: Version,
   to: Version,
@@ -44,7 +44,7 @@ async function mergeText(
 ): Promise<Version["read"] | undefined> {
   const contents = [now, from, to].map((version) => isLink(version) ? undefined : version.read());
   if (contents.includes(undefined)) return undefined;
-  const cwd = Deno.makeTempDirSync({ dir: stage });
+  const cwd = Deno.makeTempDirSync({ dir: scratch });
   const names = ["now", "from", "to"];
   names.forEach((name, at) => writePrivate(join(cwd, name), contents[at]!));
   const context = isolatedContext(cwd, env, { GIT_CEILING_DIRECTORIES: dirname(cwd) });
@@ -61,7 +61,7 @@ async function mergeText(
 
 /** What a path should hold once the edit is laid over `now`; null if that is a conflict. */
 export async function resolveEdit(
-  stage: string,
+  scratch: string,
   now: Version | undefined,
   { before, after }: Edit,
   env: Env,
@@ -74,7 +74,7 @@ export async function resolveEdit(
   const base = before ?? (withMarkers ? { mode: now?.mode ?? 0, read: () => new Uint8Array() } : undefined);
   if (!now || !base || !after) return null;
   const onlyMode = !isLink(now) && sameContent(before, after);
-  const read = onlyMode ? now.read : await mergeText(stage, now, base, after, env, withMarkers);
+  const read = onlyMode ? now.read : await mergeText(scratch, now, base, after, env, withMarkers);
   return read ? { mode: mergeModes(now, before, after), read } : null;
 }
 
@@ -98,17 +98,17 @@ export async function followRenames(
   edits: Edit[],
   renames: Change[],
   root: string,
-  stage: string,
+  scratch: string,
   env: Env,
 ): Promise<Edit[]> {
   if (!renames.length) return edits;
-  const look = liveReader(root, stage);
+  const look = liveReader(root, scratch);
   const byPath = new Map(edits.map((edit) => [edit.path, edit]));
   for (const { path, from = "" } of renames) {
     const [removal, addition] = [from, path].map((name) => byPath.get(toGitPath(name)));
     const now = removal && addition && !look(addition.path) && look(removal.path);
     if (!now || sameContent(now, removal.before)) continue;
-    const after = await resolveEdit(stage, now, { ...addition, before: removal.before }, env);
+    const after = await resolveEdit(scratch, now, { ...addition, before: removal.before }, env);
     if (after) {
       byPath.set(removal.path, { ...removal, before: now, isAdapted: true }).set(addition.path, {
         ...addition,
@@ -119,15 +119,15 @@ export async function followRenames(
   return [...byPath.values()];
 }
 
-/** Works out what `edits` mean for the files as they are now, deletions first. It writes only in `stage`. */
+/** Works out what `edits` mean for the files as they are now, deletions first. It writes only in `scratch`. */
 export async function planRestore(
   root: string,
   edits: Edit[],
-  stage: string,
+  scratch: string,
   env: Env,
   marked?: GitPath[],
 ): Promise<{ steps: Step[]; conflicts: GitPath[] }> {
-  const look = liveReader(root, stage);
+  const look = liveReader(root, scratch);
   const steps: Step[] = [];
   const conflicts: GitPath[] = [];
   const deleted = new Set<string>();
@@ -138,9 +138,9 @@ export async function planRestore(
     const found = look(path);
     const identity = `${pathIn(root, path).toLowerCase()} ${found?.signature}`;
     const before = found?.signature && leaving.has(identity) ? undefined : found;
-    let after = edit.held ? edit.after : await resolveEdit(stage, before, edit, env);
+    let after = edit.held ? edit.after : await resolveEdit(scratch, before, edit, env);
     if (after === null && marked && !edit.ignored) {
-      after = await resolveEdit(stage, before, edit, env, true);
+      after = await resolveEdit(scratch, before, edit, env, true);
       if (after) marked.push(path);
     }
     if (after === null || after && !found && isBlocked(root, path, deleted)) conflicts.push(path);

@@ -1,13 +1,13 @@
-import { bestEffort, catching, DelegateError } from "../../system/errors.ts";
+import { bestEffort, DelegateError, FileError, succeeds } from "../../system/errors.ts";
 import { writePrivate } from "../../system/files.ts";
 import { dirname, isInside, isWindows, join } from "../../system/path.ts";
+import { tryListNames, tryLstat } from "../../system/readable.ts";
 import { quote } from "../../system/text.ts";
 import { kindAt, makeDir, moveTo, pathIn, removeEntry } from "../disk.ts";
 import type { Edit, Version } from "../edit.ts";
-import { failureReason, isWorkspaceFailure, WorkspaceError } from "../errors.ts";
+import { failureReason } from "../errors.ts";
 import { signature, SYMLINK } from "../file_state.ts";
 import { fromBytes, type GitPath, isUtf8, parents, plain, toGitPath } from "../git/path.ts";
-import { tryListNames, tryLstat } from "../readable.ts";
 import type { Step } from "./restore_plan.ts";
 
 function directoriesAbove(path: GitPath): GitPath[] {
@@ -68,16 +68,11 @@ class Writer {
     }
     const isAsPlanned = !isUtf8(path) ||
       signature(tryLstat(pathIn(root, path))) === (before?.signature ?? "");
-    if (!isAsPlanned) throw new WorkspaceError("another program has just changed it");
+    if (!isAsPlanned) throw new FileError("another program has just changed it");
     if (after) moveTo(root, path, `${staged}.after`);
     else removeEntry(root, path);
     this.undo.push(() => before ? moveTo(root, path, `${staged}.before`) : removeEntry(root, path));
   }
-}
-
-/** Whether a file operation worked. */
-function succeeds(action: () => void): boolean {
-  return catching(isWorkspaceFailure, () => (action(), true)) ?? false;
 }
 
 /** Like git, removes each directory that a deletion emptied, unless it holds `cwd`. One that is not empty stays. */

@@ -2,9 +2,9 @@
 import { bestEffort, DelegateError, ifExists } from "../../system/errors.ts";
 import { randomName, remove, writeAll } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
+import { tryListNames } from "../../system/readable.ts";
 import { encode } from "../../system/text.ts";
 import { failureReason } from "../errors.ts";
-import { tryListNames } from "../readable.ts";
 
 const PREFIX = ".delegate-restore-";
 /** It hides the folder from git, and the folder's owner holds a lock on it. */

@@ -1,21 +1,16 @@
 // The base of a merge: each file as it was when the view was mounted.
 import { cleanContents } from "../changes/clean_content.ts";
-import type { TreeStart } from "../changes/tree_start.ts";
+import { treeOf, type TreeStart } from "../changes/tree_start.ts";
 import type { Edit, Version } from "../edit.ts";
 import { type FileState, gitMode } from "../file_state.ts";
 import { repoContext } from "../git/context.ts";
 import { findEntry, GITLINK, type IndexEntry } from "../git/index.ts";
-import { covers, type GitPath, parents } from "../git/path.ts";
+import { covers } from "../git/path.ts";
 
 /** A touched path: what the view has there, what the tree has now, and whether that is older than the view. */
 export interface Sighting extends Pick<Edit, "path" | "after"> {
   now?: FileState & Version;
   isOld: boolean;
-}
-
-function repoAt(start: TreeStart | null | undefined, path: GitPath): TreeStart | null | undefined {
-  const child = start && parents(path.slice(start.prefix.length)).find((at) => start.children.has(at));
-  return child ? repoAt(start.children.get(child), path) : start;
 }
 
 /** With no known base, the edit conflicts with whatever stands there, and applies once that is set aside. */
@@ -33,7 +28,7 @@ export async function withBases(sightings: Sighting[], start: TreeStart | undefi
   const fromGit = new Map<TreeStart, Map<IndexEntry, Sighting>>();
   for (const sighting of sightings) {
     const { path, now, after, isOld } = sighting;
-    const tree = repoAt(start, path);
+    const tree = start && treeOf(start, path);
     const inner = path.slice(tree?.prefix.length);
     const captured = tree?.captured.get(inner);
     const entry = tree && !tree.captured.has(inner) ? findEntry(tree.index, inner) : undefined;
@@ -47,9 +42,8 @@ export async function withBases(sightings: Sighting[], start: TreeStart | undefi
     else edits.push(withUnknownBase(sighting));
   }
   for (const [{ repo, config }, wanted] of fromGit) {
-    const hasFilters = /filter[ .]/i.test(config.listing ?? config.text);
     for await (
-      const [entry, { bytes, exact }] of cleanContents(repoContext(repo), [...wanted.keys()], hasFilters)
+      const [entry, { bytes, exact }] of cleanContents(repoContext(repo), [...wanted.keys()], config)
     ) {
       const { path, now, after } = wanted.get(entry)!;
       wanted.delete(entry);

@@ -1,8 +1,7 @@
 // What a worker did to git's state in its view. None of it is delivered, so it must not be where the work is.
-import { decode, quote } from "../../system/text.ts";
-import { unlessGitFails } from "../errors.ts";
+import { quote } from "../../system/text.ts";
 import type { GitContext } from "../git/context.ts";
-import { git } from "../git/run.ts";
+import { tryAsk } from "../git/run.ts";
 
 const MAX_NAMED = 5;
 
@@ -23,14 +22,9 @@ interface Refs {
   tips: Map<string, string>;
 }
 
-async function ask(context: GitContext, ...args: string[]): Promise<string | undefined> {
-  const output = await unlessGitFails(git(context, args));
-  return output && decode(output).trimEnd();
-}
-
 async function readRefs(context: GitContext): Promise<Refs | undefined> {
   const [listed, head, branch] = await Promise.all([
-    ask(
+    tryAsk(
       context,
       "for-each-ref",
       "--format=%(refname) %(objectname)",
@@ -38,8 +32,8 @@ async function readRefs(context: GitContext): Promise<Refs | undefined> {
       "refs/tags",
       "refs/stash",
     ),
-    ask(context, "rev-parse", "-q", "--verify", "HEAD"),
-    ask(context, "symbolic-ref", "-q", "HEAD"),
+    tryAsk(context, "rev-parse", "-q", "--verify", "HEAD"),
+    tryAsk(context, "symbolic-ref", "-q", "HEAD"),
   ]);
   if (listed === undefined) return undefined;
   const tips = listed.split("\n").filter(Boolean).map((line) => line.split(" ") as [string, string]);
@@ -64,7 +58,7 @@ export async function inspectGit(
   }
   const isAncestor = async (old: string, next: string | undefined): Promise<boolean> =>
     old === next ||
-    next !== undefined && await ask(inView, "merge-base", "--is-ancestor", old, next) !== undefined;
+    next !== undefined && await tryAsk(inView, "merge-base", "--is-ancestor", old, next) !== undefined;
   const moved = [...own.tips].filter(([name, id]) => users.tips.get(name) !== id).map(([name]) => name);
   // The user may have moved on meanwhile, and the view shows that too.
   const starts = [users, start ?? users];
@@ -77,7 +71,7 @@ export async function inspectGit(
     if (!await isAncestor(own.tips.get(name)!, own.head)) strays.push(name);
   }
   const stash = moved.includes("refs/stash") ? own.tips.get("refs/stash") : undefined;
-  const isNewStash = stash && !(await ask(outside, "stash", "list", "--format=%H"))?.includes(stash);
+  const isNewStash = stash && !(await tryAsk(outside, "stash", "list", "--format=%H"))?.includes(stash);
   const isElsewhere = own.branch && users.tips.has(own.branch) &&
     starts.every(({ branch }) => branch !== own.branch) &&
     starts.every(({ head }) => head !== users.tips.get(own.branch!));
@@ -93,7 +87,7 @@ export async function inspectGit(
   const range = base ? `${base}..HEAD` : "HEAD";
   const subjects = fault || own.head === base
     ? []
-    : (await ask(inView, "log", "--no-show-signature", "--format=%s", range, "--"))?.split("\n") ?? [];
+    : (await tryAsk(inView, "log", "--no-show-signature", "--format=%s", range, "--"))?.split("\n") ?? [];
   const named = subjects.slice(0, MAX_NAMED).map((subject) => quote(subject)).join(", ") +
     (subjects.length > MAX_NAMED ? ", …" : "");
   const refs = moved.filter((name) => !users.tips.has(name) && name !== users.branch).map(short);

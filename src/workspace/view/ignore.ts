@@ -1,15 +1,15 @@
 // Which of a view's paths git ignores, by the rules that the view ends with.
 import type { Env } from "../../system/context.ts";
-import { makePrivateDir, remove, writePrivate } from "../../system/files.ts";
+import { makePrivateDir, makeScratchDir, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
+import { tryLstat } from "../../system/readable.ts";
 import { pathIn } from "../disk.ts";
 import { GitError } from "../errors.ts";
 import { repoContext } from "../git/context.ts";
 import { entriesFrom, findEntry, readIndex } from "../git/index.ts";
-import { fromBytes, type GitPath, isUtf8, parents, plain } from "../git/path.ts";
+import { type GitPath, isUtf8, joinPaths, parents, plain } from "../git/path.ts";
 import { findUsableRepo } from "../git/repo.ts";
-import { git } from "../git/run.ts";
-import { tryLstat } from "../readable.ts";
+import { listPaths } from "../git/run.ts";
 import type { Repo } from "../types.ts";
 
 /** What to classify, and what is known. */
@@ -32,31 +32,27 @@ async function matchRules(
   read: IgnoreQuestion["read"],
   scratch: string,
 ): Promise<Set<GitPath>> {
-  const tree = Deno.makeTempDirSync({ dir: scratch, prefix: "rules-" });
-  try {
-    for (const directory of ["", ...paths.values().filter((path) => path.endsWith("/") && isUtf8(path))]) {
-      makePrivateDir(pathIn(tree, directory));
-      const rules = read(`${directory}.gitignore`);
-      if (rules && !paths.has(`${directory}.gitignore/`)) {
-        writePrivate(pathIn(tree, `${directory}.gitignore`), rules);
-      }
+  using folder = makeScratchDir(scratch, "rules-");
+  const tree = folder.path;
+  for (const directory of ["", ...paths.values().filter((path) => path.endsWith("/") && isUtf8(path))]) {
+    makePrivateDir(pathIn(tree, directory));
+    const rules = read(`${directory}.gitignore`);
+    if (rules && !paths.has(`${directory}.gitignore/`)) {
+      writePrivate(pathIn(tree, `${directory}.gitignore`), rules);
     }
-    const asked = [...paths];
-    // The dot keeps a leading colon from being read as magic.
-    const input = asked.map((path) => `./${path.replace(/\/$/, "")}\0`).join("");
-    const args = ["check-ignore", "--no-index", "--stdin", "-z"];
-    const output = await git(repoContext({ ...repo, root: tree }), args, [
-      Uint8Array.from(input, (byte) => byte.charCodeAt(0)),
-    ])
-      .catch((error) => {
-        if (error instanceof GitError && error.exitCode === 1) return new Uint8Array();
-        throw error;
-      });
-    const matched = new Set(fromBytes(output).split("\0"));
-    return new Set(asked.filter((path) => matched.has(`./${path.replace(/\/$/, "")}`)));
-  } finally {
-    remove(tree);
   }
+  const asked = [...paths];
+  // The dot keeps a leading colon from being read as magic.
+  const spelled = (path: GitPath): GitPath => `./${path.replace(/\/$/, "")}`;
+  const args = ["check-ignore", "--no-index", "--stdin", "-z"];
+  const matched = new Set(
+    await listPaths(repoContext({ ...repo, root: tree }), args, joinPaths(asked.map(spelled)))
+      .catch((error) => {
+        if (error instanceof GitError && error.exitCode === 1) return [];
+        throw error;
+      }),
+  );
+  return new Set(asked.filter((path) => matched.has(spelled(path))));
 }
 
 async function topsInRepo(

@@ -1,7 +1,7 @@
 // What reading an overlay's layers takes, and Deno lacks: names that are not UTF-8, exact change times, and
 // extended attributes. Linux only. A path here has one character for each byte.
+import { FileError } from "../../system/errors.ts";
 import { fromLibc } from "../../system/libc.ts";
-import { WorkspaceError } from "../errors.ts";
 import { fromBytes, plain } from "../git/path.ts";
 
 /** What stands at a path, not following a link. */
@@ -47,7 +47,7 @@ function cString(path: string): Uint8Array<ArrayBuffer> {
 /** The names in a directory. */
 export function namesIn(path: string): string[] {
   const directory = libc("opendir").call(cString(path));
-  if (!directory) throw new WorkspaceError(`cannot list ${plain(path)}`);
+  if (!directory) throw new FileError(`cannot list ${plain(path)}`);
   const names: string[] = [];
   for (let entry; (entry = libc("readdir").call(directory));) {
     const view = new Deno.UnsafePointerView(entry);

@@ -1,7 +1,7 @@
 // Reads from an overlay's upper directory which paths were touched.
+import { ifReadable } from "../../system/readable.ts";
 import { type Edit, EMPTY_DIRECTORY } from "../edit.ts";
 import { type GitPath, toGitPath } from "../git/path.ts";
-import { ifReadable } from "../readable.ts";
 import { isOpaque, namesIn, nodeAt, permit } from "./syscalls.ts";
 import type { Overlay } from "./types.ts";
 

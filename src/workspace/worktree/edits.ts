@@ -1,6 +1,7 @@
 // Finds what was done in a worktree while no run was at work there. Only file times can tell.
 import type { Env } from "../../system/context.ts";
 import { dirname, join, relative } from "../../system/path.ts";
+import { tryListNames, tryLstat } from "../../system/readable.ts";
 import { pathIn } from "../disk.ts";
 import { sameBytes } from "../edit.ts";
 import { fileReader } from "../file_state.ts";
@@ -8,7 +9,6 @@ import { repoContext } from "../git/context.ts";
 import { plain } from "../git/path.ts";
 import { findUsableRepo } from "../git/repo.ts";
 import { readStatus } from "../git/status.ts";
-import { tryListNames, tryLstat } from "../readable.ts";
 import { readSnapshot } from "../snapshot/read.ts";
 
 /** A time with no run, in milliseconds since the epoch. */

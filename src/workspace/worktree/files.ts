@@ -1,8 +1,8 @@
 import { lstat } from "../../system/files.ts";
 import { isAbsolute, isInside, join, relative } from "../../system/path.ts";
+import { tryLstat } from "../../system/readable.ts";
 import { copyOddName, kindAt, makeDir, pathIn } from "../disk.ts";
 import { type GitPath, isUtf8, parents, plain } from "../git/path.ts";
-import { tryLstat } from "../readable.ts";
 import type { Contents } from "./notes.ts";
 
 /** One copy in the making. */

@@ -1,9 +1,9 @@
 import { makePrivateDir, remove } from "../../system/files.ts";
 import { isInside, join, relative } from "../../system/path.ts";
+import { ifReadable } from "../../system/readable.ts";
 import { warnOf } from "../../system/text.ts";
 import { unlessWorkspaceFails } from "../errors.ts";
 import { covers, type GitPath, plain } from "../git/path.ts";
-import { ifReadable } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { type Copy, copyFiles, identity } from "./files.ts";
 import { makeGitDir } from "./git_dir.ts";

@@ -1,10 +1,10 @@
 // Gives a copy a git directory of its own (gitrepository-layout), which only borrows the user's objects.
 import { makePrivateDir, writePrivate } from "../../system/files.ts";
 import { dirname, join, relative, sep } from "../../system/path.ts";
+import { ifReadable, tryListNames, tryStat } from "../../system/readable.ts";
 import { repoContext, type Setting } from "../git/context.ts";
 import { fromBytes, plain, quoted, toBytes, toGitPath } from "../git/path.ts";
 import { git } from "../git/run.ts";
-import { ifReadable, tryListNames, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import { configFor } from "./git_config.ts";
 import { BORROWED } from "./notes.ts";

@@ -2,9 +2,9 @@
 import type { Env } from "../../system/context.ts";
 import { homeDir } from "../../system/context.ts";
 import { dirname, isAbsolute, isInside, isWindows, join, relative } from "../../system/path.ts";
+import { ifReadable, tryListNames, tryReadText } from "../../system/readable.ts";
 import { directoryKind } from "../directory_kinds.ts";
 import { pathIn } from "../disk.ts";
-import { ifReadable, tryListNames, tryReadText } from "../readable.ts";
 import { ignoredPaths } from "./notes.ts";
 
 /** Variables that say where programs and modules are loaded from. */

@@ -1,11 +1,11 @@
 import type { Env } from "../../system/context.ts";
 import { DelegateError, isDelegateError } from "../../system/errors.ts";
 import { makePrivateDir, remove } from "../../system/files.ts";
-import { dirname, isInside, join, resolve } from "../../system/path.ts";
+import { dirname, isInside, isWindows, join, resolve } from "../../system/path.ts";
+import { ifReadable, tryListNames, tryLstat, tryReadText } from "../../system/readable.ts";
 import { failureReason, GitError, unlessWorkspaceFails } from "../errors.ts";
 import type { GitPath } from "../git/path.ts";
 import { findRepo, findUsableRepo } from "../git/repo.ts";
-import { tryListNames, tryLstat, tryReadText } from "../readable.ts";
 import type { Repo } from "../types.ts";
 import type { Copy } from "./files.ts";
 import { fillWorktree } from "./fill.ts";
@@ -79,6 +79,14 @@ async function unregister(checkoutRoot: string, path: string, env: Env): Promise
   }
 }
 
+/** Locks a copy's directory: shared for a run that stands on it, and exclusive for its removal. */
+export async function lockCopy(path: string, isExclusive: boolean): Promise<Disposable | undefined> {
+  // Windows cannot open a directory.
+  const directory = isWindows ? undefined : ifReadable(() => Deno.openSync(path));
+  await directory?.lock(isExclusive);
+  return directory;
+}
+
 /** Gives up a worktree, which may be gone already or half made. A whole one may become its source's `spare`. */
 export async function removeWorktree(
   checkoutRoot: string,
@@ -90,6 +98,8 @@ export async function removeWorktree(
   if (!home || isInside(path, checkoutRoot)) {
     throw new DelegateError(`${path} is not one of Delegate's worktrees: remove it yourself`);
   }
+  // The members of a run that was killed need its base until they have stopped.
+  using _lock = await lockCopy(path, true);
   const origin = readNote(path, "origin");
   listSpares(home, path).forEach(removeSpare);
   if (spare && origin && tryLstat(origin.source)) keepAsSpare(path, origin.source);

@@ -1,7 +1,7 @@
 import { bestEffort, ifExists } from "../../system/errors.ts";
 import { remove } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
-import { tryListNames, tryLstat } from "../readable.ts";
+import { tryListNames, tryLstat } from "../../system/readable.ts";
 
 /** Some package managers leave directories that even their owner may not write. */
 function makeWritable(path: string): void {

@@ -1,10 +1,9 @@
 // A copy that is no longer needed waits as its source's spare. Each step is a rename, so no two runs get the same one.
 import { DAY_MS } from "../../system/calendar.ts";
-import { bestEffort, catching } from "../../system/errors.ts";
+import { bestEffort, succeeds } from "../../system/errors.ts";
 import { listNames, lstat, makePrivateDir, randomName } from "../../system/files.ts";
 import { keyFor } from "../../system/key.ts";
 import { dirname, isWindows, join } from "../../system/path.ts";
-import { isWorkspaceFailure } from "../errors.ts";
 import { homeOf, notesDir, sparesDir } from "./places.ts";
 import { removeTree } from "./remove_tree.ts";
 
@@ -15,10 +14,6 @@ const TREE = "tree";
 
 function spareOf(source: string, home: string): string {
   return join(sparesDir(home), keyFor(source));
-}
-
-function succeeds(action: () => void): boolean {
-  return catching(isWorkspaceFailure, () => (action(), true)) ?? false;
 }
 
 /** Makes a copy the spare of `source`, unless there is one. Either way the caller removes what is left. */

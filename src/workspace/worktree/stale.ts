@@ -1,12 +1,12 @@
 // Takes out of a spare all that is no longer its source. Change times tell: every write, rename, link and chmod sets
 // one, and no program can put it back. Git would compare whole seconds, and overlooks modes and ignored files.
 import type { Env } from "../../system/context.ts";
+import { FileError } from "../../system/errors.ts";
 import { listNames, writePrivate } from "../../system/files.ts";
 import { findProgram } from "../../system/programs.ts";
+import { tryListNames } from "../../system/readable.ts";
 import { pathIn } from "../disk.ts";
-import { WorkspaceError } from "../errors.ts";
-import { covers, fromBytes, type GitPath, isUtf8, plain } from "../git/path.ts";
-import { tryListNames } from "../readable.ts";
+import { covers, type GitPath, isUtf8, plain, splitPaths } from "../git/path.ts";
 import { type Copy, identity } from "./files.ts";
 import { type Contents, notePath, type Origin } from "./notes.ts";
 import { removeTree } from "./remove_tree.ts";
@@ -54,8 +54,8 @@ async function changedSince(root: string, since: string, pruned: string[], env: 
     clearEnv: true,
     stderr: "null",
   }).output();
-  if (!success) throw new WorkspaceError(`cannot read all of ${root}`);
-  return new Set(fromBytes(stdout).split("\0").slice(0, -1).map((path) => path.slice(2)));
+  if (!success) throw new FileError(`cannot read all of ${root}`);
+  return new Set(splitPaths(stdout).map((path) => path.slice(2)));
 }
 
 /** Looks through a spare and its source. */
@@ -83,7 +83,7 @@ export function removeStale(
   { inSource, inCopy }: Touched,
   wanted: Set<GitPath>,
 ): Contents {
-  if (![...inCopy, ...held.others].every(isUtf8)) throw new WorkspaceError("a name is not UTF-8");
+  if (![...inCopy, ...held.others].every(isUtf8)) throw new FileError("a name is not UTF-8");
   // What was deleted has no time of its own, but its directory has.
   const survivors = new Map<GitPath, Set<string>>();
   const replaced = new Set<GitPath>();

@@ -1,15 +1,15 @@
 // Lists what a copy of a work tree has to hold.
 import { remove, writePrivate } from "../../system/files.ts";
 import { join } from "../../system/path.ts";
+import { tryLstat, tryStat } from "../../system/readable.ts";
 import { readUserText } from "../../system/user_text.ts";
 import { directoryKind } from "../directory_kinds.ts";
 import { repoContext } from "../git/context.ts";
 import { entryAt, type GitIndex, GITLINK, readIndex } from "../git/index.ts";
-import { fromBytes, type GitPath, plain } from "../git/path.ts";
+import { type GitPath, plain } from "../git/path.ts";
 import { findNestedRepo } from "../git/config.ts";
-import { git } from "../git/run.ts";
+import { listPaths } from "../git/run.ts";
 import { readStatus, type Status } from "../git/status.ts";
-import { tryLstat, tryStat } from "../readable.ts";
 import type { Repo } from "../types.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
@@ -27,8 +27,8 @@ export interface Survey {
   cloned: GitPath[];
 }
 
-async function listFiles(repo: Repo, ...args: string[]): Promise<GitPath[]> {
-  return fromBytes(await git(repoContext(repo), ["ls-files", "-z", ...args])).split("\0").slice(0, -1);
+function listFiles(repo: Repo, ...args: string[]): Promise<GitPath[]> {
+  return listPaths(repoContext(repo), ["ls-files", "-z", ...args]);
 }
 
 /** The untracked files that `.worktreeinclude` matches, ignored or not. */

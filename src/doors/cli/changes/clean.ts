@@ -1,6 +1,7 @@
 import { clean, type Cleaned } from "../../../mod.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { hanging } from "../../../system/layout.ts";
+import { counted } from "../../../system/text.ts";
 import type { Call, Help, Reply } from "../command.ts";
 
 export const help: Help = {
@@ -26,7 +27,7 @@ function formatBytes(bytes: number): string {
 function describe({ freedBytes, cleaned: { length }, kept }: Cleaned): string {
   const lines = kept.slice(0, MAX_LISTED).map(({ id, what }) => hanging(`  ${id}  `, what));
   if (kept.length > MAX_LISTED) lines.push(`  and ${kept.length - MAX_LISTED} more\n`);
-  return `Freed ${formatBytes(freedBytes)} from ${length} run${length === 1 ? "" : "s"}.\n` +
+  return `Freed ${formatBytes(freedBytes)} from ${counted(length, "run")}.\n` +
     (kept.length
       ? `Kept:\n${lines.join("")}To throw a finished run's work away: delegate clean RUN --discard\n`
       : "");

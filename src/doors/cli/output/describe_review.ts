@@ -1,6 +1,6 @@
 // A review in words.
 import { headlineOf, type Run } from "../../../mod.ts";
-import { oneLine, warnOf } from "../../../system/text.ts";
+import { counted, oneLine, warnOf } from "../../../system/text.ts";
 
 const MAX_FINDINGS = 30;
 const MAX_BODY = 600;
@@ -8,7 +8,7 @@ const MAX_BODY = 600;
 /** What was reviewed, and what was not. */
 export function scopeLines({ about, files, omitted }: NonNullable<Run["reviewed"]>): string[] {
   return [
-    `reviewed: ${about}; ${files.length} file${files.length === 1 ? "" : "s"}`,
+    `reviewed: ${about}; ${counted(files.length, "file")}`,
     ...warnOf("not reviewed, as binary, secret or too large", omitted),
   ];
 }

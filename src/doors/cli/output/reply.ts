@@ -8,7 +8,7 @@ import { findingLines, scopeLines } from "./describe_review.ts";
 import { memberLines, taskLines } from "./describe_members.ts";
 
 /** The exit code for each status. 2 is a refusal, before any run. */
-export const EXIT_CODES: Record<Status, number> = {
+export const STATUS_EXIT_CODES: Record<Status, number> = {
   completed: 0,
   failed: 1,
   partial: 3,
@@ -103,5 +103,5 @@ function runText(run: Run): string {
 
 /** What `run`, `wait` and `status` say of one run. */
 export function runReply(run: Run): Reply {
-  return { value: run, text: runText(run), exitCode: EXIT_CODES[run.status] };
+  return { value: run, text: runText(run), exitCode: STATUS_EXIT_CODES[run.status] };
 }

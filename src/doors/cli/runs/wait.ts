@@ -2,7 +2,7 @@ import { liveRuns, waitForRuns } from "../../../mod.ts";
 import { parseDuration } from "../../../system/duration.ts";
 import type { FlagTable } from "../../../system/flags.ts";
 import { atMost, type Call, type Help, type Reply } from "../command.ts";
-import { EXIT_CODES, runReply } from "../output/reply.ts";
+import { runReply, STATUS_EXIT_CODES } from "../output/reply.ts";
 
 export const flags = {
   all: { help: "Wait for every live run of this repository." },
@@ -13,7 +13,7 @@ export const flags = {
 export const help: Help = {
   usage: "RUN... [OPTIONS]",
   about:
-    `Waits for runs to end, and shows them. Exits 0 only if they completed, and\n${EXIT_CODES.running} if one is still running.`,
+    `Waits for runs to end, and shows them. Exits 0 only if they completed, and\n${STATUS_EXIT_CODES.running} if one is still running.`,
   example: "delegate wait last --timeout 10m",
 };
 

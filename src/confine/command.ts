@@ -1,6 +1,6 @@
 // The variables, argv and files that every sandbox needs for a command.
 import { definedIn } from "../system/context.ts";
-import { remove } from "../system/files.ts";
+import { makeScratchDir } from "../system/files.ts";
 import type { Policy } from "./policy.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
@@ -19,7 +19,7 @@ export function variablesOf({ allowNet, env }: Policy): Record<string, string> {
 
 /** A directory for the sandbox's own files, which goes when `held` does. */
 export function privateDir(held: AsyncDisposableStack, parent: string): string {
-  return held.adopt(Deno.makeTempDirSync({ dir: parent, prefix: "delegate-box-" }), remove);
+  return held.use(makeScratchDir(parent, "delegate-box-")).path;
 }
 
 /** Hands what `held` holds over to the program that needs it. */

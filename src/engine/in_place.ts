@@ -7,7 +7,7 @@ import type { Run } from "./run.ts";
 import type { Role, Stage } from "./types.ts";
 
 function loosePathsOf(baseline: Baseline | undefined): string[] {
-  if (!baseline || typeof baseline.start === "string") return [];
+  if (!baseline?.start) return [];
   const { untracked, ignored } = baseline.start.status;
   return [...untracked, ...ignored].map((path) => join(baseline.repo.root, plain(path)));
 }
