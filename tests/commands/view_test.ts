@@ -275,8 +275,12 @@ test("a kill in the middle of a delivery leaves a run that undo and apply comple
 
 test("Ctrl-C while git makes the patch does not cost the run its changes", async (w) => {
   // It signals our process group, as a terminal does.
-  const git = `[ "$1" != fast-import ] || { kill -s INT -- -$PPID; sleep 0.2; }; exec ${w.system}/git "$@"`;
-  w.write("../bin/git", `#!/bin/sh\n${git}\n`, 0o755);
+  const signal = `mkdir ${w.tmp}/$1 2> /dev/null && kill -s INT -- -$PPID`;
+  w.write(
+    "../bin/git",
+    `#!/bin/sh\ncase $1 in fast-import|diff-tree) ${signal};; esac\nexec ${w.system}/git "$@"\n`,
+    0o755,
+  );
   w.does(`echo two > a.txt\n${w.done}`);
   const { stdout } = await w.run(join(w.system, "setsid"), [
     join(executables, "delegate"),

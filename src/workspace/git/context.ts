@@ -13,8 +13,8 @@ export interface GitContext {
   /** Where `program` is a sandbox: its arguments, which end in git's path. */
   launcherArgs?: string[];
   timeLimitMs?: number;
-  /** It runs the user's hooks or signs, either of which may ask something on the terminal. */
-  keepsTerminal?: boolean;
+  /** It runs the user's hooks, so it must not be started twice. */
+  runsHooks?: boolean;
   cwd: string;
   /** The whole environment. */
   env: Record<string, string>;

@@ -1,5 +1,4 @@
 import { outputWithInput } from "../../process/input_pipe.ts";
-import { isWindows } from "../../system/path.ts";
 import { decode, oneLine } from "../../system/text.ts";
 import { deadline, DeadlineError } from "../../system/timers.ts";
 import { failureReason, GitError, unlessGitFails } from "../errors.ts";
@@ -7,13 +6,14 @@ import type { GitContext } from "./context.ts";
 import { type GitPath, splitPaths } from "./path.ts";
 
 const TIME_LIMIT_MS = 60_000;
+const MAX_RESTARTS = 5;
 
 /**
- * Runs git and returns its output.
+ * Runs git and returns its output. `input` may be read more than once.
  * @throws {GitError} with git's reason, if it cannot start, fails or takes too long.
  */
 export async function git(
-  { program, launcherArgs = [], timeLimitMs = TIME_LIMIT_MS, keepsTerminal, cwd, env }: GitContext,
+  { program, launcherArgs = [], timeLimitMs = TIME_LIMIT_MS, runsHooks, cwd, env }: GitContext,
   args: string[],
   input?: Iterable<Uint8Array>,
 ): Promise<Uint8Array> {
@@ -24,17 +24,19 @@ export async function git(
     cwd,
     env,
     clearEnv: true,
-    // Ctrl-C reaches our whole process group, and must not cut short the saving of a run's work.
-    detached: !isWindows && !keepsTerminal,
+
     stdin: input ? "piped" : "null",
     stdout: "piped",
     stderr: "piped",
     signal: giveUp.signal,
   });
-  const done = await deadline(
-    Promise.try(() => input ? outputWithInput(command, input) : command.output()),
-    timeLimitMs,
-  ).catch((error) => {
+  const attempt = async (left: number): Promise<Deno.CommandOutput> => {
+    const output = await (input ? outputWithInput(command, input) : command.output());
+    // Ctrl-C reaches our whole process group, and must not cut short the saving of a run's work.
+    const wasInterrupted = /^SIG(INT|TERM|HUP|QUIT)$/.test(output.signal ?? "") && !giveUp.signal.aborted;
+    return wasInterrupted && left && !runsHooks ? await attempt(left - 1) : output;
+  };
+  const done = await deadline(attempt(MAX_RESTARTS), timeLimitMs).catch((error) => {
     if (!(error instanceof DeadlineError)) throw new GitError(failureReason(error));
     // A filter that git started can hold the pipes open after git is killed, so that is not waited for.
     giveUp.abort();

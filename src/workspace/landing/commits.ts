@@ -127,7 +127,7 @@ export class Commits {
       const asUser = {
         ...userContext(repo.root, repo.env, { GIT_INDEX_FILE: index.env.GIT_INDEX_FILE }),
         timeLimitMs: HOOK_LIMIT_MS,
-        keepsTerminal: true,
+        runsHooks: true,
       };
       await git(asUser, ["commit", "-q", "--cleanup=whitespace", "-F", "-"], [encode(message)]);
       await mergeIntoIndex(
@@ -159,7 +159,7 @@ export class Commits {
     for (const { message, tree } of staged) {
       const parent = made.at(-1) ?? head;
       made.push(
-        await ask({ ...this.#context, keepsTerminal: signs }, [
+        await ask(this.#context, [
           "commit-tree",
           ...signs ? ["-S"] : [],
           ...parent ? ["-p", parent] : [],
