@@ -52,7 +52,11 @@ function flagsForLine(line: string, policy: Policy, cwd: string): string[] {
 
 /** The flags for what `output` says was denied. It is plain text, or JSON whose strings hold that. */
 export function flagsForDenials(output: string, policy: Policy, cwd: string): string[] {
-  const errors = [NETWORK_ERROR, REGISTRY_ERROR, READ_ERROR, WRITE_ERROR, STORE_ERROR];
+  const errors = [NETWORK_ERROR, REGISTRY_ERROR, READ_ERROR, WRITE_ERROR, STORE_ERROR].filter((error) =>
+    error.test(output)
+  );
+  // Most outputs name no error, and are then not worth splitting.
+  if (!errors.length) return [];
   const lines = output.split(/\n|\\n|","/)
     .filter((line) =>
       line.length <= MAX_LINE_CHARS && errors.some((error) => error.test(line)) && !START_UP_FILE.test(line)

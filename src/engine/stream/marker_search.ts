@@ -11,6 +11,17 @@ function slotAt(view: DataView, at: number): number {
   return Math.imul(view.getInt32(at, true), 0x9e3779b1) >>> 32 - SLOT_BITS;
 }
 
+/** The position of the next sample that has a slot, or one past `last`. Most of a long stream's time is spent here. */
+function nextHit(view: DataView, slots: Uint16Array, at: number, last: number, stride: number): number {
+  for (; at + 3 * stride <= last; at += 4 * stride) {
+    const any = slots[slotAt(view, at)] | slots[slotAt(view, at + stride)] |
+      slots[slotAt(view, at + 2 * stride)] | slots[slotAt(view, at + 3 * stride)];
+    if (any) break;
+  }
+  while (at <= last && !slots[slotAt(view, at)]) at += stride;
+  return at;
+}
+
 function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
@@ -44,9 +55,9 @@ export function markerSearch(markers: string[]): MarkerSearch {
   }
   return (bytes, found) => {
     const view = viewOf(bytes);
-    for (let at = 0, last = bytes.length - SAMPLE; at <= last; at += stride) {
+    const last = bytes.length - SAMPLE;
+    for (let at = 0; (at = nextHit(view, slots, at, last, stride)) <= last; at += stride) {
       const slot = slots[slotAt(view, at)];
-      if (slot === 0) continue;
       for (let number = 0; number < candidates[slot].length; number++) {
         const { marker, offset } = candidates[slot][number];
         if (standsAt(bytes, at - offset, patterns[marker])) found(at - offset, marker);

@@ -5,7 +5,7 @@ import { findProgram } from "../../system/programs.ts";
 import { tryLstat } from "../../system/readable.ts";
 import type { TreeStart } from "../../workspace/changes/tree_start.ts";
 import { pathIn } from "../../workspace/disk.ts";
-import { entryAt, ownerAt } from "../../workspace/git/index.ts";
+import { pathsNotOwnedBy } from "../../workspace/git/index.ts";
 import type { GitPath } from "../../workspace/git/path.ts";
 import { keepsAttributes } from "../../workspace/view/syscalls.ts";
 import { toGitPath } from "../../workspace/git/path.ts";
@@ -43,8 +43,6 @@ export function hasForeignPaths(root: string, paths: GitPath[]): boolean {
 
 /** The same for all that git knows of. Its index has each file's owner, which may be out of date. */
 export function hasForeignFiles({ repo, index, status }: TreeStart): boolean {
-  const suspects = index.offsets.keys().filter((at) => isForeign(ownerAt(index, at))).map((at) =>
-    entryAt(index, at).path
-  );
+  const suspects = pathsNotOwnedBy(index, Deno.uid()!, Deno.gid()!);
   return hasForeignPaths(repo.root, [".git", ...status.untracked, ...status.ignored, ...suspects]);
 }

@@ -39,7 +39,7 @@ export interface IndexEntry {
 /** The mode of a submodule's entry. */
 export const GITLINK = 0o160000;
 
-const [CTIME, MTIME, MODE, SIZE, ID] = [0, 8, 24, 36, 40];
+const [CTIME, MTIME, MODE, UID, GID, SIZE, ID] = [0, 8, 24, 28, 32, 36, 40];
 const [ASSUME_UNCHANGED, EXTENDED, SKIP_WORKTREE, NAME_LENGTH] = [0x8000, 0x4000, 0x4000, 0xfff];
 const DAMAGED = "git's index is damaged";
 // How the id of an empty file starts, with SHA-1 and with SHA-256.
@@ -161,11 +161,16 @@ function positionOf(index: Entries, path: GitPath): number {
   return low;
 }
 
-/** The owner and the group that the entry at a position had. */
-export function ownerAt({ bytes, offsets }: GitIndex, number: number): { uid: number; gid: number } {
-  const read = (at: number): number =>
-    (bytes[at] << 24 | bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3]) >>> 0;
-  return { uid: read(offsets[number] + MODE + 4), gid: read(offsets[number] + MODE + 8) };
+/** The paths of the entries that had another owner or group than these. */
+export function pathsNotOwnedBy(index: GitIndex, uid: number, gid: number): GitPath[] {
+  const view = new DataView(index.bytes.buffer, index.bytes.byteOffset);
+  const paths: GitPath[] = [];
+  index.offsets.forEach((at, number) => {
+    if (view.getUint32(at + UID) !== uid || view.getUint32(at + GID) !== gid) {
+      paths.push(pathAt(index, number));
+    }
+  });
+  return paths;
 }
 
 /** The entries whose path starts with `prefix`, in order. */
