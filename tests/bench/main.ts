@@ -39,8 +39,10 @@ async function measureRow(row: Row, { bin, node, allowance, rounds }): Promise<b
   scratch.sh(`${shellWord(delegate)} install --all ${row.skillsInRepo ? "--dir ." : "--global"}`);
   commitAll(scratch);
   const floorProgram = join(import.meta.dirname!, "floor.js");
-  const job = row.prepare({
+  await using held = new AsyncDisposableStack();
+  const job = await row.prepare({
     scratch,
+    held,
     script: (skill, name) =>
       join(row.skillsInRepo ? scratch.repo : scratch.home, ".claude/skills", skill, "scripts", name),
     floor: scratch.write("../floor", launcherText(floorProgram, [Deno.execPath()]), 0o755),
@@ -48,8 +50,8 @@ async function measureRow(row: Row, { bin, node, allowance, rounds }): Promise<b
     delegate,
   });
   const jobs = [{ argv: [node, scratch.write("../empty.mjs", "")] }, job, ...job.floor ? [job.floor] : []];
-  const [unit, ms, floorMs] = medianTimes(scratch, jobs, Number(rounds ?? row.rounds ?? 41));
-  const mb = peakMemory(scratch, job);
+  const [unit, ms, floorMs] = await medianTimes(scratch, jobs, Number(rounds ?? row.rounds ?? 41));
+  const mb = await peakMemory(scratch, job);
 
   const { n = Infinity, nOverFloor, timesFloor } = row.budget;
   const byFloor = floorMs / unit * (timesFloor ?? 1) + (nOverFloor ?? 0);
@@ -66,6 +68,8 @@ async function measureRow(row: Row, { bin, node, allowance, rounds }): Promise<b
     String(maxMb ?? "-"),
     within ? "" : "OVER",
   );
+  const ratio = job.floor && `${(ms / floorMs).toFixed(2)} times its reference, of ${floorMs.toFixed(0)} ms`;
+  for (const remark of [ratio, job.remark?.()].filter(Boolean)) console.log(`  ${remark}`);
   return within;
 }
 

@@ -8,14 +8,14 @@ import type { Job } from "./row.ts";
 const CLOCK = 'began=$EPOCHREALTIME; "${@:2}" || exit; echo "$began $EPOCHREALTIME" > "$1"';
 
 /** Runs a job under `meter`, which takes a file for its figures and then the command. */
-function metered(scratch: Scratch, job: Job, [program, ...meter]: string[]): number[] {
+async function metered(scratch: Scratch, job: Job, [program, ...meter]: string[]): Promise<number[]> {
   const figures = join(scratch.root, "figures");
-  const { success, stdout, stderr } = new Deno.Command(program, {
+  const { success, stdout, stderr } = await new Deno.Command(program, {
     args: [...meter, figures, ...job.argv],
     cwd: scratch.repo,
-    env: { PATH: scratch.env.PATH, HOME: scratch.home },
+    env: { PATH: scratch.env.PATH, HOME: scratch.home, ...job.env },
     clearEnv: true,
-  }).outputSync();
+  }).output();
   if (!success) throw new Error(`${job.argv.join(" ")} failed:\n${decode(stdout)}${decode(stderr)}`);
   job.check?.(decode(stdout));
   job.reset?.();
@@ -23,12 +23,12 @@ function metered(scratch: Scratch, job: Job, [program, ...meter]: string[]): num
 }
 
 /** The peak resident memory, in MB, of the job's largest process. */
-export function peakMemory(scratch: Scratch, job: Job): number {
-  return metered(scratch, job, ["/usr/bin/time", "-f", "%M", "-o"])[0] / 1024;
+export async function peakMemory(scratch: Scratch, job: Job): Promise<number> {
+  return (await metered(scratch, job, ["/usr/bin/time", "-f", "%M", "-o"]))[0] / 1024;
 }
 
-function milliseconds(scratch: Scratch, job: Job): number {
-  const [began, ended] = metered(scratch, job, ["bash", "-c", CLOCK, "clock"]);
+async function milliseconds(scratch: Scratch, job: Job): Promise<number> {
+  const [began, ended] = await metered(scratch, job, ["bash", "-c", CLOCK, "clock"]);
   if (!(ended > began)) throw new Error("the benchmarks need bash 5 or later");
   return (ended - began) * 1000;
 }
@@ -39,10 +39,10 @@ function median(values: number[]): number {
 }
 
 /** Each job's median time in ms. The jobs take turns, after one round that only warms the caches. */
-export function medianTimes(scratch: Scratch, jobs: Job[], rounds: number): number[] {
-  const [, ...times] = Array.from(
-    { length: rounds + 1 },
-    () => jobs.map((job) => milliseconds(scratch, job)),
-  );
-  return jobs.map((_, at) => median(times.map((round) => round[at])));
+export async function medianTimes(scratch: Scratch, jobs: Job[], rounds: number): Promise<number[]> {
+  const times: number[][] = jobs.map(() => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [at, job] of jobs.entries()) times[at].push(await milliseconds(scratch, job));
+  }
+  return times.map(([_warming, ...own]) => median(own));
 }

@@ -4,6 +4,8 @@ import type { Scratch } from "../support/scratch.ts";
 /** One command to measure. It runs in the scratch repository, with only PATH and HOME, and must exit 0. */
 export interface Job {
   argv: string[];
+  /** More variables, for a real CLI or for Deno. */
+  env?: Record<string, string>;
   /** Throws unless this output shows that the work was done. */
   check?(stdout: string): void;
   /** Runs after each measurement, outside the clock. */
@@ -20,7 +22,12 @@ export interface Bench {
   node: string;
   /** The command that installed them. */
   delegate: string;
+  /** What lasts as long as the row. */
+  held: AsyncDisposableStack;
 }
+
+/** A row's job, the one that it is held against, and a figure of its own that is no time. */
+export type Prepared = Job & { floor?: Job; remark?(): string };
 
 /** One line of the table. */
 export interface Row {
@@ -33,7 +40,7 @@ export interface Row {
   huge?: boolean;
   /** Commits every skill to the repository, which is then no longer small. Otherwise they are in the home. */
   skillsInRepo?: boolean;
-  prepare(bench: Bench): Job & { floor?: Job };
+  prepare(bench: Bench): Prepared | Promise<Prepared>;
 }
 
 /** Commits everything, a second late: git reads a file again on every status while it is as new as the index. */

@@ -1,5 +1,7 @@
 // A repository of 50,000 files, with 30,000 more in node_modules.
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { readText } from "../../support/scratch.ts";
 import { type Bench, commitAll, fill, type Job, type Row } from "../row.ts";
 import { withWorker } from "./commands.ts";
 
@@ -78,6 +80,36 @@ export const rows: Row[] = [
       check: (stdout) => assert.match(stdout, /^completed[^]*^\* /m),
       floor: worktreeAdd(bench),
     }),
+  },
+  {
+    name: "large: the disk, with ten live batch tasks",
+    budget: {},
+    rounds: 1,
+    prepare(bench) {
+      const { scratch } = bench;
+      const [gate, size] = ["gate", "size"].map((name) => join(scratch.tmp, name));
+      const delegate = large(
+        bench,
+        `${ADD_FILE}; : > ${gate}.$name; until [ -e ${gate} ]; do sleep 0.1; done`,
+      );
+      const tasks = Array.from({ length: 10 }, (_, at) => ({ id: `t${at}`, brief: "Add a file." }));
+      const file = scratch.write("../tasks.json", JSON.stringify({ tasks }));
+      const checkout = parseInt(scratch.sh("du -sk --exclude .git --exclude node_modules ."));
+      const copies = () => parseInt(readText(size)) / checkout;
+      return {
+        argv: [
+          "sh",
+          "-c",
+          `${delegate} batch ${file} --fresh --jobs 10 &
+          until [ $(ls ${gate}.* 2> /dev/null | wc -l) = 10 ] || ! kill -0 $!; do sleep 0.1; done
+          du -sk ~/.local/state/delegate > ${size}; : > ${gate}; wait $!`,
+        ],
+        // One copy, with its index and our notes on it.
+        check: () => assert.ok(copies() < 1.2, `${copies()} copies`),
+        reset: () => void scratch.sh(`rm ${gate}*`),
+        remark: () => `the store held ${copies().toFixed(2)} checkouts, without node_modules`,
+      };
+    },
   },
   batch("tasks", () => []),
   batch("in a chain", (at) => at ? [`t${at - 1}`] : []),
