@@ -26,7 +26,7 @@ const COLUMNS: Record<string, (agent: Agent) => string> = {
     return key in relayProfiles && flagFor(relayProfiles[key], "resumeLast") ? "the last, by relay" : "no";
   },
   Usage: ({ capabilities }) => capabilities.usage ?? "none",
-  "Version run": ({ testedVersion }) => testedVersion ?? "never run against the real CLI",
+  "Version run": ({ testedVersion }) => testedVersion ?? "never run",
 };
 
 /** The page, with its table as the agents now stand. */

@@ -1,4 +1,4 @@
-// The GitHub workflows, and those that docs/ci.md shows, as far as they can be checked away from GitHub.
+// The GitHub workflows, and those that the manual offers, as far as they can be checked away from GitHub.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "yaml";
@@ -7,11 +7,10 @@ import { targets } from "../../tools/compile.ts";
 import { listNames } from "../../src/system/files.ts";
 import { installed, needs } from "../support/programs.ts";
 import { executables, exists, readText, Scratch } from "../support/scratch.ts";
-import { blocksOf } from "./pages.ts";
 import { PROGRAMS, ReaderWorld } from "./world.ts";
 
 const dir = join(checkout, ".github/workflows");
-const examples = blocksOf("docs/ci.md").filter(({ language }) => language === "yaml").map(({ body }) => body);
+const examples = ["task", "batch"].map((name) => readText(join(checkout, `docs/workflows/${name}.yml`)));
 const workflows = [...listNames(dir).map((name) => readText(join(dir, name))), ...examples];
 const [oneTask, batch] = examples.map((text) => parse(text).jobs);
 const actionlint = installed("actionlint");
