@@ -6,17 +6,27 @@ import { directoryKind } from "../workspace/directory_kinds.ts";
 /** How deep `**` is followed outside the work tree, where it could mean the whole disk. */
 const DEPTH_OUTSIDE = 2;
 
+/** A bracket expression. A range that runs backwards stands for its first character. */
+function classOf(text: string): string {
+  const [, negation, members] = /^\[([!^](?=..))?(.*)\]$/s.exec(text)!;
+  const source = members.replace(
+    /(.)(?:-(.))?/gs,
+    (_, from, to) => (from <= to ? [from, to] : [from]).map(RegExp.escape).join("-"),
+  );
+  return `[${negation ? "^" : ""}${source}]`;
+}
+
 function segmentPattern(segment: string): RegExp {
   const source = segment.replace(
-    /\\(.)|\[!?[^\]\\]+\]|\*+|[^\w]/g,
+    /\\(.)|\[[^\]\\]+\]|\*+|[^\w]/gs,
     (text, escaped) =>
       text[0] === "*"
         ? ".*"
         : text === "?"
         ? "."
         : text.length > 2
-        ? text.replace("[!", "[^").replace(/(.)-(.)/g, (range, from, to) => from <= to ? range : from)
-        : `[${(escaped ?? text).replace(/[\\\]^]/, "\\$&")}]`,
+        ? classOf(text)
+        : RegExp.escape(escaped ?? text),
   );
   return new RegExp(`^${source}$`, "s");
 }

@@ -1,13 +1,37 @@
 // Files of settings, with their secrets taken out.
-import { bestEffort } from "../system/errors.ts";
+import { ifReadable, tryStat } from "../system/readable.ts";
+import { decodeLossily } from "../system/user_text.ts";
 import { MASK_MARKER } from "./policy.ts";
 import { isSecretVariable } from "./secret_names.ts";
 
 const MAX_SETTINGS_BYTES = 1024 ** 2;
 
-/** A name and its value, in dotenv, INI, shell, TOML, YAML or JSON. A quoted value may span lines. */
-const SETTING =
-  /(?<![\w.-])([\w.-]+)(["']?[ \t]*(?:=|:(?!\/\/|_))[ \t]*)("(?:[^"\\]|\\[^])*"|'[^']*'|[^\s{[][^\r\n]*)/g;
+const NAME = /(?<![\w.-])([\w.-]+)(["']?[ \t]*(?:=|:(?!\/\/|_))[ \t]*)/.source;
+const QUOTED = /"(?:[^"\\]|\\[^])*"|'[^']*'/g;
+
+const VALUES = [
+  // Quoted text may go on after its quote, as a shell's does.
+  /(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')(?:\\'(?:'[^'\n]*')?|\w)*/,
+  // It may span lines, unless its end is really the start of a later value.
+  new RegExp(String.raw`(?:${QUOTED.source})(?![^\s#,;}\])])`),
+  /[^\s{[][^\r\n]*/,
+];
+
+/** Values of other forms. Each is looked at only under a secret's name, since it may hold further settings. */
+const ODD_VALUES = [
+  // A list of strings.
+  /\[\s*["'][^[\]{]*\]/,
+  // A password that starts with a bracket, unlike an object or a list of them.
+  /[[{](?![\w-]+[=:])[^\s"'[\]{}][^\s"']*/,
+  // Continued lines, YAML's block, and a here-document.
+  /(?:[^\s=:\\]*\\\r?\n[ \t]*)+\S*/,
+  /[|>][+-]?\r?\n(?<indent>[ \t]+)[^\r\n]*(?:\r?\n\k<indent>[^\r\n]*)*/,
+  /<<-?(?<end>\w+)\r?\n[^<]*?\n[ \t]*\k<end>/,
+];
+
+/** A name and its value, in dotenv, INI, shell, TOML, YAML or JSON. */
+const [SETTING, ODD_SETTING] = [VALUES, ODD_VALUES]
+  .map((forms) => new RegExp(`${NAME}(${forms.map(({ source }) => source).join("|")})`, "g"));
 const XML_SECRET = /(<(?:password|passphrase)>|key="(?:ClearText)?Password" +value=")[^<"$]+/gi;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[^]*?(-----END [A-Z ]*-----|$)/g;
 const URL_LOGIN = /(:\/\/)(?:([^\s/:@]*:)(?!\$)[^\s/@]+|[\w-]{32,})@/g;
@@ -38,6 +62,14 @@ function maskOnce(hide: Hide, whole: string, name: string, separator: string, wr
   return isSecret ? `${name}${separator}${quote}${hide(value)}${quote}` : whole;
 }
 
+function maskOdd(hide: Hide, whole: string, name: string, separator: string, written: string): string {
+  if (!isSecretVariable(name, "any")) return whole;
+  const masked = /^\[\s*["']/.test(written)
+    ? written.replace(QUOTED, (item) => item[0] + hide(item.slice(1, -1)) + item[0])
+    : hide(written);
+  return name + separator + masked;
+}
+
 /** The text with each secret value replaced by the marker. */
 export function maskSettings(text: string, hide: Hide = () => MASK_MARKER): string {
   return text.replace(PRIVATE_KEY, (key) => hide(key))
@@ -46,6 +78,7 @@ export function maskSettings(text: string, hide: Hide = () => MASK_MARKER): stri
       (login, start, user = "") => `${start}${user}${hide(login.slice(3 + user.length, -1))}@`,
     )
     .replace(XML_SECRET, (whole, start) => start + hide(whole.slice(start.length)))
+    .replace(ODD_SETTING, maskOdd.bind(null, hide))
     .replace(SETTING, maskSetting.bind(null, hide));
 }
 
@@ -56,12 +89,15 @@ export function secretsInSettings(text: string): string[] {
   return found.filter((secret) => !secret.includes(MASK_MARKER));
 }
 
+/** The text of a file of at most `limit` bytes that we can read. PowerShell saves such files as UTF-16. */
+export function settingsText(path: string, limit: number): string | undefined {
+  const { isFile, size = 0 } = tryStat(path) ?? {};
+  return isFile && size <= limit ? ifReadable(() => decodeLossily(Deno.readFileSync(path))) : undefined;
+}
+
 /** A file's masked text; undefined if it holds no secret, or is no file of settings that we can read. */
 export function maskedFile(path: string): string | undefined {
-  const text = bestEffort(() => {
-    const { isFile, size } = Deno.statSync(path);
-    return isFile && size <= MAX_SETTINGS_BYTES ? Deno.readTextFileSync(path) : undefined;
-  });
+  const text = settingsText(path, MAX_SETTINGS_BYTES);
   const masked = text && maskSettings(text);
   return masked === text ? undefined : masked;
 }

@@ -1,5 +1,6 @@
 // Known secret values are masked wherever a run's output goes.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { finish } from "../relay/world.ts";
 import { test } from "./restore_world.ts";
@@ -9,6 +10,8 @@ const SECRETS = {
   dotenv: 'd0t"Kp27wLs9',
   url: "u7l-Zc55nRb3",
   nested: "n3s-Hd60yVa4",
+  listed: "l1s-Tq73mXc2",
+  utf16: "u16-Bv48kPd5",
   npmrc: "n9m-Jf14uEo8",
   netrc: "n3t-Wg92iCk6",
 };
@@ -20,7 +23,10 @@ function plant(w) {
     ".env",
     `export API_KEY='${SECRETS.dotenv}' # live\nDATABASE_URL=postgres://app:${SECRETS.url}@db/app\n`,
   );
-  w.write("web/.env.local", `SESSION_SECRET="${SECRETS.nested}"\n`);
+  w.write("web/.env.local", `SESSION_SECRET="${SECRETS.nested}"\nAPI_KEYS=["${SECRETS.listed}"]\n`);
+  // As PowerShell saves a file.
+  const utf16 = Buffer.from(`\ufeffA_TOKEN=${SECRETS.utf16}\r\n`, "utf16le");
+  Deno.writeFileSync(w.write(".env.windows", ""), utf16);
   w.write("../home/.npmrc", `//registry.example/:_authToken=${SECRETS.npmrc}\n`);
   w.write("../home/.netrc", `machine example login me password ${SECRETS.netrc}\n`);
   // As a program could have learnt them.
@@ -50,7 +56,7 @@ test("secrets in a worker's report and stderr reach neither the out-dir nor the 
   const values = plant(w);
   w.does(`cat ${values} >&2\n${finish("claude", Object.values(SECRETS).join(" "))}`);
   const { stdout, stderr, result } = await w.relay();
-  assert.equal(result.finalMessage, Array(6).fill("[masked]").join(" "));
+  assert.equal(result.finalMessage, Object.keys(SECRETS).fill("[masked]").join(" "));
   assertMasked(w, stdout + stderr, w.store, w.out);
 });
 

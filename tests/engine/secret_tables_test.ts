@@ -51,6 +51,24 @@ Deno.test("a mask takes the secret and leaves the rest", () => {
   assert.equal(maskSettings(key), 'SIGNING="delegate-masked"\nA_TOKEN="delegate-masked"\nB=1');
 });
 
+Deno.test("a secret is masked however its value is written", () => {
+  const cases = [
+    ['API_KEYS=["quince", "quince"]', 'API_KEYS=["§", "§"]'],
+    ["tokens = [\n  'quince',\n]\nhosts = ['a']", "tokens = [\n  '§',\n]\nhosts = ['a']"],
+    ["A_PASSWORD={quince\nB_PASSWORD=[quince]!\nC=[1]", "A_PASSWORD=§\nB_PASSWORD=§\nC=[1]"],
+    ['"auth": {"user": "a", "token": "quince"}', '"auth": {"user": "a", "token": "§"}'],
+    ["A_TOKEN=qu\\\r\n  ince\r\nB=1", "A_TOKEN=§\r\nB=1"],
+    ["db:\n  password: >-\n    quince\n    quince\n  host: h", "db:\n  password: §\n  host: h"],
+    ["token = <<EOT\nquince\nEOT\nb = 1", "token = §\nb = 1"],
+    ["A_PASS='qu'\\''ince'\nB_PASS=\"qu\"ince", "A_PASS='§'\nB_PASS=§"],
+    ['TYPO="open\nA_TOKEN="qu ince"', 'TYPO="open\nA_TOKEN="§"'],
+    ["DIR=C:\\x\\\nA_TOKEN = quince", "DIR=C:\\x\\\nA_TOKEN = §"],
+  ];
+  for (const [text, masked] of cases) {
+    assert.equal(maskSettings(text), masked.replaceAll("§", "delegate-masked"));
+  }
+});
+
 Deno.test("a project's files are told by their names", () => {
   const names = words(".env .env.local prod.env .npmrc config/master.key .env.example env.ts ca.pem");
   assert.deepEqual(

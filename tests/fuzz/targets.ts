@@ -7,7 +7,13 @@ import { agents } from "../../src/agents/table.ts";
 import { readBatchFile } from "../../src/batch/file.ts";
 import { sortTasks } from "../../src/batch/graph.ts";
 import { excerptOf } from "../../src/engine/checks/excerpt.ts";
-import { scriptsIn } from "../../src/engine/checks/judging_files.ts";
+import { flagsForDenials } from "../../src/confine/denials.ts";
+import { expandPatterns } from "../../src/confine/glob.ts";
+import { maskSettings } from "../../src/confine/masks.ts";
+import { registryHosts } from "../../src/confine/registries.ts";
+import { secretsOfProject } from "../../src/engine/secrets/known.ts";
+import { codexConfig } from "../../src/install/callers/codex.ts";
+import { restoringEdits, scriptsIn } from "../../src/engine/checks/judging_files.ts";
 import { parseWorker } from "../../src/runs/choose_worker.ts";
 import { runFlags, settingsFrom } from "../../src/doors/cli/runs/flags.ts";
 import { parseConfig } from "../../src/config/lanes/parse.ts";
@@ -216,6 +222,64 @@ export const TARGETS = {
     parse(text) {
       saved(".codex/rules/a.rules", text);
       refuseSavedRules(context);
+    },
+  },
+  "settings with secrets": {
+    pieces: pieces(
+      `=¦:¦a=¦TOKEN=¦token: ¦"¦'¦\\¦\\\n¦[¦]¦["¦{¦|\n ¦<<E\n¦E¦://¦@¦#¦$(¦-----BEGIN PRIVATE KEY¦<password>¦eyJ¦Bearer `,
+    ),
+    samples: [`export A_TOKEN="qu1nce" # mine\nKEYS=['a']\nurl: https://me:qu1nce@example.com\n`],
+    parse(text) {
+      secretsOfProject([saved(".env", text)]);
+      assert.ok(!maskSettings(`LAST_TOKEN=dAms0n\n${text}`).includes("dAms0n"));
+    },
+  },
+  "a registry's settings": {
+    pieces: pieces("registry=¦https://¦http://¦@¦/¦.¦-i ¦url = ¦/simple¦#¦;¦*"),
+    samples: ["@a:registry=https://me:x@npm.example.com/\n"],
+    parse(text) {
+      for (const name of [".npmrc", "pyproject.toml", "package.json"]) saved(name, text);
+      assert.ok(registryHosts([dir], context.env).every((host) => /^[a-z0-9.-]+$/.test(host)));
+    },
+  },
+  "a deny rule": {
+    pieces: pieces("*¦**¦/¦?¦[¦]¦[!¦-¦^¦\\¦(¦{¦.¦z-a"),
+    samples: ["**/[a-z]*.env"],
+    parse: (text) => expandPatterns([{ base: dir, pattern: text.slice(0, 4096).replaceAll("..", ".") }], dir),
+  },
+  denials: {
+    pieces: pieces(
+      `/¦'¦"¦: ¦Permission denied¦Read-only file system¦403 ¦https://¦Could not resolve host: ¦.¦~/`,
+    ),
+    samples: ["cat: .env: Permission denied\ncurl: (6) Could not resolve host: a.test"],
+    parse(text) {
+      const policy = {
+        writable: [dir],
+        readOnly: [],
+        hidden: [join(dir, ".env")],
+        readable: [],
+        allowNet: [],
+      };
+      assert.ok(flagsForDenials(text, policy as never, dir).every((flag) => flag.startsWith("--allow-")));
+    },
+  },
+  "an edited manifest": {
+    pieces: pieces(`${JSON_PIECES}¦"scripts":¦[tool.pytest¦\n[¦test =¦#[cfg(test)]¦mod `),
+    samples: ['{"scripts":{"test":"x"}}', "[tool.pytest]\na = 1\n", "#[cfg(test)]\nmod tests {}\n"],
+    parse(text) {
+      const version = (text) => ({ mode: 0o100644, read: () => new TextEncoder().encode(text) });
+      const edits = ["package.json", "Cargo.toml", "a.rs"]
+        .map((path) => ({ path, before: version('{"scripts":{}}'), after: version(text) }));
+      assert.ok(restoringEdits(edits as never, new Set()).length <= edits.length);
+    },
+  },
+  "Codex's config": {
+    pieces: pieces(`[¦]¦[mcp_servers.delegate]¦mcp_servers¦.¦=¦a = 1¦env_vars = ¦"¦"""¦#¦{¦}¦\r\n`),
+    samples: ['a = 1 # mine\n[mcp_servers.delegate]\nenv_vars = ["A"]\n\n[b]\nc = "d"\n'],
+    async parse(text) {
+      saved(".codex/config.toml", text);
+      const site = { root: dir, global: false } as never;
+      await codexConfig.register(site, { command: "delegate", args: ["mcp"] }, [], context);
     },
   },
   "a project's .env": {

@@ -6,11 +6,11 @@ import {
   settingsPlaces,
   tokenFiles,
 } from "../../confine/credential_places.ts";
-import { secretsInSettings } from "../../confine/masks.ts";
+import { secretsInSettings, settingsText } from "../../confine/masks.ts";
 import { placeFinder } from "../../confine/places.ts";
 import { isSecretVariable } from "../../confine/secret_names.ts";
 import type { Env } from "../../system/context.ts";
-import { tryReadText, tryStat } from "../../system/readable.ts";
+import { tryStat } from "../../system/readable.ts";
 import { parseJson } from "../../system/text.ts";
 
 /** A larger file is a database or a history, in which much only looks like a secret. */
@@ -28,10 +28,17 @@ function isOrdinary(value: string): boolean {
     value.startsWith("/") && tryStat(value) !== undefined;
 }
 
-/** The parts of a value that a program may print: with no comment, escape or scheme, and line by line. */
+/** The parts of a value that a program may print: with no comment, escape or scheme, and line by line. A byte that is not UTF-8 splits it too. */
 function formsOf(written: string): string[] {
-  return [written, written.replace(/\s+#.*/, ""), parseJson(`"${written}"`) ?? ""]
-    .flatMap((value) => [...value.split("\n"), ...value.match(/(?<=\b(?:Bearer|Basic) )\S+/gi) ?? []])
+  return [
+    written,
+    written.replace(/\s#.*/, ""),
+    written.replace(/\\\r?\n[ \t]*/g, ""),
+    parseJson(`"${written}"`) ?? "",
+  ]
+    .flatMap((
+      value,
+    ) => [...value.split(/\\?\r?\n|\ufffd/), ...value.match(/(?<=\b(?:Bearer|Basic) )\S+/gi) ?? []])
     .map((line) => line.trim());
 }
 
@@ -47,7 +54,7 @@ function secretsOfVariable([name, value = ""]: [string, string | undefined]): st
 }
 
 function secretsOfFile(path: string): string[] {
-  const text = (tryStat(path)?.size ?? Infinity) <= MAX_FILE_BYTES && tryReadText(path);
+  const text = settingsText(path, MAX_FILE_BYTES);
   if (!text || text.includes("\0")) return [];
   if (/(token|\.key)$/.test(path) && /^\S+\s*$/.test(text)) return [text];
   if (path.endsWith("netrc")) return text.match(/(?<=\bpassword\s+)\S+/g) ?? [];

@@ -56,7 +56,7 @@ export const codexConfig: CallerConfig = {
   async register(site, server, variables, context) {
     const path = configPath(site, context);
     const old = await entryAt(path);
-    const env_vars = [...new Set([...old?.env_vars ?? [], ...variables])];
+    const env_vars = [...new Set([old?.env_vars ?? [], variables].flat())];
     // The server sets its own ceiling, so one approval, which this is, serves every call.
     return await withEntry(path, { default_tools_approval_mode: "approve", ...old, ...server, env_vars });
   },
