@@ -27,9 +27,8 @@ function readPayload(dir: string): Payload {
 /** The payload of the running program. Source has none, so it is built first. */
 export async function loadPayload(env: Env): Promise<Payload> {
   if (selfForm() !== "source") return readPayload(selfDir());
-  using made = makeScratchDir(tempDir(env), "delegate-build-");
-  const out = made.path;
-  const args = ["task", "-q", "build", "--no-compile", "--out", out];
+  using out = makeScratchDir(tempDir(env), "delegate-build-");
+  const args = ["task", "-q", "build", "--no-compile", "--out", out.path];
   const { success } = await new Deno.Command(Deno.execPath(), {
     args,
     cwd: selfDir(),
@@ -40,5 +39,5 @@ export async function loadPayload(env: Env): Promise<Payload> {
   if (!success) {
     throw new DelegateError(`the checkout ${selfDir()} does not build: fix the error above`, "unavailable");
   }
-  return readPayload(join(out, "lib"));
+  return readPayload(join(out.path, "lib"));
 }

@@ -17,7 +17,7 @@ export function isCancelRequested(dir: string): boolean {
 /** Settles when a run's supervisor lets go of its lock, by ending or by dying. */
 export async function runEnded(dir: string): Promise<void> {
   using lock = ifExists(() => Deno.openSync(runFile(dir, "lock")));
-  await lock?.lock(false);
+  if (lock) await lock.lock(false);
 }
 
 /**

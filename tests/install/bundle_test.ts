@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { bundle } from "../../tools/bundle.ts";
+import { deno } from "../../tools/checkout.ts";
 import { launcherText } from "../../src/install/launcher.ts";
 import { Scratch } from "../support/scratch.ts";
 
@@ -30,4 +31,13 @@ Deno.test("a script's argument is not taken for a command of delegate", async ()
   const env = { DELEGATE_SCRIPT: "/skill/scripts/relay.mjs" };
   const { stderr } = await s.run("delegate", ["status", "--implementer", "claude"], { env });
   assert.match(stderr, /^relay: unknown option: status/);
+});
+
+// Deno's minifier inlines a `using` that only the next statement reads, once, and so never disposes of it.
+Deno.test("minifying drops no `using`; where it does, read that variable twice or later", async () => {
+  await using s = new Scratch();
+  const [source, plain] = ["src/bin/delegate.ts", s.write("plain.js", "")];
+  await deno(["bundle", "--platform=browser", "--external=node:*", "--output", plain, source]);
+  const count = (text) => text.match(/\busing [\w$]+ ?=/g).length;
+  assert.equal(count((await bundle(source, "small.mjs", false))["small.mjs"]), count(s.read("plain.js")));
 });

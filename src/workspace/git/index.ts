@@ -106,9 +106,8 @@ export async function withCopy<T>(
   dir: string,
   action: (file: string) => Promise<T>,
 ): Promise<T> {
-  using made = makeScratchDir(dir, "index-");
-  const folder = made.path;
-  const file = join(folder, "index");
+  using folder = makeScratchDir(dir, "index-");
+  const file = join(folder.path, "index");
   if (index.bytes.length) {
     writePrivate(file, index.bytes);
     // Git rereads the files that are no older than the index.

@@ -54,12 +54,11 @@ export async function writePatch(
   edits: StoredEdit[],
   env: Env,
 ): Promise<Map<GitPath, PatchedFile>> {
-  using made = makeScratchDir(folder, "git-");
-  const cwd = made.path;
-  const context = isolatedContext(cwd, env, {
-    GIT_DIR: cwd,
+  using repo = makeScratchDir(folder, "git-");
+  const context = isolatedContext(repo.path, env, {
+    GIT_DIR: repo.path,
     // Removing a directory can wait on the disk, so the repository has as few as git allows.
-    GIT_OBJECT_DIRECTORY: cwd,
+    GIT_OBJECT_DIRECTORY: repo.path,
     GIT_ATTR_NOSYSTEM: "1",
     // Otherwise the import sleeps on the disk, starts a second process, and has glibc trim its heap per file.
     ...settingsEnv({}, [["core.fsync", "none"], ["fastimport.unpackLimit", "0"], ["pack.compression", "0"]]),
@@ -67,12 +66,12 @@ export async function writePatch(
   });
   const diff = (...args: string[]): Promise<Uint8Array> =>
     git(context, ["diff-tree", "-r", "-M", ...args, "refs/before", "refs/after", "--"]);
-  Deno.mkdirSync(join(cwd, "refs"));
-  writePrivate(join(cwd, "HEAD"), "ref: refs/unborn\n");
+  Deno.mkdirSync(join(repo.path, "refs"));
+  writePrivate(join(repo.path, "HEAD"), "ref: refs/unborn\n");
   await git(context, ["fast-import", "--quiet", "--depth=0"], {
     [Symbol.iterator]: () => importStream(folder, edits),
   });
-  const draft = join(cwd, "patch");
+  const draft = join(repo.path, "patch");
   writePrivate(draft, "");
   const [counts] = await Promise.all([diff("--numstat", "-z"), diff("--binary", `--output=${draft}`)]);
   if (counts.length) Deno.renameSync(draft, file);

@@ -53,13 +53,12 @@ export async function locateEdits(
   // Packages come and go, and say nothing of the work where there is other work.
   const edits = files.some(isChange) ? files.filter(isChange) : files;
   const found = { made: [] as GitPath[], unmade: [] as GitPath[], count: edits.length };
-  using made = makeScratchDir(runDir, "merge-");
-  const scratch = made.path;
-  const look = liveReader(root, scratch);
+  using scratch = makeScratchDir(runDir, "merge-");
+  const look = liveReader(root, scratch.path);
   for (const edit of edits) {
     const { path, before, after } = edit;
-    if (await changesNothing(scratch, look(path), edit, env)) found.made.push(path);
-    else if (await changesNothing(scratch, look(path), { path, before: after, after: before }, env)) {
+    if (await changesNothing(scratch.path, look(path), edit, env)) found.made.push(path);
+    else if (await changesNothing(scratch.path, look(path), { path, before: after, after: before }, env)) {
       found.unmade.push(path);
     }
   }
@@ -71,15 +70,14 @@ export async function locateEdits(
  * counts for the earlier ones too. So does a run whose snapshot is gone, since nothing says otherwise.
  */
 export async function runsInCheckout(runDirs: string[], root: string, env: Env): Promise<Set<string>> {
-  using made = makeScratchDir(tempDir(env), "delegate-merge-");
-  const scratch = made.path;
-  const look = fileReader(root, scratch);
+  using scratch = makeScratchDir(tempDir(env), "delegate-merge-");
+  const look = fileReader(root, scratch.path);
   const later = new Map<GitPath, Edit>();
   const present = new Set(runDirs);
   for (const dir of runDirs) {
     for (const edit of readSnapshot(dir).filter(({ kept }) => kept)) {
       const next = later.get(edit.path);
-      const isThen = (now: Version | undefined): Promise<boolean> => isThere(scratch, now, edit, env);
+      const isThen = (now: Version | undefined): Promise<boolean> => isThere(scratch.path, now, edit, env);
       if (await isThen(look(edit.path)) || (next && await isThen(next.before))) later.set(edit.path, edit);
       else present.delete(dir);
     }

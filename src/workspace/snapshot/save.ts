@@ -35,9 +35,8 @@ export function moveSaved(from: string, dir: string): void {
 /** Replaces the snapshot and the patch of `dir` by those of `edits`, which may come from the old snapshot. */
 export async function saveEdits(dir: string, root: string, edits: Edit[], env: Env): Promise<Saved> {
   makePrivateDir(dir);
-  using made = makeScratchDir(dir, "draft-");
-  const draft = made.path;
-  const folder = join(draft, SNAPSHOT_DIR);
+  using draft = makeScratchDir(dir, "draft-");
+  const folder = join(draft.path, SNAPSHOT_DIR);
   const sorted = edits.toSorted(byPath);
   const files = edits.length ? writeSnapshot(folder, root, sorted).files.filter(isChange) : [];
   const inFolder = (side: StoredVersion | null): Pick<Version, "file"> => ({
@@ -48,8 +47,8 @@ export async function saveEdits(dir: string, root: string, edits: Edit[], env: E
     (edit) =>
       String(fitsPatch({ kept: isKept(edit), before: inFolder(edit.before), after: inFolder(edit.after) })),
   );
-  const patched = fitting ? await writePatch(join(draft, PATCH_FILE), folder, fitting, env) : new Map();
-  moveSaved(draft, dir);
+  const patched = fitting ? await writePatch(join(draft.path, PATCH_FILE), folder, fitting, env) : new Map();
+  moveSaved(draft.path, dir);
   // Only now: a linked file shares its mode with the view, which is read again if we die before this.
   const kept = join(dir, SNAPSHOT_DIR);
   for (const name of isWindows ? [] : listNames(kept)) Deno.chmodSync(join(kept, name), 0o600);

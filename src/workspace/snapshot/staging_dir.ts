@@ -12,7 +12,7 @@ const GUARD = ".gitignore";
 
 function isAbandoned(dir: string): boolean {
   using guard = ifExists(() => Deno.openSync(join(dir, GUARD)));
-  return guard?.tryLockSync(false) ?? true;
+  return !guard || guard.tryLockSync(false);
 }
 
 /** Removes the staging folders that killed processes left in a tree. They hold only copies. */

@@ -32,13 +32,12 @@ async function matchRules(
   read: IgnoreQuestion["read"],
   scratch: string,
 ): Promise<Set<GitPath>> {
-  using folder = makeScratchDir(scratch, "rules-");
-  const tree = folder.path;
+  using tree = makeScratchDir(scratch, "rules-");
   for (const directory of ["", ...paths.values().filter((path) => path.endsWith("/") && isUtf8(path))]) {
-    makePrivateDir(pathIn(tree, directory));
+    makePrivateDir(pathIn(tree.path, directory));
     const rules = read(`${directory}.gitignore`);
     if (rules && !paths.has(`${directory}.gitignore/`)) {
-      writePrivate(pathIn(tree, `${directory}.gitignore`), rules);
+      writePrivate(pathIn(tree.path, `${directory}.gitignore`), rules);
     }
   }
   const asked = [...paths];
@@ -46,7 +45,7 @@ async function matchRules(
   const spelled = (path: GitPath): GitPath => `./${path.replace(/\/$/, "")}`;
   const args = ["check-ignore", "--no-index", "--stdin", "-z"];
   const matched = new Set(
-    await listPaths(repoContext({ ...repo, root: tree }), args, joinPaths(asked.map(spelled)))
+    await listPaths(repoContext({ ...repo, root: tree.path }), args, joinPaths(asked.map(spelled)))
       .catch((error) => {
         if (error instanceof GitError && error.exitCode === 1) return [];
         throw error;
