@@ -1,4 +1,3 @@
-import { main } from "../doors/cli/main.ts";
 import { scripts } from "../install/scripts.ts";
 import { readInvocation, scriptName } from "../system/invocation.ts";
 import { AS_DELEGATE } from "../system/self.ts";
@@ -20,4 +19,8 @@ const script = forced ? undefined : scripts[scriptName(invocation.script)];
 await Deno.stat(invocation.script).catch(() => {});
 const args = [...script?.command ?? [], ...Deno.args.slice(Number(forced))];
 if (script && script.entry in entries) await entries[script.entry]();
-else Deno.exit(await main({ ...invocation, args }));
+else {
+  // An executable parses all that it loads, and a script needs none of this.
+  const { main } = await import("../doors/cli/main.ts");
+  Deno.exit(await main({ ...invocation, args }));
+}
