@@ -1,3 +1,4 @@
+import type { FileMove } from "../process/types.ts";
 import type { Transcript } from "../agents/transcript.ts";
 import type { Access, Agent, Settings } from "../agents/types.ts";
 import type { Namespace } from "../confine/namespace.ts";
@@ -40,7 +41,7 @@ export interface Attachments {
   /** Variables for the programs that the run starts. */
   extraEnv?: Env;
   /** A file to rename if we are killed, for readers that cannot see our lock. */
-  moveIfKilled?: { from: string; to: string };
+  moveIfKilled?: FileMove;
   /** Ask the CLI for its version. Where that is required, no answer stops the run. */
   versionProbe?: "optional" | "required";
 }

@@ -75,7 +75,11 @@ eval "$(printf "$last")"`;
     [Symbol.dispose]() {
       stopListening();
       // Deno throws a TypeError for a child that has ended.
-      catching((error) => error instanceof TypeError, () => shell.kill("SIGKILL"));
+      const dismiss = (): void =>
+        catching((error) => error instanceof TypeError, () => shell.kill("SIGKILL"));
+      if (!moveIfKilled) return dismiss();
+      pipe.write(encode("!\n\n"));
+      moveIfKilled.until.defer(dismiss);
     },
   };
 }

@@ -12,6 +12,8 @@ export interface Platform {
 export interface FileMove {
   from: string;
   to: string;
+  /** The promise holds until this is disposed of, which may be after the containment. */
+  until: DisposableStack;
 }
 
 /** Keeps track of one run's processes. Each has the variable `marker` in its environment. */

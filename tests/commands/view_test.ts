@@ -276,9 +276,11 @@ test("a kill in the middle of a delivery leaves a run that undo and apply comple
 test("Ctrl-C while git makes the patch does not cost the run its changes", async (w) => {
   // It signals our process group, as a terminal does.
   const signal = `mkdir ${w.tmp}/$1 2> /dev/null && kill -s INT -- -$PPID`;
+  // A second import would stumble on what the first has left.
+  const imports = `fast-import) [ -e ${w.tmp}/$1 ] && exit 9; ${signal};;`;
   w.write(
     "../bin/git",
-    `#!/bin/sh\ncase $1 in fast-import|diff-tree) ${signal};; esac\nexec ${w.system}/git "$@"\n`,
+    `#!/bin/sh\ncase $1 in ${imports} diff-tree) ${signal};; esac\nexec ${w.system}/git "$@"\n`,
     0o755,
   );
   w.does(`echo two > a.txt\n${w.done}`);

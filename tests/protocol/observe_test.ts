@@ -104,6 +104,21 @@ testTogether("runs that are watched or stopped", [
   }],
 ]);
 
+test(
+  "a kill between the run's end and the last observe file does not leave it running",
+  "claude",
+  async (w) => {
+    w.succeeds();
+    const plan = await w.prepared({ last: "resumable" });
+    // Git is asked for HEAD once more after the response is written.
+    const kill = `[ -e "${plan.response_file}" ] && kill -s KILL $PPID`;
+    w.write("../bin/git", `#!/bin/sh\n${kill}\nexec ${w.system}/git "$@"\n`, 0o755);
+    await w.dispatch(plan);
+    const observe = await observed(plan, "the run has ended", ({ state }) => state.phase === "ended");
+    assert.equal(observe.error.kind, "lost");
+  },
+);
+
 test("no child outlives a good run", CLIS, async (w) => {
   w.succeeds(CHILDREN);
   assert.equal((await promptly(w.delegate())).code, 0);

@@ -1,5 +1,6 @@
 // A dispatch's lock on its observe file. The lock file holds the observe file of a lost run, and is renamed over
 // the real one if the dispatch dies. So it lies beside that, outside the run directory that the worker may write.
+import type { RunOptions } from "../../mod.ts";
 import { bestEffort, DelegateError } from "../../system/errors.ts";
 import { openLockFile, remove, writeAll } from "../../system/files.ts";
 import { exitCodeFor } from "../../system/interrupt.ts";
@@ -8,7 +9,7 @@ import type { Job } from "./job.ts";
 
 /** The right to dispatch one job. If it is given up before `settle`, the run is recorded as lost. */
 export interface DispatchLock extends Disposable {
-  moveIfKilled: { from: string; to: string };
+  moveIfKilled: NonNullable<RunOptions["moveIfKilled"]>;
   /** Drafts the observe file of a lost run from the job's observation as it is now. */
   draft(): void;
   /** Says that the final observe file is written. */
@@ -23,8 +24,10 @@ export function lockJob({ facts: { observe_file: path, backend, model }, observa
     throw new DelegateError(`this run is being dispatched already: follow it in ${quote(path)}`, "conflict");
   }
   let drafted = false;
+  // The final observe file is written after the run has ended, so the guard must outlast the run.
+  const until = new DisposableStack();
   return {
-    moveIfKilled: { from: draft, to: path },
+    moveIfKilled: { from: draft, to: path, until },
     draft() {
       const state = { ...observation.state, phase: "ended", exit_code: exitCodeFor("SIGKILL") };
       const error = { kind: "lost", retryable: true, backend, model, detected_at: null };
@@ -36,6 +39,7 @@ export function lockJob({ facts: { observe_file: path, backend, model }, observa
     [Symbol.dispose]() {
       // A rename needs no free space.
       if (drafted) bestEffort(() => Deno.renameSync(draft, path));
+      until.dispose();
       remove(draft);
       file.close();
     },

@@ -68,9 +68,7 @@ export async function writePatch(
     git(context, ["diff-tree", "-r", "-M", ...args, "refs/before", "refs/after", "--"]);
   Deno.mkdirSync(join(repo.path, "refs"));
   writePrivate(join(repo.path, "HEAD"), "ref: refs/unborn\n");
-  await git(context, ["fast-import", "--quiet", "--depth=0"], {
-    [Symbol.iterator]: () => importStream(folder, edits),
-  });
+  await git(context, ["fast-import", "--quiet", "--depth=0"], importStream(folder, edits));
   const draft = join(repo.path, "patch");
   writePrivate(draft, "");
   const [counts] = await Promise.all([diff("--numstat", "-z"), diff("--binary", `--output=${draft}`)]);
