@@ -260,18 +260,24 @@ test("doctor says which a run gets, and how to get the view", async (w) => {
   assert.match(findings.find(({ id }) => id === "view").fix, /Set DELEGATE_HOME/);
 });
 
-test("a kill in the middle of a delivery leaves a run that undo and apply complete", async (w) => {
-  const count = 3000;
-  w.does(`mkdir many; cd many; seq ${count} | xargs touch\n${w.done}`);
-  const { child, done } = w.start("delegate", ["run", "do it"]);
-  // A poll from here would be too slow to catch it.
-  w.sh(`timeout 60 sh -c 'until [ -e many ]; do :; done'; kill -KILL ${child.pid}`);
-  await done;
-  await w.ok("undo", "last");
-  assert.equal(w.sh("ls -A"), ".git\na.txt\n");
-  await w.ok("apply", "last");
-  assert.equal(tree(w.repo).size, count + 1);
-});
+for (const [when, asThen] of [
+  ["in the middle of a delivery", "true"],
+  ["before the first delivered file", "rm -f many/*"],
+]) {
+  test(`a kill ${when} leaves a run that undo and apply complete`, async (w) => {
+    const count = 3000;
+    w.does(`mkdir many; cd many; seq ${count} | xargs touch\n${w.done}`);
+    const { child, done } = w.start("delegate", ["run", "do it"]);
+    // A poll from here would be too slow to catch it.
+    w.sh(`timeout 60 sh -c 'until [ -e many ]; do :; done'; kill -KILL ${child.pid}`);
+    await done;
+    w.sh(asThen);
+    await w.ok("undo", "last");
+    assert.equal(w.sh("ls -A"), ".git\na.txt\n");
+    await w.ok("apply", "last");
+    assert.equal(tree(w.repo).size, count + 1);
+  });
+}
 
 test("Ctrl-C while git makes the patch does not cost the run its changes", async (w) => {
   // It signals our process group, as a terminal does.

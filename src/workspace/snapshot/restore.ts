@@ -114,8 +114,8 @@ export async function restoreEdits(
   const steps = plan.steps.filter((step) => !isLeftOut(step));
   if (staging) {
     await beforeWriting?.(steps, leftOut);
-    writeSteps(root, steps, staging.path, cwd);
-    writeDirectories(root, edits.filter((edit) => !isOfFile(edit) && !isLeftOut(edit)), cwd);
+    writeSteps(root, steps, staging.path);
+    writeDirectories(root, edits.filter((edit) => !isLeftOut(edit)), cwd);
   }
   const sorted = steps.toSorted(byPath);
   return [

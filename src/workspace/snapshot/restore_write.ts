@@ -4,7 +4,7 @@ import { dirname, isInside, isWindows, join } from "../../system/path.ts";
 import { tryListNames, tryLstat } from "../../system/readable.ts";
 import { quote } from "../../system/text.ts";
 import { kindAt, makeDir, moveTo, pathIn, removeEntry } from "../disk.ts";
-import type { Edit, Version } from "../edit.ts";
+import { type Edit, isOfFile, type Version } from "../edit.ts";
 import { failureReason } from "../errors.ts";
 import { signature, SYMLINK } from "../file_state.ts";
 import { fromBytes, type GitPath, isUtf8, parents, plain, toGitPath } from "../git/path.ts";
@@ -89,7 +89,7 @@ function prune(root: string, deleted: GitPath[], cwd: string): void {
  * Carries out every step, or none. Both sides of each file are written in `staging` first, so a full disk stops us
  * before anything has changed, and a kill leaves each file whole: either as it was or as it should be.
  */
-export function writeSteps(root: string, steps: Step[], staging: string, cwd: string): void {
+export function writeSteps(root: string, steps: Step[], staging: string): void {
   const deleted = steps.filter(({ after }) => !after).map(({ path }) => path);
   const writer = new Writer(root, deleted);
   let current = "";
@@ -112,13 +112,15 @@ export function writeSteps(root: string, steps: Step[], staging: string, cwd: st
       "storage",
     );
   }
-  prune(root, deleted, cwd);
 }
 
-/** Makes and removes empty directories, as far as nothing else stands in the way. They hold nothing to lose. */
+/**
+ * Makes and removes empty directories, as far as nothing else stands in the way. They hold nothing to lose.
+ * A file that was gone already counts too: a killed delivery may have made only its directory.
+ */
 export function writeDirectories(root: string, edits: Edit[], cwd: string): void {
   prune(root, edits.filter(({ after }) => !after).map(({ path }) => path), cwd);
-  for (const { path } of edits.filter(({ after }) => after)) {
+  for (const { path } of edits.filter((edit) => edit.after && !isOfFile(edit))) {
     directoriesAbove(path).every((at) =>
       kindAt(root, at) === "directory" || succeeds(() => makeDir(root, at))
     );
