@@ -24,11 +24,11 @@ const VICTIMS = {
   // It waits for the moment at which a delivery, or an `apply`, is writing.
   "supervisor, while it delivers": (processes, _caller, world) =>
     world.isDelivering() ? VICTIMS.supervisor(processes) : [],
-  // Its subshells have its arguments too.
-  worker: (processes) =>
-    processes.filter(({ argv, leadsGroup }) => leadsGroup && /\/bin\/(claude|codex)$/.test(argv[1])).map((
-      { pid },
-    ) => pid),
+  worker(processes) {
+    const shells = processes.filter(({ argv }) => /\/bin\/(claude|codex)$/.test(argv[1]));
+    // Its subshells have its arguments too.
+    return shells.filter(({ parent }) => !shells.some(({ pid }) => pid === parent)).map(({ pid }) => pid);
+  },
 };
 
 async function plan(runs, seed) {

@@ -77,7 +77,7 @@ export class SoakWorld extends RunWorld {
       .map((pid) => ({ pid, argv: read(pid, "cmdline").split("\0"), stat: read(pid, "stat") }))
       .map(({ stat, ...process }) => ({
         ...process,
-        leadsGroup: stat.split(") ").at(-1)!.split(" ")[2] === `${process.pid}`,
+        parent: Number(stat.split(") ").at(-1)!.split(" ")[1]),
       }));
   }
 
