@@ -1,8 +1,11 @@
+import { type Failure, failure } from "../agents/failures.ts";
 import { runFile } from "../store/files.ts";
 import { makePrivateDir, remove, stat } from "../system/files.ts";
 import { dirname, join } from "../system/path.ts";
+import { quote } from "../system/text.ts";
 import { type Baseline, exclude, takeBaseline } from "../workspace/changes/baseline.ts";
 import { compare, release } from "../workspace/changes/compare.ts";
+import { fitsBackup, MAX_LOOSE_FILES, standInRepo } from "../workspace/changes/stand_in.ts";
 import { directoryKind } from "../workspace/directory_kinds.ts";
 import { plain } from "../workspace/git/path.ts";
 import { foldRuns, keepRewrites } from "../workspace/snapshot/fold.ts";
@@ -13,7 +16,29 @@ import type { Run } from "./run.ts";
 import { stageInPlace } from "./in_place.ts";
 import { addDiscarded } from "./verdict/losses.ts";
 
-function baselineIn({ repo, job, store, outcome }: Run, dir: string): Promise<Baseline> | undefined {
+/** Lets a writing run outside git be backed up too. Returns why it cannot be, unless it has full access. */
+export function coverOutsideGit(run: Run): Failure | undefined {
+  const { job: { access, context }, outcome: { dir, record: { cwd } } } = run;
+  if (run.repo || run.standIn || access === "read") return undefined;
+  if (fitsBackup(cwd)) run.standIn = standInRepo(cwd, runFile(dir, "standIn"), context.env);
+  else if (access !== "full") {
+    return failure(
+      "setup_failed",
+      `${quote(cwd)} is in no git repository, and has over ${
+        MAX_LOOSE_FILES.toLocaleString("en")
+      } files to back up: ` +
+        "work in a smaller folder, or commit them to a repository",
+    );
+  }
+}
+
+function rootOf({ repo, outcome }: Run): string {
+  return repo?.root ?? outcome.record.cwd;
+}
+
+function baselineIn(run: Run, dir: string): Promise<Baseline> | undefined {
+  const { job, store, outcome } = run;
+  const repo = run.repo ?? run.standIn;
   if (!repo) return undefined;
   if (dir !== outcome.dir) makePrivateDir(dir);
   const baseline = takeBaseline(repo, {
@@ -38,7 +63,7 @@ export async function excludeFromChanges(run: Run, names: string[]): Promise<voi
   run.job.ownFiles = [...run.job.ownFiles ?? [], ...paths];
 }
 
-/** Starts to take this round's baseline. There is none outside a repository. */
+/** Starts to take this round's baseline. A reading run outside git has none. */
 export function startBaseline(run: Run): Promise<Baseline> | undefined {
   const { round, outcome: { dir } } = run;
   // Each round has its own, so that what the checks wrote in between is left out.
@@ -58,7 +83,7 @@ export function setChanges(
 /** Makes the run's changes the net effect of those kept in `dirs`, one after the other. */
 export async function foldChanges(run: Run, dirs: string[]): Promise<void> {
   if (run.outcome.record.changes) {
-    setChanges(run, await foldRuns(dirs, run.outcome.dir, run.repo!.root, run.repo!.env));
+    setChanges(run, await foldRuns(dirs, run.outcome.dir, rootOf(run), run.job.context.env));
   }
 }
 
@@ -86,7 +111,7 @@ export async function noteChanges(run: Run): Promise<void> {
   }
   const comparison = await compare(baseline);
   release(baseline);
-  outcome.statusLines = comparison.statusLines;
+  if (run.repo) outcome.statusLines = comparison.statusLines;
   outcome.disturbed ||= comparison.disturbed;
   outcome.record.warnings.push(...comparison.warnings);
   addDiscarded(outcome.record, comparison.discarded);
@@ -111,7 +136,7 @@ export async function watchingTree<T>(
     const written = baseline && await compare(baseline);
     const own = new Set(run.outcome.record.changes?.map(({ path }) => path));
     const discarded = written?.discarded?.filter((path) => !own.has(path));
-    const kept = hasSnapshot(dir) ? keepRewrites(dir, run.outcome.dir, run.repo!.root, discarded) : [];
+    const kept = hasSnapshot(dir) ? keepRewrites(dir, run.outcome.dir, rootOf(run), discarded) : [];
     if (kept.length) await foldChanges(run, [run.outcome.dir, dir]);
     addDiscarded(run.outcome.record, discarded);
     return { result, written, rewritten: kept.map(plain).filter((path) => own.has(path)) };

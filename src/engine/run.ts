@@ -28,6 +28,8 @@ export interface Run<J extends Job = Job> {
   stderr: LogFile;
   secrets: SecretSet;
   /** The tree as it was before this round's first worker. */
+  /** What baselines are taken in, where there is no `repo`. */
+  standIn?: Repo;
   baseline?: Promise<Baseline>;
   /** In place: the packages that its workers could edit. */
   installed?: Installed;

@@ -4,7 +4,7 @@ import { MountError } from "../confine/namespace.ts";
 import { bestEffort } from "../system/errors.ts";
 import { unlessGitFails } from "../workspace/errors.ts";
 import { dirtyLines } from "../workspace/git/status.ts";
-import { startBaseline, watchingTree } from "./changes.ts";
+import { coverOutsideGit, startBaseline, watchingTree } from "./changes.ts";
 import type { Run } from "./run.ts";
 import { stageInPlace } from "./in_place.ts";
 import type { Stage } from "./types.ts";
@@ -31,6 +31,8 @@ export async function openTurn(run: Run): Promise<Stage | Failure> {
     }
     run.tree = undefined;
   }
+  const refusal = coverOutsideGit(run);
+  if (refusal) return refusal;
   run.baseline ??= startBaseline(run);
   return await stageInPlace(run, "worker", await run.baseline);
 }

@@ -39,7 +39,7 @@ export function knownChanges({ id, record }: StoredRun): Change[] {
   if (status === "running") {
     throw new DelegateError(`run ${id} is still running: use delegate wait ${id}, or delegate cancel ${id}`);
   }
-  if (!repo && record.view === "in_place") {
+  if (!changes && !repo && record.view === "in_place") {
     throw new DelegateError(`run ${id} was outside a git repository, so its changes were not recorded`);
   }
   if (changes && finishedAt) return changes;

@@ -34,7 +34,7 @@ async function finishComparing(
   release(baseline);
   if (baseline.isNeeded) return false;
   const isOfChecks = folder === runFile(dir, "checks");
-  if (isOfChecks && hasSnapshot(folder)) keepRewrites(folder, dir, record.repo!, discarded);
+  if (isOfChecks && hasSnapshot(folder)) keepRewrites(folder, dir, record.repo ?? record.cwd, discarded);
   record.warnings.push(...warnings);
   addDiscarded(record, discarded);
   return true;
@@ -49,9 +49,10 @@ function continuedDirs({ dir, record: { worktree, follows } }: StoredRun): strin
 /** Completes the record of a run that worked in place. False if its changes cannot be told. */
 async function recoverInPlace(run: StoredRun, context: Context): Promise<boolean> {
   const { dir, record } = run;
-  const tree = record.worktree ?? record.repo!;
+  const root = record.repo ?? record.cwd;
+  const tree = record.worktree ?? root;
   if (record.status === "lost" && !stat(runFile(dir, "killed"))) {
-    removePlaceholders([tree, join(tree, relative(record.repo!, record.cwd))], dir);
+    removePlaceholders([tree, join(tree, relative(root, record.cwd))], dir);
   }
   const later = [runFile(dir, "round"), runFile(dir, "checks")];
   for (const folder of [dir, ...later].filter(hasBackup)) {
@@ -88,7 +89,8 @@ async function recoverView(run: StoredRun, context: Context): Promise<boolean> {
 
 function needsRecovery({ dir, record }: StoredRun): boolean {
   const { status, repo, tasks, finishedAt } = record;
-  if (status === "running" || !repo && record.view !== "private" || tasks) return false;
+  const isWatched = repo || record.view === "private" || stat(runFile(dir, "standIn"));
+  if (status === "running" || !isWatched || tasks) return false;
   // A run of format 1 has no file for its task, and took no backup.
   if (status === "lost" && !finishedAt) return stat(runFile(dir, "task")) !== undefined;
   return backupsIn(dir).length > 0 || hasOpenView(dir);

@@ -25,6 +25,8 @@ const NAMES = {
   /** Folders for the baselines of a later round, and of the checks. */
   round: "round",
   checks: "aside",
+  /** The repository that stands in for a run in place outside git. */
+  standIn: "git",
   /** The folder of a worker's view, until what it holds has been delivered. */
   view: "view",
   /** The snapshot of those turns of a lost run that are in the checkout, while its last turn is not. */

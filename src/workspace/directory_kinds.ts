@@ -92,6 +92,11 @@ export function directoryKind(path: GitPath): DirectoryKind | undefined {
   return isDependency(path) ? "dependency" : isBuild(path) ? "build" : isCache(path) ? "cache" : undefined;
 }
 
+/** Ignore rules for dependencies, caches and by-products. A folder such as `build` could be someone's own. */
+export function regeneratedPatterns(): string {
+  return `${DIRECTORIES.dependency} ${DIRECTORIES.cache} ${BY_PRODUCTS}`.replace(/\s*(\S+)/g, "**/$1\n");
+}
+
 /** Whether the names in a directory show it to be an environment, build output or a cache. */
 export function isGeneratedDirectory(names: string[]): boolean {
   return HALLMARKS.some((row) => row.every((name) => names.includes(name)));

@@ -1,6 +1,7 @@
 // A run that edits the checkout itself loses nothing, even if we are killed.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { finish } from "../relay/world.ts";
 import { exists, readText, until } from "../support/scratch.ts";
 import { tree } from "../workspace/random_tree.ts";
 import { test } from "./restore_world.ts";
@@ -184,4 +185,48 @@ test("in place: undo does not claim to have brought back what had no copy", asyn
   w.write("node_modules/m", "");
   await w.work("rm -r node_modules", "--in-place");
   await w.refuses(["undo", "last"], /snapshot/);
+});
+
+/** A folder in no repository, with a repository inside it. Returns the tree. */
+function outsideGit(w) {
+  w.sh(`mkdir inner; mv .git a.txt inner; echo mine >> inner/a.txt; echo notes > notes.txt
+    mkdir build node_modules; echo b > build/own.sh; echo 'exit 1' > a_test.sh`);
+  return tree(w.repo);
+}
+
+test("in place: outside git, changes are listed and undone too", async (w) => {
+  const before = outsideGit(w);
+  const run = await w.work("rm -r notes.txt build; echo x > inner/a.txt; echo n > new", "--in-place");
+  assert.deepEqual(run.changes.map(({ kind, path }) => `${kind} ${path}`), [
+    "deleted build/own.sh",
+    "modified inner/a.txt",
+    "added new",
+    "deleted notes.txt",
+  ]);
+  assert.match((await w.ok("diff", "last")).patch, /^-notes$/m);
+  await w.ok("undo", "last");
+  assert.deepEqual(tree(w.repo), before);
+});
+
+test("in place: outside git, the user's work survives our SIGKILL", async (w) => {
+  const before = outsideGit(w);
+  await w.ok("undo", (await lose(w, "rm -r notes.txt build")).id);
+  assert.deepEqual(tree(w.repo), before);
+});
+
+test("in place: outside git, a pass after an edit to a test is unproven", async (w) => {
+  outsideGit(w);
+  w.does(`echo true > a_test.sh\n${finish("claude")}`);
+  const { code, stdout } = await w.run("delegate", ["run", "x", "--in-place", "--verify", "sh a_test.sh"]);
+  assert.equal(code, 6, stdout);
+});
+
+test("in place: outside git, a folder too large to back up gets no writing worker", async (w) => {
+  w.sh("rm -rf .git; mkdir node_modules; cd node_modules; seq 20001 | xargs touch");
+  assert.equal((await w.work("echo two > a.txt", "--in-place")).changes.length, 1);
+  w.sh("mv node_modules photos");
+  w.does(`rm a.txt\n${finish("claude")}`);
+  const { code, stdout } = await w.run("delegate", ["run", "x", "--in-place"]);
+  assert.deepEqual([code, w.read("a.txt")], [1, "two\n"]);
+  assert.match(stdout, /over 20,000 files to back up/);
 });

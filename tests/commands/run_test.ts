@@ -112,8 +112,8 @@ test("a long report is read by section", "claude", async (w) => {
   await w.refuses(["show", "last", "nope"], /"nope".*Findings/);
 });
 
-test("outside git a run in place says that its changes are unknown", "claude", async (w) => {
-  const { code, stdout } = await w.text("run", "x", "--cd", w.tmp, "--in-place");
+test("outside git a reading run in place says that its changes are unknown", "claude", async (w) => {
+  const { code, stdout } = await w.text("run", "x", "--cd", w.tmp, "--in-place", "--read-only");
   assert.equal(code, 0);
   assert.match(stdout, /changes unknown: not a git repository/);
 });

@@ -80,9 +80,16 @@ export async function prove(run: Run, subject: Subject): Promise<Failure | undef
     scriptsOfChecks(run, subject),
   );
   if (!restoring.length) return undefined;
+  const paths = restoring.map(({ path }) => plain(path));
+  const advice = "Read them, or pass --allow-test-edits if changing them is the task";
+  if (!run.tree && !run.repo) {
+    return void doubt(
+      run,
+      `outside git they cannot be tried without the run's changes to these. ${advice}`,
+      paths,
+    );
+  }
   const { error } = await checkThrowaway(run, restoring);
   if (error?.kind === "cancelled" || error?.kind === "timeout") return error;
-  const reason =
-    "not without the run's changes to these. Read them, or pass --allow-test-edits if changing them is the task";
-  if (error) doubt(run, reason, restoring.map(({ path }) => plain(path)));
+  if (error) doubt(run, `not without the run's changes to these. ${advice}`, paths);
 }
