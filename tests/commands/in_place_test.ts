@@ -1,7 +1,6 @@
 // A run that edits the checkout itself loses nothing, even if we are killed.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { finish } from "../relay/world.ts";
 import { exists, readText, until } from "../support/scratch.ts";
 import { tree } from "../workspace/random_tree.ts";
 import { test } from "./restore_world.ts";
@@ -216,17 +215,16 @@ test("in place: outside git, the user's work survives our SIGKILL", async (w) =>
 
 test("in place: outside git, a pass after an edit to a test is unproven", async (w) => {
   outsideGit(w);
-  w.does(`echo true > a_test.sh\n${finish("claude")}`);
-  const { code, stdout } = await w.run("delegate", ["run", "x", "--in-place", "--verify", "sh a_test.sh"]);
-  assert.equal(code, 6, stdout);
+  w.mayFail = true;
+  assert.equal((await w.work("echo true > a_test.sh", "--in-place", "--verify", "sh a_test.sh")).code, 6);
 });
 
 test("in place: outside git, a folder too large to back up gets no writing worker", async (w) => {
   w.sh("rm -rf .git; mkdir node_modules; cd node_modules; seq 20001 | xargs touch");
   assert.equal((await w.work("echo two > a.txt", "--in-place")).changes.length, 1);
   w.sh("mv node_modules photos");
-  w.does(`rm a.txt\n${finish("claude")}`);
-  const { code, stdout } = await w.run("delegate", ["run", "x", "--in-place"]);
+  w.mayFail = true;
+  const { code, error } = await w.work("rm a.txt", "--in-place");
   assert.deepEqual([code, w.read("a.txt")], [1, "two\n"]);
-  assert.match(stdout, /over 20,000 files to back up/);
+  assert.match(error.message, /over 20,000 files to back up/);
 });

@@ -38,6 +38,19 @@ for (const [cli, test] of WORKERS) {
       ["rows\n", 51 * 2 ** 20],
     );
   });
+
+  test(`real ${cli}: in place outside git, the changes are exact, and can be undone`, async () => {
+    await using world = await realWorld(cli, [{ shell: "rm notes.txt; echo n > new.txt" }, REPORTED]);
+    const { scratch } = world;
+    const before = scratch.sh("rm -rf .git; echo mine > notes.txt; ls -A");
+    const run = await world.delegate(["run", "Do it.", "--in-place", "--verify", "test -e new.txt"]);
+    assert.deepEqual(
+      [run.status, run.changes.map(({ path }) => path)],
+      ["completed", ["new.txt", "notes.txt"]],
+    );
+    assert.equal((await world.delegate(["undo", "last"])).code, 0);
+    assert.deepEqual([scratch.sh("ls -A"), scratch.read("notes.txt")], [before, "mine\n"]);
+  });
 }
 
 needs([])("real codex: a cancelled command leaves none of its sandbox's empty folders", async () => {
