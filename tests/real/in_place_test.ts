@@ -42,14 +42,14 @@ for (const [cli, test] of WORKERS) {
   test(`real ${cli}: in place outside git, the changes are exact, and can be undone`, async () => {
     await using world = await realWorld(cli, [{ shell: "rm notes.txt; echo n > new.txt" }, REPORTED]);
     const { scratch } = world;
-    const before = scratch.sh("rm -rf .git; echo mine > notes.txt; ls -A");
+    const before = scratch.sh("rm -rf .git; echo mine > notes.txt; find . -type f | sort");
     const run = await world.delegate(["run", "Do it.", "--in-place", "--verify", "test -e new.txt"]);
     assert.deepEqual(
       [run.status, run.changes.map(({ path }) => path)],
       ["completed", ["new.txt", "notes.txt"]],
     );
     assert.equal((await world.delegate(["undo", "last"])).code, 0);
-    assert.deepEqual([scratch.sh("ls -A"), scratch.read("notes.txt")], [before, "mine\n"]);
+    assert.deepEqual([scratch.sh("find . -type f | sort"), scratch.read("notes.txt")], [before, "mine\n"]);
   });
 }
 
