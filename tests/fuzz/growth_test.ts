@@ -13,9 +13,10 @@ const WORST_RATIO = 10;
 
 async function cpuMs(name, [before, unit, after], size) {
   const text = before + unit.repeat(size / unit.length) + after;
-  const start = process.cpuUsage();
+  // The other test files run in this process too.
+  const start = process.threadCpuUsage();
   await feed(name, text);
-  const { user, system } = process.cpuUsage(start);
+  const { user, system } = process.threadCpuUsage(start);
   return (user + system) / 1000;
 }
 
