@@ -32,7 +32,8 @@ export function coverOutsideGit(run: Run): Failure | undefined {
   }
 }
 
-function rootOf({ repo, outcome }: Run): string {
+/** The top of the tree that a run works in. */
+export function rootOf({ repo, outcome }: Run): string {
   return repo?.root ?? outcome.record.cwd;
 }
 

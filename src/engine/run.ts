@@ -27,9 +27,9 @@ export interface Run<J extends Job = Job> {
   stdout: LogFile;
   stderr: LogFile;
   secrets: SecretSet;
-  /** The tree as it was before this round's first worker. */
   /** What baselines are taken in, where there is no `repo`. */
   standIn?: Repo;
+  /** The tree as it was before this round's first worker. */
   baseline?: Promise<Baseline>;
   /** In place: the packages that its workers could edit. */
   installed?: Installed;

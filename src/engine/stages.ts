@@ -4,7 +4,7 @@ import { MountError } from "../confine/namespace.ts";
 import { bestEffort } from "../system/errors.ts";
 import { unlessGitFails } from "../workspace/errors.ts";
 import { dirtyLines } from "../workspace/git/status.ts";
-import { coverOutsideGit, startBaseline, watchingTree } from "./changes.ts";
+import { coverOutsideGit, rootOf, startBaseline, watchingTree } from "./changes.ts";
 import type { Run } from "./run.ts";
 import { stageInPlace } from "./in_place.ts";
 import type { Stage } from "./types.ts";
@@ -16,7 +16,7 @@ import { checkoutTree } from "./view/tree.ts";
 
 /** Has a run in the checkout try a view. */
 export function chooseTree(run: Run): void {
-  const root = run.repo?.root ?? run.outcome.record.cwd;
+  const root = rootOf(run);
   if (mayHaveView(run, root)) run.tree = checkoutTree(root, run.repo);
 }
 

@@ -78,6 +78,7 @@ eval "$(printf "$last")"`;
       const dismiss = (): void =>
         catching((error) => error instanceof TypeError, () => shell.kill("SIGKILL"));
       if (!moveIfKilled) return dismiss();
+      // No script and no groups: only the move is left for it to do.
       pipe.write(encode("!\n\n"));
       moveIfKilled.until.defer(dismiss);
     },
