@@ -1,7 +1,7 @@
 import { codexHome } from "../../system/codex_home.ts";
 import { isInCodexSandbox, isNetworkDisabled } from "../../system/codex_sandbox.ts";
 import type { Context } from "../../system/context.ts";
-import { catching, isDelegateError, isFileFault } from "../../system/errors.ts";
+import { isDelegateError, succeeds } from "../../system/errors.ts";
 import { isInside, isWindows, join } from "../../system/path.ts";
 import { findProgram } from "../../system/programs.ts";
 import { ifReadable, tryStat } from "../../system/readable.ts";
@@ -47,8 +47,7 @@ const OPERATION_MARKS: Record<string, string> = {
 function isGitWritable({ gitDir, commonDir }: Repo): boolean {
   // Some sandboxes show themselves only when a file is opened.
   const opens = (dir: string): boolean =>
-    catching(isFileFault, () => (Deno.openSync(join(dir, "HEAD"), { write: true }).close(), true)) ??
-      false;
+    succeeds(() => Deno.openSync(join(dir, "HEAD"), { write: true }).close());
   if (![gitDir, commonDir].every(opens)) return false;
   const dirs = [gitDir, join(commonDir, "objects"), join(commonDir, "refs")];
   const args = ["-c", 'for dir; do [ -w "$dir" ] || exit; done', "sh", ...dirs];
